@@ -1,0 +1,1 @@
+"""blogtrawl finds blogs on the web and turns them into labelled corpora."""

@@ -1,0 +1,3 @@
+from blogtrawl.crawler.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""What moves: the engine, the frontier, fetching, workers, the command line and the dashboard."""

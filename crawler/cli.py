@@ -1,0 +1,61 @@
+"""The `blogtrawl` command: parses the arguments, runs one command, and turns errors into messages."""
+
+import argparse
+import importlib
+import logging
+import os
+import sqlite3
+import sys
+from collections.abc import Sequence
+
+from blogtrawl.crawler.commands import BAD_INPUT, FAILED, INTERRUPTED
+from blogtrawl.crawler.terminal import PlainFormatter, say
+from blogtrawl.storage.records import UserError
+
+# Modules of crawler/commands, in the order of --help.
+COMMAND_MODULES: tuple[str, ...] = ()
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="blogtrawl",
+        description="Find blogs on the web and turn them into labelled corpora.",
+        epilog="Start with `blogtrawl demo`. `blogtrawl COMMAND --help` shows a command's options.",
+    )
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in COMMAND_MODULES:
+        importlib.import_module(f"blogtrawl.crawler.commands.{name}").add_parsers(subparsers)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    _log_to_terminal()
+    try:
+        code: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except UserError as error:
+        say(f"error: {error}")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        say("Interrupted.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Keep Python's own last flush from failing too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+    except OSError as error:
+        say(f"error: {error}. Check the path, its permissions and the free space, then run the command again.")
+        return FAILED
+    except sqlite3.DatabaseError as error:
+        say(f"error: the crawl's database reports: {error}. Check the disk; if the file is damaged, restore a backup.")
+        return FAILED
+    return code
+
+
+def _log_to_terminal() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(PlainFormatter())
+    log = logging.getLogger("blogtrawl")
+    log.handlers = [handler]
+    log.setLevel(logging.INFO)

@@ -1,0 +1,1 @@
+"""What judges: pure functions of a page. No network and no database."""

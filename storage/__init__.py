@@ -1,0 +1,1 @@
+"""What lasts: the crawl folder, its stores, import and export."""

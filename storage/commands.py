@@ -1,0 +1,79 @@
+"""What users and workers ask of the crawl's writer, queued in the second file."""
+
+import sqlite3
+import time
+from collections.abc import Sequence
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from blogtrawl.storage.ids import url_id
+from blogtrawl.storage.records import Judgement, UserLabel
+
+
+class AddSeeds(Struct, tag=True):
+    urls: list[str]
+
+
+class SetLabels(Struct, tag=True):
+    labels: list[UserLabel]
+
+
+class Relabel(Struct, tag=True):
+    judgements: list[tuple[int, Judgement]]  # by page id
+
+
+class Rescore(Struct, tag=True):
+    scores: list[tuple[int, float]]  # by URL id; only waiting URLs change
+
+
+class UseModel(Struct, tag=True):
+    """Stored in `meta` under the role's name."""
+
+    role: Literal["page_model", "link_model"]
+    file: str | None  # relative to the crawl folder; None is the shipped model
+
+
+class RemoveSite(Struct, tag=True):
+    """Delete all that the site gave, and block it."""
+
+    site: str
+
+
+class UnblockSite(Struct, tag=True):
+    site: str
+
+
+class RetryFailed(Struct, tag=True):
+    pass
+
+
+class Pause(Struct, tag=True):
+    paused: bool
+
+
+Command = AddSeeds | SetLabels | Relabel | Rescore | UseModel | RemoveSite | UnblockSite | RetryFailed | Pause
+
+
+def enqueue(control: sqlite3.Connection, command: Command) -> int:
+    """Queue a command in the caller's transaction, and return its number."""
+    cursor = control.execute("INSERT INTO commands (body) VALUES (?)", (msgspec.msgpack.encode(command),))
+    return cursor.lastrowid or 0
+
+
+def decode(body: bytes) -> Command:
+    command: Command = msgspec.msgpack.decode(body, type=Command)
+    return command
+
+
+def record_labels(control: sqlite3.Connection, labels: Sequence[UserLabel], origin: str) -> int:
+    """Keep a user's labels and queue them for the writer, in the caller's transaction. URLs are normalised ones."""
+    for given in labels:
+        control.execute("DELETE FROM labels WHERE id = ?", (url_id(given.url),))
+        if given.label is not None:
+            control.execute(
+                "INSERT INTO labels (id, url, label, kind, author_type, origin, at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (url_id(given.url), given.url, given.label, given.kind, given.author_type, origin, time.time()),
+            )
+    return enqueue(control, SetLabels(list(labels)))

@@ -1,0 +1,151 @@
+"""A crawl is a folder: its files, their format version, and the lock that names its one writer."""
+
+import fcntl
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from blogtrawl.storage.records import UserError
+
+SCHEMA = Path(__file__).with_name("schema")
+APPLICATION_ID = 0x626C6F67  # "blog"
+BUSY_SECONDS = 30
+
+
+class FolderBusy(UserError):
+    """Another process is the folder's writer."""
+
+
+class Folder:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        self.crawl_file = self.path / "crawl.db"
+        self.control_file = self.path / "control.db"
+        self.settings_file = self.path / "settings.toml"
+        self.models = self.path / "models"
+        self._lock_file = self.path / "writer.lock"
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> "Folder":
+        """An existing crawl, brought up to this release's format."""
+        folder = cls(path)
+        if not folder.exists():
+            raise UserError(f"{path} is not a crawl folder. Check the path, or start one: blogtrawl crawl {path} URL")
+        folder._upgrade()
+        return folder
+
+    @classmethod
+    def create(cls, path: str | os.PathLike[str]) -> "Folder":
+        """The crawl at this path, started empty if there is none."""
+        folder = cls(path)
+        if folder.path.is_file():
+            raise UserError(f"{path} is a file. The first argument names the folder that will hold the crawl.")
+        folder.path.mkdir(parents=True, exist_ok=True)
+        folder._upgrade()
+        return folder
+
+    def exists(self) -> bool:
+        return self.crawl_file.is_file()
+
+    def read(self) -> sqlite3.Connection:
+        """A read-only connection to the crawl's file, in autocommit: BEGIN holds a snapshot, and the WAL with it."""
+        return _connect_read_only(self.crawl_file)
+
+    @contextmanager
+    def control(self) -> Iterator[sqlite3.Connection]:
+        """One short transaction on the second file."""
+        with closing(sqlite3.connect(self.control_file, timeout=BUSY_SECONDS)) as connection, connection:
+            connection.row_factory = sqlite3.Row
+            yield connection
+
+    def disk_bytes(self) -> int:
+        total = 0
+        for file in self.path.rglob("*"):
+            with suppress(FileNotFoundError):  # WAL files come and go
+                total += file.stat().st_size
+        return total
+
+    @contextmanager
+    def writer_lock(self, patience: float = 0.5) -> Iterator[None]:
+        """Be the one writer of the crawl's file. The system frees the lock however the process ends."""
+        with self._lock_file.open("a+") as file:
+            deadline = time.monotonic() + patience  # `writer_pid` holds the lock for an instant
+            while not _try_lock(file.fileno(), fcntl.LOCK_EX):
+                if time.monotonic() >= deadline:
+                    raise FolderBusy(
+                        f"{self.path} is in use by process {self._lock_file.read_text()}. "
+                        "Stop that process or wait for it; status, export and label work meanwhile."
+                    )
+                time.sleep(0.02)
+            file.truncate(0)
+            file.write(str(os.getpid()))
+            file.flush()
+            yield
+
+    def writer_pid(self) -> int | None:
+        """The process that is writing, if one is."""
+        with suppress(FileNotFoundError), self._lock_file.open() as file:
+            if not _try_lock(file.fileno(), fcntl.LOCK_SH):
+                return int(file.read() or 0)
+        return None
+
+    def _upgrade(self) -> None:
+        # Both files are checked before either is changed. The crawl's file comes last: it marks a whole folder.
+        files = (self.control_file, self.crawl_file)
+        if any([_pending_migrations(file) for file in files]):  # noqa: C419
+            with self.writer_lock():
+                for file in files:
+                    _migrate(file)
+
+
+def _try_lock(descriptor: int, mode: int) -> bool:
+    try:
+        fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _connect_read_only(file: Path) -> sqlite3.Connection:
+    uri = f"{file.resolve().as_uri()}?mode=ro"
+    connection = sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    connection.row_factory = sqlite3.Row
+    return connection
+
+
+def _pending_migrations(file: Path) -> list[tuple[int, Path]]:
+    """The scripts that lead from the file's version to ours: `crawl-2.sql` turns version 1 into 2."""
+    latest = len(list(SCHEMA.glob(f"{file.stem}-*.sql")))
+    version = _version(file) if file.exists() else 0
+    if version > latest:
+        raise UserError(
+            f"{file} has format {version}, from a newer blogtrawl; this one reads up to {latest}. Upgrade blogtrawl."
+        )
+    return [(step, SCHEMA / f"{file.stem}-{step}.sql") for step in range(version + 1, latest + 1)]
+
+
+def _version(file: Path) -> int:
+    try:
+        with closing(_connect_read_only(file)) as connection:
+            tables = connection.execute("SELECT count(*) FROM sqlite_schema").fetchone()[0]
+            application = connection.execute("PRAGMA application_id").fetchone()[0]
+            version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    except sqlite3.OperationalError as error:
+        raise UserError(f"{file} cannot be opened ({error}). Check the folder's permissions and free space.") from None
+    except sqlite3.DatabaseError as error:
+        raise UserError(f"{file} is damaged ({error}) and was left as it is. Restore it from a backup.") from None
+    if tables and application != APPLICATION_ID:
+        raise UserError(f"{file} belongs to another program and was left as it is. Choose another folder.")
+    return version
+
+
+def _migrate(file: Path) -> None:
+    for version, script in _pending_migrations(file):
+        with closing(sqlite3.connect(file, isolation_level=None)) as connection:
+            connection.executescript(
+                f"PRAGMA journal_mode = WAL; BEGIN; {script.read_text()}\n"
+                f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {version}; COMMIT;"
+            )

@@ -1,0 +1,31 @@
+"""Ids derive from URLs and names, so that every process and machine agrees on them without asking."""
+
+from hashlib import blake2b
+
+
+def name_id(name: str) -> int:
+    """The id of a host, a site or any other text: 64 bits, signed as SQLite wants them."""
+    return int.from_bytes(_digest(name, 8), signed=True)
+
+
+def url_id(url: str) -> int:
+    """The id of a normalised URL and of its page.
+
+    The first 16 bits come from the host, which keeps a host's rows together on disk.
+    """
+    host = url.split("/", 3)[2]
+    return int.from_bytes(_digest(host, 2) + _digest(url, 6), signed=True)
+
+
+def public_id(row_id: int) -> str:
+    """An id as exports show it."""
+    return row_id.to_bytes(8, signed=True).hex()
+
+
+def stored_id(text: str) -> int:
+    """The inverse of `public_id`."""
+    return int.from_bytes(bytes.fromhex(text), signed=True)
+
+
+def _digest(text: str, size: int) -> bytes:
+    return blake2b(text.encode(errors="replace"), digest_size=size).digest()

@@ -1,0 +1,151 @@
+"""The record types that all three layers share.
+
+`Content`, `Entry` and `Link` are stored as MessagePack arrays: add a field at the end, with a default.
+"""
+
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+
+Label = Literal["blog", "non-blog"]
+Kind = Literal["post", "index"]
+AuthorType = Literal["personal", "organisation"]
+Place = Literal["main", "entry", "navigation", "side", "footer", "comments", "head", "feed", "sitemap"]
+
+
+class UserError(Exception):
+    """Bad input. The message names the cause and the next step, and is shown with no traceback."""
+
+
+class Fate(StrEnum):
+    """What became of a URL."""
+
+    WAITING = "waiting"
+    RETRYING = "retrying"
+    STORED = "stored"
+    LISTING = "listing"
+    DUPLICATE = "duplicate"
+    REDIRECTED = "redirected"
+    NO_RESEMBLANCE = "no-resemblance"
+    ROBOTS = "robots"
+    OUT_OF_SCOPE = "out-of-scope"
+    EXCLUDED = "excluded"
+    TOO_DEEP = "too-deep"
+    SITE_BUDGET = "site-budget"
+    BLOCKED = "blocked"
+    PRIVATE_ADDRESS = "private-address"
+    TRAP = "trap"
+    FRUITLESS = "fruitless"
+    NOT_HTML = "not-html"
+    NOT_FOUND = "not-found"
+    HTTP_ERROR = "http-error"
+    NO_SUCH_HOST = "no-such-host"
+    TLS_ERROR = "tls-error"
+    NETWORK_ERROR = "network-error"
+    TOO_SLOW = "too-slow"
+    TOO_LARGE = "too-large"
+    TOO_NESTED = "too-nested"
+    TOO_MANY_REDIRECTS = "too-many-redirects"
+    CONSENT_WALL = "consent-wall"
+    BOT_CHALLENGE = "bot-challenge"
+    PARKED = "parked"
+    SOFT_NOT_FOUND = "soft-not-found"
+    UNREADABLE = "unreadable"
+
+
+class Refused(Exception):
+    """This page cannot be taken, for a reason that becomes its URL's fate."""
+
+    def __init__(self, fate: Fate, detail: str) -> None:
+        super().__init__(detail)
+        self.fate = fate
+        self.detail = detail
+
+
+class Entry(Struct, array_like=True, gc=False):
+    """One entry of a blog, as an index page or a feed lists it."""
+
+    url: str | None
+    title: str | None
+    published: str | None  # ISO 8601, starting with YYYY-MM-DD
+    text: str
+    complete: bool  # false for a teaser
+    author: str | None = None
+
+
+class Link(Struct, array_like=True, gc=False):
+    """A link with its context, as the hyperlink paper defines it."""
+
+    url: str  # absolute and normalised
+    anchor: str = ""
+    item: str = ""  # the text of the item around it
+    heading: str = ""  # the heading or title above it
+    place: Place = "main"
+    rel: str = ""  # the rel attribute, or what we know it to be: "feed", "sitemap", "opml", "canonical", "next"
+
+
+class Content(Struct, array_like=True, gc=False):
+    """What was extracted from a page, whatever its label. A new label therefore needs no new reading."""
+
+    title: str | None = None
+    text: str = ""
+    lang: str | None = None
+    published: str | None = None
+    author: str | None = None
+    listed: list[Entry] = []  # the page's entries if it is an index; a post is its own single entry
+    site_title: str | None = None
+    feed: str | None = None
+    platform: str | None = None
+
+
+class Wishes(Struct, array_like=True, gc=False):
+    """What the page's author asks of those who reuse it."""
+
+    noindex: bool = False
+    nofollow: bool = False
+    noai: bool = False
+    tdm_reserved: bool = False
+    content_signal: str | None = None  # such as "ai-train=no, search=yes"
+    licence: str | None = None  # such as "CC-BY-SA-4.0"
+
+
+class Verdict(Struct, array_like=True, gc=False):
+    """The heuristic's view of a page."""
+
+    label: Label
+    kind: Kind | None
+    rule: str
+    promising: bool  # some sign of a blog was found, whether or not dated entries were
+
+
+class Judgement(Struct, array_like=True, gc=False):
+    """A model's view of a page."""
+
+    label: Label
+    kind: Kind  # what the page is if it is a blog's
+    score: float  # the probability of "blog"
+    model: str
+    author_type: AuthorType | None = None
+    spam: float | None = None
+
+
+class UserLabel(Struct, array_like=True, gc=False):
+    url: str
+    label: Label | None  # None withdraws an earlier label
+    kind: Kind | None = None
+    author_type: AuthorType | None = None
+
+
+class Document(Struct, array_like=True, gc=False):
+    """A response on its way in, from the web, a WARC file or a saved page."""
+
+    url: str
+    body: bytes  # with no content or transfer encoding left
+    headers: list[tuple[str, str]] = []
+    fetched_at: float = 0.0  # Unix time
+    status: int = 200
+
+    def header(self, name: str) -> str:
+        """The values of a header, joined with commas. `name` is in lower case."""
+        return ", ".join(value for key, value in self.headers if key.lower() == name)
