@@ -1,0 +1,1 @@
+"""What lies behind a link: its words, and whether it is worth a request."""
