@@ -1,0 +1,110 @@
+"""The records that users take home. docs/export.md describes every field."""
+
+import time
+from typing import Literal
+
+from msgspec import Struct
+
+from blogtrawl.storage.ids import public_id, url_id
+from blogtrawl.storage.records import AuthorType, Content, Judgement, Kind, Label, UserLabel, Verdict, Wishes
+
+LabelSource = Literal["user", "model", "heuristic"]
+
+
+class Heuristic(Struct, gc=False):
+    label: Label
+    kind: Kind | None
+    rule: str
+    promising: bool
+
+
+class PageEntry(Struct, gc=False):
+    url: str | None
+    title: str | None
+    published: str | None
+    text: str
+    complete: bool
+
+
+class _Labelled(Struct, gc=False):
+    """What page and entry records share."""
+
+    id: str
+    url: str
+    site: str
+    fetched_at: str
+    label: Label
+    kind: Kind | None
+    score: float | None
+    label_source: LabelSource
+    model: str | None
+    heuristic: Heuristic
+    title: str | None
+    text: str
+    lang: str | None
+    published: str | None
+    author: str | None
+    author_type: AuthorType | None
+    spam: float | None
+    noindex: bool
+    noai: bool
+    tdm_reserved: bool
+    content_signal: str | None
+    licence: str | None
+
+
+class PageRecord(_Labelled, gc=False):
+    entries: list[PageEntry]
+
+
+def page_record(
+    url: str,
+    site: str,
+    fetched_at: float,
+    content: Content,
+    verdict: Verdict,
+    judgement: Judgement | None,
+    wishes: Wishes,
+    user: UserLabel | None = None,
+) -> PageRecord:
+    """The record of one page. `msgspec.to_builtins` turns it into a dict."""
+    label, kind, source = verdict.label, verdict.kind, "heuristic"
+    author_type = None
+    if judgement:
+        label, kind, source, author_type = judgement.label, judgement.kind, "model", judgement.author_type
+    if user and user.label:
+        label, kind, source, author_type = user.label, user.kind or kind, "user", user.author_type or author_type
+    kind = (kind or "post") if label == "blog" else None
+    return PageRecord(
+        id=public_id(url_id(url)),
+        url=url,
+        site=site,
+        fetched_at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(fetched_at)),
+        label=label,
+        kind=kind,
+        score=judgement.score if judgement else None,
+        label_source=source,  # type: ignore[arg-type]
+        model=judgement.model if judgement else None,
+        heuristic=Heuristic(verdict.label, verdict.kind, verdict.rule, verdict.promising),
+        title=content.title,
+        text=content.text,
+        lang=content.lang,
+        published=content.published,
+        author=content.author,
+        author_type=author_type if kind else None,
+        spam=judgement.spam if judgement else None,
+        noindex=wishes.noindex,
+        noai=wishes.noai,
+        tdm_reserved=wishes.tdm_reserved,
+        content_signal=wishes.content_signal,
+        licence=wishes.licence,
+        entries=_entries(url, kind, content),
+    )
+
+
+def _entries(url: str, kind: Kind | None, content: Content) -> list[PageEntry]:
+    if kind == "post":
+        return [PageEntry(url, content.title, content.published, content.text, True)]
+    if kind == "index":
+        return [PageEntry(each.url, each.title, each.published, each.text, each.complete) for each in content.listed]
+    return []
