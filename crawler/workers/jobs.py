@@ -1,0 +1,33 @@
+"""The worker's jobs, and the loop that gives each a turn.
+
+A job is a module. The crawl imports it to ask `is_due`, so it imports whatever is heavy inside `step`.
+"""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from blogtrawl.storage.folder import Folder
+
+Progress = Callable[[str], None]
+
+
+class Job(Protocol):
+    def is_due(self, folder: Folder) -> bool:
+        """Whether a step is waiting. It costs a query or two."""
+
+    def step(self, folder: Folder, progress: Progress) -> None:
+        """Do a bounded piece of work and commit it with its cursor: the process may be killed at any moment."""
+
+
+JOBS: tuple[Job, ...] = ()
+
+
+def has_work(folder: Folder) -> bool:
+    return any(job.is_due(folder) for job in JOBS)
+
+
+def work_until_done(folder: Folder, progress: Progress) -> None:
+    """Give the jobs one step each in turn, so that none starves another. The caller holds the worker's lock."""
+    while due := [job for job in JOBS if job.is_due(folder)]:
+        for job in due:
+            job.step(folder, progress)
