@@ -1,0 +1,1 @@
+"""Dates, words and language: what a piece of text says, whatever page it stands on."""
