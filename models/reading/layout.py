@@ -1,0 +1,73 @@
+"""Which part of the page each line stands in: the main column, or the navigation, sides, footer and comments."""
+
+from itertools import accumulate
+
+from blogtrawl.models.reading.records import Box, Reading
+from blogtrawl.models.reading.roles import BODY, CHROME, COMMENTS, FOOTER, HIDDEN, NAVIGATION
+from blogtrawl.storage.records import Place
+
+_SET_ASIDE = CHROME | HIDDEN
+_LITTLE_PROSE = 200
+
+
+def place_lines(reading: Reading) -> list[Place]:
+    """Names can mislead: "sidebar-right" may wrap the whole page. A box around the post is never set aside."""
+    prose = [0, *accumulate([len(line.text) - line.link_chars for line in reading.lines])]
+    marked = [box for box in reading.boxes if box.roles & _SET_ASIDE and box.tag not in ("body", "main")]
+    landmarks = _landmarks(reading, prose)
+    marked = [box for box in marked if not any(box.start <= start and end <= box.end for start, end in landmarks)]
+    places = _paint(marked, len(reading.lines))
+    wrappers = [box for box in marked if prose[box.end] - prose[box.start] > prose[-1] / 2]
+    if wrappers and _is_starved(reading, places, prose, wrappers):
+        places = _paint([box for box in marked if box not in wrappers], len(reading.lines))
+    return places
+
+
+def _landmarks(reading: Reading, prose: list[int]) -> list[tuple[int, int]]:
+    """Ranges of lines that are surely in the main column."""
+    landmarks = []
+    bodies = [box for box in reading.boxes if box.roles & BODY and not _is_comment(box)]
+    if bodies:
+        body = max(bodies, key=lambda box: prose[box.end] - prose[box.start])
+        if prose[body.end] - prose[body.start] > prose[-1] / 4:
+            landmarks.append((body.start, body.end))
+    if reading.title_line is not None:
+        landmarks.append((reading.title_line, reading.title_line + 3))
+    return landmarks
+
+
+def _is_comment(box: Box) -> bool:
+    outer: Box | None = box
+    while outer is not None and outer.tag != "body":
+        if outer.roles & COMMENTS:
+            return True
+        outer = outer.parent
+    return False
+
+
+def _is_starved(reading: Reading, places: list[Place], prose: list[int], wrappers: list[Box]) -> bool:
+    """Whether so little is left for the main column that it must be inside one of the wrappers."""
+    left = sum(prose[index + 1] - prose[index] for index, place in enumerate(places) if place == "main")
+    if any(box.roles & COMMENTS for box in wrappers):
+        return left == 0
+    has_body = any(box.roles & BODY and places[box.start] == "main" for box in reading.boxes)
+    return left < prose[-1] / 5 and not (has_body and prose[-1] < 15 * _LITTLE_PROSE)
+
+
+def _paint(boxes: list[Box], count: int) -> list[Place]:
+    """The outermost box decides, so a comment's footer is among the comments."""
+    places: list[Place] = ["main"] * count
+    painted = count
+    for box in reversed(boxes):
+        if box.start < painted:
+            places[box.start : box.end] = [_place_of(box.roles)] * (box.end - box.start)
+            painted = box.start
+    return places
+
+
+def _place_of(roles: int) -> Place:
+    if roles & COMMENTS:
+        return "comments"
+    if roles & FOOTER:
+        return "footer"
+    return "navigation" if roles & NAVIGATION else "side"

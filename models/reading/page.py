@@ -1,0 +1,43 @@
+"""Reading a page: the steps in order."""
+
+from blogtrawl.models.reading.layout import place_lines
+from blogtrawl.models.reading.main_text import find_main_text
+from blogtrawl.models.reading.metadata import author_of, canonical_of, feed_links, platform_used, refresh_of
+from blogtrawl.models.reading.parsing import decode, parse
+from blogtrawl.models.reading.records import Reading
+from blogtrawl.models.reading.text import render
+from blogtrawl.models.reading.titles import read_titles
+from blogtrawl.models.reading.walk import walk
+from blogtrawl.models.text.language import detect_language
+from blogtrawl.storage.records import Document, Fate, Refused
+
+__all__ = ["Reading", "read_page"]
+
+MAX_LINKS = 20_000
+
+
+def read_page(document: Document) -> Reading:
+    """Everything that the page shows and says of itself. Raises `Refused` past a limit."""
+    reading = Reading(document.url, document)
+    walk(parse(decode(document)), reading)
+    if len(reading.anchors) > MAX_LINKS:
+        raise Refused(Fate.TOO_LARGE, f"the page has more than {MAX_LINKS:,} links")
+    declared_base, reading.base = reading.base, reading.url
+    reading.base = reading.resolve(declared_base) or reading.url
+    reading.visible = "\n".join([line.text for line in reading.lines]).lower()
+    reading.canonical = canonical_of(reading)
+    reading.refresh = refresh_of(reading)
+    read_titles(reading)
+    reading.places = place_lines(reading)
+    find_main_text(reading)
+    _fill_content(reading)
+    return reading
+
+
+def _fill_content(reading: Reading) -> None:
+    content = reading.content
+    content.text = render([reading.lines[index] for index in reading.main_lines])
+    content.lang = detect_language(content.text, reading.html_lang)
+    content.author = author_of(reading)
+    content.feed = next(feed_links(reading), None)
+    content.platform = platform_used(reading)

@@ -1,0 +1,98 @@
+"""What one pass over a page gathers.
+
+The page becomes a flat list of lines of text. A box (a block element) is a range of those lines, and anchors
+and stamps know their line, so every later question is answered from lists and nobody walks the tree again.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec import Struct
+
+from blogtrawl.models.urls.normalise import normalise
+from blogtrawl.storage.records import Content, Document, Place
+
+
+class Box(Struct, gc=False, eq=False):
+    """A block element. It holds `lines[start:end]`."""
+
+    tag: str
+    names: str  # its class and id, as written
+    roles: int  # bits from `roles.py`
+    parent: "Box | None"
+    start: int
+    end: int = 0
+
+
+class Line(Struct, gc=False):
+    """The text between two block boundaries or line breaks, with white space collapsed except in code."""
+
+    text: str
+    link_chars: int
+    box: Box  # the innermost one
+
+
+class Anchor(Struct, gc=False):
+    """A link of the body, or a frame."""
+
+    href: str  # as written
+    text: str
+    rel: str
+    box: Box
+    line: int  # the line that it starts in; for an image alone, the next line, which may not exist
+    heading: int  # the line of the last heading up to it, or -1
+    roles: int = 0
+
+
+class Stamp(Struct, gc=False):
+    """An element marked up as a date or as an author."""
+
+    text: str
+    value: str  # its datetime, content or title attribute
+    names: str  # its tag, class, id and itemprop
+    line: int
+
+
+@dataclass(slots=True, eq=False)
+class Reading:
+    """A page, read once. Everything that judges a page is a pure function of this."""
+
+    url: str
+    document: Document
+
+    # Gathered by the pass over the tree, in document order.
+    lines: list[Line] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)  # those with text, each after the boxes inside it
+    headings: list[Box] = field(default_factory=list)  # h1 to h6
+    anchors: list[Anchor] = field(default_factory=list)
+    dates: list[Stamp] = field(default_factory=list)
+    authors: list[Stamp] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)  # every element's, but for those inside svg, select and code
+    names: list[str] = field(default_factory=list)  # the class and id of every element that has either
+    meta: dict[str, str] = field(default_factory=dict)  # by lower-cased name, property, itemprop or http-equiv
+    head_links: list[dict[str, str | None]] = field(default_factory=list)  # the attributes of each <link>
+    scripts: list[str] = field(default_factory=list)  # the src of each script
+    json_ld: list[dict[str, Any]] = field(default_factory=list)  # top-level objects and members of @graph
+    item_types: list[str] = field(default_factory=list)  # schema.org types, from JSON-LD and microdata
+    inputs: list[str] = field(default_factory=list)  # "type name" of each input and textarea
+    head_title: str = ""  # the text of <title>
+    html_lang: str = ""
+    body_names: str = ""  # the class and id of <body>
+    base: str = ""  # the address that links are relative to
+
+    # Derived from the above.
+    visible: str = ""  # all lines, in lower case, joined with line breaks
+    places: list[Place] = field(default_factory=list)  # of each line
+    main: Box | None = None  # the box around the main text
+    main_lines: list[int] = field(default_factory=list)  # the lines that make the main text
+    title_line: int | None = None  # the line that shows the page's title
+    canonical: str | None = None
+    refresh: str | None = None  # the target of a page that is only a meta refresh
+    content: Content = field(default_factory=Content)
+
+    def resolve(self, href: str | None) -> str | None:
+        """The web address that a link on this page leads to, if it is well formed."""
+        try:
+            return normalise(href, self.base or self.url) if href else None
+        except ValueError:
+            return None

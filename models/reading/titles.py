@@ -1,0 +1,148 @@
+"""The page's own title, told apart from the site's."""
+
+import re
+from html import unescape
+
+from blogtrawl.models.reading.json_ld import types_of
+from blogtrawl.models.reading.records import Box, Reading
+from blogtrawl.models.reading.roles import COMMENTS, FOOTER, HEADING, NAVIGATION, POST, SIDE, SITE_NAME, TITLE
+from blogtrawl.models.reading.walk import collapse
+
+MAX_TITLE_CHARS = 300
+
+_SEPARATOR = re.compile(r"\s(?:[-–—|·•»«›/~:]|::|--|>>|//)\s|\s?[|｜]\s?")
+_NOT_LETTERS = re.compile(r"\W+")
+_MAX_TITLE_LINES = 3
+_MAX_CANDIDATES = 40
+_ANCESTORS = 3  # further up, names describe the page's layout rather than this heading
+
+
+def read_titles(reading: Reading) -> None:
+    """Set the title, the line that shows it, and the site's title."""
+    site = _declared_site(reading)
+    declared = _declared_titles(reading)
+    shown = _shown_title(reading, declared, site)
+    if shown:
+        reading.title_line, title = shown
+    else:
+        title = _without_site(declared[0], site) if declared else ""
+    reading.content.title = title or None
+    reading.content.site_title = site or _rest_of(reading.head_title[:MAX_TITLE_CHARS], title)
+
+
+def _declared_site(reading: Reading) -> str:
+    name = reading.meta.get("og:site_name")
+    if not name:
+        name = next((item.get("name") for item in reading.json_ld if "WebSite" in types_of(item)), None)
+    return _tidy(name) if isinstance(name, str) else ""
+
+
+def _declared_titles(reading: Reading) -> list[str]:
+    headline = next((item["headline"] for item in reading.json_ld if "headline" in item), None)
+    titles = (headline, reading.meta.get("og:title"), reading.head_title)
+    return list(dict.fromkeys([_tidy(title) for title in titles if title and isinstance(title, str)]))
+
+
+def _tidy(text: str) -> str:
+    return collapse(unescape(text[:MAX_TITLE_CHARS]))
+
+
+def _letters(text: str) -> str:
+    """Themes change quotes, dashes and case between the head and the heading."""
+    return _NOT_LETTERS.sub("", text).lower()
+
+
+def _shown_title(reading: Reading, declared: list[str], site: str) -> tuple[int, str] | None:
+    """The heading that best matches what the head declares, or failing that any line that does."""
+    wanted = [_letters(title) for title in declared]
+    site_letters = _letters(site)
+    best, best_score = None, 1.0
+    for box in _candidates(reading):
+        text = " ".join([line.text for line in reading.lines[box.start : box.end]]).strip("#¶ ")
+        if len(text) > MAX_TITLE_CHARS or not (letters := _letters(text)):
+            continue
+        score = _match(letters, wanted) + (box.tag == "h1") * 1.5 - (letters == site_letters) * 4
+        if score > 0 and (score := score + _setting(box, reading)) > best_score:
+            best, best_score = (box.start, text), score
+    return best or _matching_line(reading, declared, site)
+
+
+def _candidates(reading: Reading) -> list[Box]:
+    boxes = [box for box in reading.boxes if box.roles & (HEADING | TITLE) and box.end - box.start <= _MAX_TITLE_LINES]
+    if len(boxes) > _MAX_CANDIDATES // 4:
+        boxes = boxes[: _MAX_CANDIDATES // 4] + [
+            box
+            for box in boxes[_MAX_CANDIDATES // 4 :]
+            if box.tag == "h1" or reading.lines[box.start].text[:20] in reading.head_title
+        ]
+    return boxes[:_MAX_CANDIDATES]
+
+
+def _match(letters: str, wanted: list[str]) -> float:
+    best = 0.0
+    for title in wanted:
+        if letters in title and (title.startswith(letters) or title.endswith(letters) or len(letters) > 12):
+            best = max(best, 1 + 2 * len(letters) / len(title) + 0.5 * title.startswith(letters))
+        elif len(title) > 12 and (title in letters or title[:20] == letters[:20]):
+            best = max(best, 2.0)
+    return best
+
+
+def _setting(box: Box, reading: Reading) -> float:
+    """How far the heading's markup and surroundings speak for a post's title."""
+    around = box.roles
+    outer = box.parent
+    for _ in range(_ANCESTORS):
+        if outer is not None and outer.tag != "body":
+            around |= outer.roles
+            outer = outer.parent
+    score = 0.3 * bool(box.roles & HEADING) + 0.3 * bool(box.roles & TITLE) + 0.7 * bool(around & POST)
+    if around & SITE_NAME:
+        score -= 2
+    if around & (NAVIGATION | SIDE | FOOTER | COMMENTS) and not around & POST:
+        score -= 1
+    if reading.lines[box.start].link_chars and _leads_away(box, reading):
+        score -= 2.5
+    return score
+
+
+def _leads_away(box: Box, reading: Reading) -> bool:
+    """Whether the heading links to a page above this one, as a site's name does, or to none like it."""
+    href = next((anchor.href for anchor in reading.anchors if anchor.line == box.start and anchor.text), "#")
+    target = reading.resolve(href) if not href.startswith("#") else None
+    return target is not None and _last_segment(target) != _last_segment(reading.url)
+
+
+def _last_segment(url: str) -> str:
+    return url.removesuffix(".html").removesuffix("/index").rstrip("/").rpartition("/")[2].lower()
+
+
+def _matching_line(reading: Reading, declared: list[str], site: str) -> tuple[int, str] | None:
+    for title in declared:
+        title = _without_site(title, site)
+        at = reading.visible.find(f"\n{title.lower()}\n")
+        if title and at >= 0:
+            for index, line in enumerate(reading.lines):
+                if line.text == title and not line.link_chars:
+                    return index, title
+    return None
+
+
+def _without_site(title: str, site: str) -> str:
+    """A title such as "Tea | Ann's blog" without the site's name, which is taken to be the shorter end."""
+    marks = list(_SEPARATOR.finditer(title))
+    if not marks:
+        return title
+    first, last = title[: marks[0].start()], title[marks[-1].end() :]
+    if first == site or (last != site and len(first) * 2 < len(last)):
+        return title[marks[0].end() :]
+    return title[: marks[-1].start()]
+
+
+def _rest_of(head_title: str, title: str) -> str | None:
+    """What <title> holds beside the page's own title."""
+    own = _letters(title)
+    rest = [part for part in _SEPARATOR.split(head_title) if _letters(part) not in own]
+    if not rest or (len(rest) == 1 and rest[0] == head_title and own and own in _letters(head_title)):
+        return None
+    return rest[-1] if own and _letters(head_title).startswith(own) else rest[0]
