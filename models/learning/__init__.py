@@ -1,0 +1,1 @@
+"""Learning from unlabelled pages: the paper's two resampling methods, and ours."""
