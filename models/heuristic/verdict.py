@@ -1,0 +1,23 @@
+"""From a sign of a blog and the page's dated entries to a verdict."""
+
+from blogtrawl.models.heuristic.rules import first_sign
+from blogtrawl.models.reading.records import Reading
+from blogtrawl.storage.records import Kind, Verdict
+
+
+def detect(reading: Reading) -> Verdict:
+    """A page is a blog's if it bears a sign of one and pairs a date with an entry."""
+    sign = first_sign(reading)
+    if sign is None:
+        return Verdict("non-blog", None, "no sign of a blog", promising=False)
+    kind = _dated_kind(reading)
+    if kind is None:
+        return Verdict("non-blog", None, f"{sign}, but no dated entry", promising=True)
+    return Verdict("blog", kind, sign, promising=True)
+
+
+def _dated_kind(reading: Reading) -> Kind | None:
+    content = reading.content
+    if sum(1 for entry in content.listed if entry.published) > 1:
+        return "index"
+    return "post" if content.published and content.text else None

@@ -1,0 +1,66 @@
+"""A post's own first date: not that of an edit, a comment or a neighbour in the sidebar.
+
+Sources are asked in order of trust, and only until one answers: what the page declares, then the dates that it
+shows around its title and at the end of its text. A date in the address vetoes those that contradict it.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from itertools import chain
+
+from blogtrawl.models.reading.json_ld import as_list, types_of
+from blogtrawl.models.reading.records import Reading
+from blogtrawl.models.reading.shown_dates import shown_dates
+from blogtrawl.models.text.stamps import parse_stamp, url_date, url_month
+
+PUBLISHED_META = """
+    article:published_time og:article:published_time og:published_time article:published article.published
+    article:published_date published_time parsely-pub-date sailthru.date citation_publication_date citation_date
+    dcterms.issued dc.date.issued dcterms.created dc.date.created pubdate publishdate publish-date publish_date
+    publication_date published-date published_at published og:pubdate og:release_date bytedance:published_time
+""".split()  # noqa: SIM905
+# These may as well hold the time of an edit or of the site's last build, or belong to a teaser of another post.
+VAGUE_META = ("datepublished", "datecreated", "date", "dc.date", "dcterms.date", "created")
+
+_POST_TYPE = re.compile(r"Article$|Posting$|^Recipe$|^Review$|^Report$|^HowTo$|^PodcastEpisode$")
+_PAGE_TYPE = re.compile(r"Page$|^Blog$|^CreativeWork$")
+
+
+def find_published(reading: Reading, lang: str | None) -> str | None:
+    """ISO 8601, or None where the page does not say. Needs the reading's places, main lines and title line."""
+    candidates = chain(
+        _in_json_ld(reading, lang),
+        _in_meta(reading, PUBLISHED_META, lang),
+        shown_dates(reading, lang),
+        _in_meta(reading, VAGUE_META, lang),
+    )
+    if day := url_date(reading.url):
+        return next((found for found in candidates if _days_apart(found, day) <= 1), day)
+    first = next(candidates, None)
+    month = url_month(reading.url)
+    if first and month and not first.startswith(month):
+        return next((found for found in candidates if found.startswith(month)), first)
+    return first
+
+
+def _in_json_ld(reading: Reading, lang: str | None) -> Iterator[str]:
+    """The post's object speaks before that of the page around it. Objects for other posts do not speak."""
+    items = [item for item in reading.json_ld if "datePublished" in item or "dateCreated" in item]
+    for wanted in (_POST_TYPE, _PAGE_TYPE):
+        typed = [item for item in items if any(map(wanted.search, types_of(item)))]
+        own = [item for item in typed if item.get("url") == reading.url]
+        for item in (own or typed)[:1]:
+            for value in as_list(item.get("datePublished") or item.get("dateCreated")):
+                if found := parse_stamp(str(value), lang):
+                    yield found
+
+
+def _in_meta(reading: Reading, names: list[str] | tuple[str, ...], lang: str | None) -> Iterator[str]:
+    for name in names:
+        if name in reading.meta and (found := parse_stamp(reading.meta[name], lang)):
+            yield found
+
+
+def _days_apart(one: str, other: str) -> int:
+    return abs(date.fromisoformat(one[:10]) - date.fromisoformat(other[:10])).days
