@@ -13,3 +13,48 @@ CREATE TABLE labels (
     origin TEXT NOT NULL,                   -- how the user came to label it, such as 'table'
     at REAL NOT NULL
 );
+
+-- Learning. storage/rounds.py reads and writes these, and describes their columns. ---------------------------------
+
+CREATE TABLE learning (  -- one row
+    method TEXT NOT NULL DEFAULT 'agreement',
+    used_seq INTEGER NOT NULL DEFAULT 0,
+    tried_seq INTEGER NOT NULL DEFAULT 0,
+    next_trial_seq INTEGER NOT NULL DEFAULT 0,
+    requested_seq INTEGER,
+    labels_mark INTEGER NOT NULL DEFAULT 0,
+    in_use INTEGER NOT NULL DEFAULT 0,
+    pinned INTEGER NOT NULL DEFAULT 0,
+    relabel_laps INTEGER NOT NULL DEFAULT 0,
+    relabel_site INTEGER NOT NULL DEFAULT -9223372036854775808,
+    relabel_seq INTEGER NOT NULL DEFAULT 0
+);
+INSERT INTO learning DEFAULT VALUES;
+
+CREATE TABLE rounds (
+    number INTEGER PRIMARY KEY,
+    at REAL NOT NULL,
+    seconds REAL NOT NULL,
+    method TEXT NOT NULL,
+    last_seq INTEGER NOT NULL,
+    pages INTEGER NOT NULL,
+    added INTEGER NOT NULL,
+    revoked INTEGER NOT NULL,
+    decision TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    gate_pages INTEGER,
+    candidate_accuracy REAL,
+    incumbent_accuracy REAL
+);
+
+-- A model is numbered by the round that made it. Model 0 is the shipped one, and has no row.
+CREATE TABLE models (number INTEGER PRIMARY KEY, version TEXT NOT NULL, replaced INTEGER NOT NULL);
+
+CREATE TABLE model_changes (at REAL NOT NULL, action TEXT NOT NULL, model INTEGER NOT NULL);
+
+CREATE TABLE machine_labels (
+    id INTEGER PRIMARY KEY,  -- the page's
+    label TEXT NOT NULL,
+    round INTEGER NOT NULL,
+    voters TEXT NOT NULL
+);
