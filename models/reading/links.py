@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from blogtrawl.models.reading.metadata import feed_links
+from blogtrawl.models.reading.content.metadata import feed_links
 from blogtrawl.models.reading.records import Anchor, Reading
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.storage.records import Link
@@ -87,9 +87,9 @@ def _in_context(url: str, anchor: Anchor, reading: Reading, is_entry: bool) -> L
     link = Link(url, anchor.text[:MAX_ANCHOR_CHARS], rel=anchor.rel[:MAX_REL_CHARS].lower())
     if not lines:
         return link
-    index = min(anchor.line, len(lines) - 1)
+    index = anchor.line
     link.place = "entry" if is_entry else reading.places[index]
-    link.item = _around(lines[index].text, anchor.text) if anchor.box.end > anchor.line else ""
+    link.item = _around(lines[index].text, anchor.text)
     if 0 <= anchor.heading < len(lines) and reading.places[anchor.heading] == reading.places[index]:
         heading = lines[anchor.heading].text
     else:

@@ -1,13 +1,15 @@
 """Reading a page: the steps in order."""
 
-from blogtrawl.models.reading.layout import place_lines
-from blogtrawl.models.reading.main_text import find_main_text
-from blogtrawl.models.reading.metadata import author_of, canonical_of, feed_links, platform_used, refresh_of
-from blogtrawl.models.reading.parsing import decode, parse
+from blogtrawl.models.reading.content.layout import place_lines
+from blogtrawl.models.reading.content.main_text import find_main_text, take_entries_as_text
+from blogtrawl.models.reading.content.metadata import author_of, canonical_of, feed_links, platform_used, refresh_of
+from blogtrawl.models.reading.content.titles import read_titles
+from blogtrawl.models.reading.entries.listing import find_listing
+from blogtrawl.models.reading.published import find_published
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.models.reading.text import render
-from blogtrawl.models.reading.titles import read_titles
-from blogtrawl.models.reading.walk import walk
+from blogtrawl.models.reading.tree.parsing import decode, parse
+from blogtrawl.models.reading.tree.walk import walk
 from blogtrawl.models.text.language import detect_language
 from blogtrawl.storage.records import Document, Fate, Refused
 
@@ -37,7 +39,13 @@ def read_page(document: Document) -> Reading:
 def _fill_content(reading: Reading) -> None:
     content = reading.content
     content.text = render([reading.lines[index] for index in reading.main_lines])
-    content.lang = detect_language(content.text, reading.html_lang)
+    content.lang = detect_language(content.text if len(content.text) > 200 else reading.visible, reading.html_lang)
+    if listing := find_listing(reading, content.lang):
+        content.listed = listing.entries
+        take_entries_as_text(reading, listing.start, listing.end)
+        content.text = render([reading.lines[index] for index in reading.main_lines])
+    else:
+        content.published = find_published(reading, content.lang)
     content.author = author_of(reading)
     content.feed = next(feed_links(reading), None)
     content.platform = platform_used(reading)

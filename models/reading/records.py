@@ -39,9 +39,10 @@ class Anchor(Struct, gc=False):
     text: str
     rel: str
     box: Box
-    line: int  # the line that it starts in; for an image alone, the next line, which may not exist
+    line: int  # the line that it starts in; for a picture, the nearest line in its box
     heading: int  # the line of the last heading up to it, or -1
     roles: int = 0
+    end: int = 0  # past its last line; `line` if it shows no text
 
 
 class Stamp(Struct, gc=False):

@@ -23,6 +23,7 @@ HEADING = 1 << 14
 TEASER = 1 << 15
 MORE = 1 << 16  # a "read more" link
 SITE_NAME = 1 << 17
+CODE = 1 << 18
 
 CHROME = NAVIGATION | SIDE | FOOTER | COMMENTS | CLUTTER
 
@@ -45,6 +46,7 @@ _BITS = {
     "teaser": TEASER,
     "more": MORE,
     "site_name": SITE_NAME,
+    "code": CODE,
 }
 
 TABLES = tomllib.loads(Path(__file__).with_name("markup.toml").read_text(encoding="utf-8"))
@@ -64,7 +66,7 @@ _WHOLE_NAMES = _bits_by_name(TABLES["names"])
 _WORDS = _bits_by_name(TABLES["words"])
 _MODIFIERS = frozenset(TABLES["modifiers"]["anywhere"].split())
 _TERM_PREFIXES = frozenset(TABLES["modifiers"]["first"].split())
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_WORD = re.compile(r"[a-f]*\d[\da-f]*|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # a hash such as 3ad1f is one word
 _UTILITY = re.compile(r"[:\[]")  # Tailwind's variants and arbitrary values
 
 
@@ -74,6 +76,8 @@ def roles_of(names: str) -> int:
     roles = 0
     for name in names.split():
         roles |= _roles_of_name(name)
+    if " ad " in names:  # among generated names, two letters mean nothing
+        roles &= ~CLUTTER
     # Tailwind's "hidden md:block" hides an element on small screens only.
     return roles & ~HIDDEN if ":" in names else roles
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from selectolax.lexbor import LexborNode
 
 from blogtrawl.models.reading.json_ld import read_json_ld, types_of
-from blogtrawl.models.reading.parsing import MAX_DEPTH, too_nested
+from blogtrawl.models.reading.tree.parsing import MAX_DEPTH, too_nested
 from blogtrawl.models.reading.records import Anchor, Box, Line, Reading, Stamp
 from blogtrawl.models.reading.roles import (
     ATTRIBUTE_ROLES,
@@ -39,6 +39,17 @@ def walk(root: LexborNode, reading: Reading) -> None:
     """Fill the reading's gathered fields from the tree."""
     reading.html_lang = root.attributes.get("lang") or root.attributes.get("xml:lang") or ""
     _Walker(reading).children(root, 0)
+    for anchor in reading.anchors:
+        if not anchor.end:
+            _place_picture(anchor)
+
+
+def _place_picture(anchor: Anchor) -> None:
+    """A link without text belongs to the text of its own box, even when it comes after all of it."""
+    box = anchor.box
+    while box.end <= box.start and box.parent:
+        box = box.parent
+    anchor.line = anchor.end = max(0, min(anchor.line, box.end - 1))
 
 
 class _Walker:
@@ -157,9 +168,13 @@ class _Walker:
         self.in_link = False
         text = self.text_since(line, piece)
         self.link_chars += len(text)
-        if piece and len(self.lines) > line:
-            anchor.line += 1  # a block inside the link ended the line before it
-        anchor.text = text or _label_of(node, attributes)
+        if not text:
+            anchor.text = _label_of(node, attributes)
+        elif len(self.lines) == line:
+            anchor.text, anchor.end = text, line + 1
+        else:
+            anchor.text, anchor.end = text, len(self.lines) + bool(self.pieces)
+            anchor.line = min(line + bool(piece), anchor.end - 1)  # a block inside it ended the line before
         if roles & _STAMPED or anchor.rel == "author":
             self.stamp(tag, names, roles if roles & _STAMPED else AUTHOR, attributes, text, line)
 
@@ -245,7 +260,7 @@ def _label_of(link: LexborNode, attributes: Attributes) -> str:
 
 
 _RARE_ATTRIBUTES = frozenset({"role", "itemprop", "itemtype", "style", "hidden"})
-_REPEATED_META = frozenset({"robots", "generator", "blogtrawl"})
+_REPEATED_META = frozenset({"robots", "x-robots-tag", "generator", "blogtrawl"})
 _HANDLERS: dict[str, Callable[[_Walker, LexborNode, str, int], None] | None] = {
     **dict.fromkeys(TABLES["elements"]["inline"].split(), _Walker.inline),
     **dict.fromkeys(TABLES["elements"]["skipped"].split()),

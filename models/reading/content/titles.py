@@ -6,7 +6,7 @@ from html import unescape
 from blogtrawl.models.reading.json_ld import types_of
 from blogtrawl.models.reading.records import Box, Reading
 from blogtrawl.models.reading.roles import COMMENTS, FOOTER, HEADING, NAVIGATION, POST, SIDE, SITE_NAME, TITLE
-from blogtrawl.models.reading.walk import collapse
+from blogtrawl.models.reading.tree.walk import collapse
 
 MAX_TITLE_CHARS = 300
 

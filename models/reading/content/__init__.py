@@ -1,0 +1,1 @@
+"""What the lines mean: the title, the layout, the main text and the metadata."""

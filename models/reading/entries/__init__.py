@@ -1,0 +1,1 @@
+"""Splitting an index page into its entries."""

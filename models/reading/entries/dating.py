@@ -1,0 +1,158 @@
+"""The date of each entry on an index page: its own, its address's, or that of a heading above it."""
+
+import re
+from collections.abc import Iterator
+
+from blogtrawl.models.reading.entries.runs import Head, Run
+from blogtrawl.models.reading.records import Reading, Stamp
+from blogtrawl.models.text.dates import Order, find_day, order_shown, written_dates
+from blogtrawl.models.text.stamps import parse_stamp, url_date, url_month
+
+_MAX_DATE_LINE = 160
+_MAX_HEADER_LINE = 50
+_WEEKDAY_AND_TIME = 12  # characters
+_NEAR = 4  # lines from the title, or from the entry's end
+_EDITED = re.compile(r"modif|updat|edit|lastmod", re.IGNORECASE)
+_YEAR = re.compile(r"(?<![\d/.-])(?:19|20)\d\d(?![\d/-])")
+_MONTH_AND_DAY = re.compile(r"\W*(\d\d?)\s?[/.月월]\s?(\d\d?)\b[日일]?")
+
+
+class Dater:
+    """Dates the entries of one page."""
+
+    def __init__(self, reading: Reading, lang: str | None) -> None:
+        self.lines = reading.lines
+        self.lang = lang
+        self.stamps: dict[int, list[Stamp]] = {}
+        for stamp in reading.dates:
+            self.stamps.setdefault(stamp.line, []).append(stamp)
+        self.page_year = _year_in(reading.content.title or "")
+        self._order: list[Order | None] = []
+
+    def dates_of(self, run: Run, urls: list[str | None], is_flat: bool) -> list[str | None]:
+        if is_flat and run[0].start and self.is_header(run[0].start - 1):
+            self._hand_headers_on(run)
+        dates = []
+        header, year = None, self.page_year
+        since = max(0, run[0].start - _NEAR)
+        for head, url in zip(run, urls, strict=True):
+            for index in range(since, head.line):
+                if len(text := self.lines[index].text) <= _MAX_HEADER_LINE:
+                    year = _year_in(text) or year
+                    if index < head.start and self.is_header(index):
+                        header = self._on_line(index, "")
+            since = head.end
+            dates.append(self.own_date(head, url, year) or header or self._in_title(head))
+        return dates
+
+    def own_date(self, head: Head, url: str | None, year: int | None) -> str | None:
+        title = head.anchor.text if head.anchor and head.after - head.line == 1 else ""
+        for index in _likely_lines(head):
+            if found := self._on_line(index, title if index == head.line else ""):
+                return found
+        if url and (found := url_date(url)):
+            return found
+        if url and (month := url_month(url)):
+            year = int(month[:4])
+        return self._without_year(head, title, year) if year else None
+
+    def is_any_dated(self, heads: list[Head]) -> bool:
+        return any(
+            self.own_date(head, None, self.page_year) or self._in_title(head) or self._under_header(head)
+            for head in heads
+        )
+
+    def _under_header(self, head: Head) -> bool:
+        return head.start > 0 and self.is_header(head.start - 1)
+
+    def is_dated_near(self, title: int, before: int) -> bool:
+        """Whether a date stands by the page's title, apart from any that heads the entries at line `before`."""
+        near = range(max(0, title - 2), min(title + _NEAR, before - 1))
+        return any(self._on_line(index, "") for index in near if index != title)
+
+    def is_only_date(self, text: str) -> bool:
+        found = written_dates(text, self.lang) if len(text) <= _MAX_HEADER_LINE else ()
+        return bool(found) and len(text) - (found[0].end - found[0].start) <= _WEEKDAY_AND_TIME
+
+    def is_byline(self, text: str) -> bool:
+        return len(text) <= 2 * _MAX_HEADER_LINE and text[-1] not in ".。" and bool(written_dates(text, self.lang))
+
+    def without_date(self, title: str, line: int) -> str:
+        """The title without a date that is marked up inside it."""
+        for stamp in self.stamps.get(line, ()):
+            if title.startswith(stamp.text) or title.endswith(stamp.text):
+                return title.replace(stamp.text, "", 1).strip(" -–—:|·»,")
+        return title
+
+    def is_header(self, index: int) -> bool:
+        """Whether the line is a date and little else."""
+        text = self.lines[index].text
+        return len(text) <= _MAX_HEADER_LINE and bool(written_dates(text, self.lang))
+
+    def _hand_headers_on(self, run: Run) -> None:
+        """Where dates stand above titles, the one that ends an entry's lines belongs to the next."""
+        for head in run:
+            if head.end > head.after and self.is_header(head.end - 1):
+                head.end -= 1
+
+    def _on_line(self, index: int, title: str) -> str | None:
+        stamps = self.stamps.get(index, ())
+        for stamp in sorted(stamps, key=_is_edit) if len(stamps) > 1 else stamps:
+            if found := (stamp.value and parse_stamp(stamp.value, self.lang)) or self._written(stamp.text):
+                return found
+        text = self.lines[index].text
+        if title:
+            text = text.replace(title, " ")
+        return self._written(text) if len(text) <= _MAX_DATE_LINE else None
+
+    def _written(self, text: str) -> str | None:
+        found = written_dates(text, self.lang)
+        if not found:
+            return None
+        return found[0].resolve(self.lang, self._page_order() if len(found[0].readings) > 1 else None)
+
+    def _page_order(self) -> Order | None:
+        if not self._order:
+            short = (line.text for line in self.lines if len(line.text) <= _MAX_DATE_LINE)
+            self._order.append(order_shown(date for text in short for date in written_dates(text, self.lang)))
+        return self._order[0]
+
+    def _in_title(self, head: Head) -> str | None:
+        """A date that opens or closes the title, as in a list whose links hold both."""
+        text = self.lines[head.line].text
+        found = written_dates(text, self.lang)
+        return self._written(text) if found and (found[0].start < 3 or found[0].end > len(text) - 3) else None
+
+    def _without_year(self, head: Head, title: str, year: int) -> str | None:
+        for index in _likely_lines(head):
+            texts = [stamp.text for stamp in self.stamps.get(index, ())]
+            text = self.lines[index].text
+            texts += text.split(title, 1) if title and index == head.line else [text]
+            for text in texts:
+                if 2 < len(text) <= _MAX_HEADER_LINE and (found := self._day(text.strip(" ([–—-·|,"), year)):
+                    return found
+        return None
+
+    def _day(self, text: str, year: int) -> str | None:
+        if self.lang in ("zh", "ja", "ko") and (match := _MONTH_AND_DAY.match(text)):
+            return self._written(f"{year}-{match[1]}-{match[2]}")
+        return find_day(text, year, self.lang)
+
+
+def _likely_lines(head: Head) -> Iterator[int]:
+    """The title's own line if it holds more, the lines above it and below it, and the entry's last."""
+    if head.anchor:
+        yield from range(head.line, head.after)
+    yield from range(head.line - 1, max(head.start, head.line - _NEAR) - 1, -1)
+    below = min(head.end, head.after + _NEAR)
+    yield from range(head.after, below)
+    yield from range(head.end - 1, max(below, head.end - _NEAR) - 1, -1)
+
+
+def _is_edit(stamp: Stamp) -> bool:
+    return _EDITED.search(stamp.names) is not None and "publish" not in stamp.names
+
+
+def _year_in(text: str) -> int | None:
+    match = _YEAR.search(text)
+    return int(match[0]) if match else None

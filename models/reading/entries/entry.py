@@ -1,0 +1,134 @@
+"""Reading one entry of an index page: its address, title, text, and whether that is all of the text."""
+
+from bisect import bisect_left
+from collections import Counter
+from functools import cached_property
+
+from blogtrawl.models.reading.content.main_text import is_invitation, text_lines
+from blogtrawl.models.reading.content.metadata import clean_name
+from blogtrawl.models.reading.content.titles import MAX_TITLE_CHARS
+from blogtrawl.models.reading.entries.dating import Dater
+from blogtrawl.models.reading.entries.runs import Head
+from blogtrawl.models.reading.records import Anchor, Box, Reading
+from blogtrawl.models.reading.roles import AUTHOR, BODY, DATE, MORE, TEASER
+from blogtrawl.models.reading.text import render
+from blogtrawl.models.urls.normalise import fold, looks_like_file
+from blogtrawl.storage.records import Entry
+
+_CUT_OFF = ("...", "…", "[...]", "[…]", "(...)", "(…)", "»", "→")
+_LONGEST_TEASER = 700
+_MAX_LINKS_TRIED = 6  # at each end of an entry
+
+
+class EntryReader:
+    """Reads the entries of one page. Its indexes are built on first use, since most pages list nothing."""
+
+    def __init__(self, reading: Reading, dater: Dater) -> None:
+        self.reading = reading
+        self.dater = dater
+        self.is_front_page = reading.url.removesuffix("index.html").partition("//")[2].partition("/")[2] == ""
+        self.hosts = {_host(url) for url in (reading.url, reading.canonical) if url}
+
+    @cached_property
+    def _anchors(self) -> list[Anchor]:
+        return sorted(self.reading.anchors, key=_line_of)
+
+    @cached_property
+    def _authors(self) -> dict[int, str]:
+        return {stamp.line: stamp.text for stamp in reversed(self.reading.authors)}
+
+    @cached_property
+    def _bodies(self) -> dict[int, Box]:
+        return {box.start: box for box in self.reading.boxes if box.roles & (BODY | TEASER)}
+
+    def anchors_in(self, start: int, end: int) -> list[Anchor]:
+        anchors = self._anchors
+        return anchors[bisect_left(anchors, start, key=_line_of) : bisect_left(anchors, end, key=_line_of)]
+
+    def is_on_site(self, url: str) -> bool:
+        return _host(url) in self.hosts
+
+    def address(self, head: Head) -> str | None:
+        """Where the entry's title leads, or else its permalink. Never this page, or one above it."""
+        url = self.reading.resolve(head.anchor.href) if head.anchor else self._permalink(head)
+        if url is None or self.reading.url.startswith(url.rstrip("/") + "/") or looks_like_file(url):
+            return None
+        page = self.reading.url
+        # Folding is dear, and two spellings of one address are nearly always of about one length.
+        if abs(len(url) - len(page)) <= len("index.html") + len("swww.") and url[-40:-15] in page:
+            return None if fold(url) == fold(page) else url
+        return url
+
+    def _permalink(self, head: Head) -> str | None:
+        """The link that says so, or is a date, a picture or "read more", or is given most often."""
+        anchors = self.anchors_in(head.start, head.end)
+        if len(anchors) > 2 * _MAX_LINKS_TRIED:
+            anchors = anchors[:_MAX_LINKS_TRIED] + anchors[-_MAX_LINKS_TRIED:]
+        votes: Counter[str] = Counter()
+        for anchor in anchors:
+            if anchor.href.startswith("#") or "tag" in anchor.rel or anchor.roles & AUTHOR:
+                continue
+            url = self.reading.resolve(anchor.href)
+            if url and self.is_on_site(url) and not looks_like_file(url):
+                votes[url] += self._vote(anchor)
+        best = votes.most_common(1)
+        return best[0][0] if best and best[0][1] > 1 else None
+
+    def _vote(self, anchor: Anchor) -> int:
+        if "bookmark" in anchor.rel or anchor.roles & (MORE | DATE) or is_invitation(anchor.text):
+            return 4
+        if anchor.box.roles & (MORE | DATE) or self.dater.is_only_date(anchor.text):
+            return 3
+        return 2 if anchor.end == anchor.line or "#" in anchor.href or len(anchor.text) < 3 else 1
+
+    def entry(self, head: Head, url: str | None, date: str | None) -> Entry:
+        title = self._title(head)
+        if head.end - head.start == 1 and head.after > head.line:
+            return Entry(url, title, date, "", complete=False)
+        body = next((self._bodies[at] for at in range(head.after, head.end) if at in self._bodies), None)
+        start, end = (body.start, min(body.end, head.end)) if body and body.roles & BODY else (head.after, head.end)
+        lines = [self.reading.lines[index] for index in text_lines(self.reading, start, end)]
+        text = render(line for line in lines if not self.dater.is_byline(line.text))
+        is_teaser = not text or text.endswith(_CUT_OFF) or (body and body.roles & TEASER) or self._invites(head, url)
+        author = next((self._authors[at] for at in range(head.start, head.end) if at in self._authors), "")
+        return Entry(url, title, date, text, not is_teaser, clean_name(author))
+
+    def _title(self, head: Head) -> str | None:
+        lines = self.reading.lines
+        if head.anchor is None:
+            title = " ".join(line.text for line in lines[head.line : head.after])
+        elif head.anchor.end - head.anchor.line > 1:
+            texts = [line.text for line in lines[head.line : head.after]]
+            title = next((text for text in texts if len(text) > 12 and not self.dater.is_byline(text)), texts[0])
+        else:
+            title = head.anchor.text
+        return self.dater.without_date(title, head.line)[:MAX_TITLE_CHARS] or None
+
+    def _invites(self, head: Head, url: str | None) -> bool:
+        """Whether a link at the entry's end leads on to the rest."""
+        for anchor in self.anchors_in(head.after, head.end)[-2 * _MAX_LINKS_TRIED :]:
+            if anchor.roles & MORE or anchor.box.roles & MORE or "#more" in anchor.href:
+                return True
+            if (anchor.text.endswith(_CUT_OFF) or is_invitation(anchor.text)) and "#comment" not in anchor.href:
+                return self.reading.resolve(anchor.href) == url
+        return False
+
+    @staticmethod
+    def settled(entries: list[Entry]) -> list[Entry]:
+        """Where every entry has a page of its own and one short paragraph here, these are summaries."""
+        if all(entry.url and entry.title and _is_summary(entry.text) for entry in entries):
+            for entry in entries:
+                entry.complete = False
+        return entries
+
+
+def _is_summary(text: str) -> bool:
+    return len(text) < _LONGEST_TEASER and text.count("\n\n") < 2
+
+
+def _line_of(anchor: Anchor) -> int:
+    return anchor.line
+
+
+def _host(url: str) -> str:
+    return url.partition("//")[2].partition("/")[0].removeprefix("www.")

@@ -1,0 +1,1 @@
+"""From bytes to lines: the parse and the one pass over the tree."""
