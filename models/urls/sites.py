@@ -11,6 +11,9 @@ from blogtrawl.models.urls.platforms import Platform, blog_in_path, find_platfor
 if TYPE_CHECKING:
     from tldextract import TLDExtract
 
+# The commonest endings, and those for private use, which the suffix list lacks.
+_EVIDENT_ENDINGS = (".com", ".org", ".net", ".test", ".example", ".localhost", ".local", ".internal", ".lan")
+
 
 class _Host(NamedTuple):
     """All that a host's name tells."""
@@ -57,6 +60,12 @@ def home_of(site: str) -> str:
     """A site's front page, as far as its name tells."""
     scheme = "http" if _is_address(_without_port(site)) else "https"
     return f"{scheme}://{site}" if "/" in site else f"{scheme}://{site}/"
+
+
+def is_known_name(host: str) -> bool:
+    """Whether the host is an address or ends as host names do, which tells "example.org" from "seeds.txt"."""
+    name = _without_port(host)
+    return _is_address(name) or name.endswith(_EVIDENT_ENDINGS) or bool(_suffix_list()(name).suffix)
 
 
 def _blog_path(host: _Host, url: str) -> str:

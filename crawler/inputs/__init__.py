@@ -1,0 +1,1 @@
+"""The files that users write or save: seed lists and label tables."""

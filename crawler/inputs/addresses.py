@@ -1,0 +1,59 @@
+"""Web addresses as people type them."""
+
+import re
+
+from blogtrawl.models.formats.records import resolve
+from blogtrawl.models.urls.sites import host_of, is_known_name
+
+_AS_WRITTEN = re.compile(r"(?:https?://|feed:)[^\s\"<>]++\Z", re.IGNORECASE)
+_BARE = re.compile(
+    r"(?://)?((?:[\w-]++\.)++(?:[^\W\d_]{2,}|xn--[\w-]++)\.?|localhost|\d{1,3}(?:\.\d{1,3}){3}|\[[\da-f:]++\])"
+    r"(:\d{1,5})?(?:[/?#]\S*+)?",
+    re.IGNORECASE,
+)
+_IN_TEXT = re.compile(r"https?://(?:[^\s\"<>()\[\]“”]|\([^\s()]*+\))++", re.IGNORECASE)
+_FILE_WITH_SPACES = re.compile(r"https?://[^\s/]++/[^\s:]++(?: [^\s:]+)+\.(?:html?|php|aspx?)", re.IGNORECASE)
+_HOST = re.compile(r"(?:[a-z0-9_.-]++|\[[\da-f:.]++\])(?::\d+)?")
+_CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
+_BULLET = re.compile(r"(?:[-*•]|\d{1,7}[.)])\s++")
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c\u2060"))
+_WRAPPING = " \t\xa0\"'<>“”‘’,;"
+
+
+def parse_address(text: str) -> str | None:
+    """The normalised URL, if the text is one address and no more.
+
+    A bare domain gets http, which sites on https redirect; old blogs often have nothing else.
+    """
+    text = (text if text.isascii() else text.translate(_INVISIBLE)).strip(_WRAPPING)
+    if _AS_WRITTEN.match(text) or _FILE_WITH_SPACES.fullmatch(text[:2048]):
+        url = resolve(text, None)
+        return url if url and _HOST.fullmatch(host_of(url)) else None
+    bare = _BARE.fullmatch(text)
+    url = resolve("http://" + text.removeprefix("//"), None) if bare else None
+    return url if bare and url and (bare[2] or is_known_name(host_of(url))) else None
+
+
+def find_addresses(text: str) -> list[str]:
+    """The addresses in a cell or a line, which may hold a bullet, a name or a remark too."""
+    if url := parse_address(text):
+        return [url]
+    if found := _IN_TEXT.findall(text):
+        return [url for each in found if (url := parse_address(each.rstrip(".")))]
+    # Among other words, "Node.js" or "etc.it" would pass for a domain: only the first word or all of them count.
+    words = _BULLET.sub("", text, count=1).split()
+    first = parse_address(words[0]) if words else None
+    if first is None:
+        return []
+    others = [parse_address(word) for word in words[1:]]
+    return [first, *filter(None, others)] if all(others) else [first]
+
+
+def has_credentials(text: str) -> bool:
+    return "@" in text and _CREDENTIALS.search(text) is not None
+
+
+def quoted(text: str) -> str:
+    """A piece of input for a message: short, and without any password."""
+    text = re.sub(r"[^\s/:]*+:[^\s/@]*+@", "", text[:2000])
+    return f'"{text}"' if len(text) <= 80 else f'"{text[:77]}..."'
