@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from blogtrawl.models.reading.tree.parsing import parse
 from blogtrawl.models.reading.records import Box, Line, Reading
+from blogtrawl.models.reading.tree.parsing import parse
 from blogtrawl.models.reading.tree.walk import collapse, walk
 from blogtrawl.storage.records import Document
 

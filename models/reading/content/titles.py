@@ -1,10 +1,11 @@
 """The page's own title, told apart from the site's."""
 
 import re
+from collections.abc import Iterable
 from html import unescape
 
 from blogtrawl.models.reading.json_ld import types_of
-from blogtrawl.models.reading.records import Box, Reading
+from blogtrawl.models.reading.records import Box, Reading, Stamp
 from blogtrawl.models.reading.roles import COMMENTS, FOOTER, HEADING, NAVIGATION, POST, SIDE, SITE_NAME, TITLE
 from blogtrawl.models.reading.tree.walk import collapse
 
@@ -12,6 +13,7 @@ MAX_TITLE_CHARS = 300
 
 _SEPARATOR = re.compile(r"\s(?:[-–—|·•»«›/~:]|::|--|>>|//)\s|\s?[|｜]\s?")
 _NOT_LETTERS = re.compile(r"\W+")
+_H1 = 1.5
 _MAX_TITLE_LINES = 3
 _MAX_CANDIDATES = 40
 _ANCESTORS = 3  # further up, names describe the page's layout rather than this heading
@@ -23,11 +25,20 @@ def read_titles(reading: Reading) -> None:
     declared = _declared_titles(reading)
     shown = _shown_title(reading, declared, site)
     if shown:
-        reading.title_line, title = shown
+        reading.title_line = shown[0]
+        title = without_date(shown[1], [stamp for stamp in reading.dates if stamp.line == shown[0]]) or shown[1]
     else:
         title = _without_site(declared[0], site) if declared else ""
     reading.content.title = title or None
     reading.content.site_title = site or _rest_of(reading.head_title[:MAX_TITLE_CHARS], title)
+
+
+def without_date(title: str, stamps: Iterable[Stamp]) -> str:
+    """The title without a date that is marked up at either end of it."""
+    for stamp in stamps:
+        if stamp.text and (title.startswith(stamp.text) or title.endswith(stamp.text)):
+            return title.replace(stamp.text, "", 1).strip(" -–—:|·»,")
+    return title
 
 
 def _declared_site(reading: Reading) -> str:
@@ -55,14 +66,24 @@ def _letters(text: str) -> str:
 def _shown_title(reading: Reading, declared: list[str], site: str) -> tuple[int, str] | None:
     """The heading that best matches what the head declares, or failing that any line that does."""
     wanted = [_letters(title) for title in declared]
-    site_letters = _letters(site)
+    site_names = {_letters(site)}
     best, best_score = None, 1.0
     for box in _candidates(reading):
         text = " ".join([line.text for line in reading.lines[box.start : box.end]]).strip("#¶ ")
         if len(text) > MAX_TITLE_CHARS or not (letters := _letters(text)):
             continue
-        score = _match(letters, wanted) + (box.tag == "h1") * 1.5 - (letters == site_letters) * 4
-        if score > 0 and (score := score + _setting(box, reading)) > best_score:
+        score = _match(letters, wanted) + _H1 * (box.tag == "h1") - 4 * (letters in site_names)
+        if site_names.issuperset(wanted) and box.tag in ("h2", "h3"):
+            score += 1.1  # the head names only the site
+        if score <= 0:
+            continue
+        target = _target_of(box, reading)
+        if target and _as_folder(target) != _as_folder(reading.url):
+            if is_at_or_above(target, reading.url):
+                site_names.add(letters)
+                continue
+            score -= 2.5
+        if (score := score + _setting(box)) > best_score:
             best, best_score = (box.start, text), score
     return best or _matching_line(reading, declared, site)
 
@@ -88,7 +109,7 @@ def _match(letters: str, wanted: list[str]) -> float:
     return best
 
 
-def _setting(box: Box, reading: Reading) -> float:
+def _setting(box: Box) -> float:
     """How far the heading's markup and surroundings speak for a post's title."""
     around = box.roles
     outer = box.parent
@@ -101,20 +122,24 @@ def _setting(box: Box, reading: Reading) -> float:
         score -= 2
     if around & (NAVIGATION | SIDE | FOOTER | COMMENTS) and not around & POST:
         score -= 1
-    if reading.lines[box.start].link_chars and _leads_away(box, reading):
-        score -= 2.5
     return score
 
 
-def _leads_away(box: Box, reading: Reading) -> bool:
-    """Whether the heading links to a page above this one, as a site's name does, or to none like it."""
-    href = next((anchor.href for anchor in reading.anchors if anchor.line == box.start and anchor.text), "#")
-    target = reading.resolve(href) if not href.startswith("#") else None
-    return target is not None and _last_segment(target) != _last_segment(reading.url)
+def _target_of(box: Box, reading: Reading) -> str | None:
+    """Where the heading leads, if it is a link."""
+    if reading.lines[box.start].link_chars * 2 < len(reading.lines[box.start].text):
+        return None
+    return reading.resolve(next((a.href for a in reading.anchors if a.line <= box.start < a.end), None))
 
 
-def _last_segment(url: str) -> str:
-    return url.removesuffix(".html").removesuffix("/index").rstrip("/").rpartition("/")[2].lower()
+def is_at_or_above(url: str, page: str) -> bool:
+    """Whether the address is the page's own, or that of a folder that holds it. Quicker than folding both."""
+    return _as_folder(page).startswith(_as_folder(url))
+
+
+def _as_folder(url: str) -> str:
+    path = url.partition("//")[2].removeprefix("www.").removesuffix(".html").removesuffix("/index")
+    return path.rstrip("/").lower() + "/"
 
 
 def _matching_line(reading: Reading, declared: list[str], site: str) -> tuple[int, str] | None:

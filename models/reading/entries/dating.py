@@ -77,13 +77,6 @@ class Dater:
     def is_byline(self, text: str) -> bool:
         return len(text) <= 2 * _MAX_HEADER_LINE and text[-1] not in ".。" and bool(written_dates(text, self.lang))
 
-    def without_date(self, title: str, line: int) -> str:
-        """The title without a date that is marked up inside it."""
-        for stamp in self.stamps.get(line, ()):
-            if title.startswith(stamp.text) or title.endswith(stamp.text):
-                return title.replace(stamp.text, "", 1).strip(" -–—:|·»,")
-        return title
-
     def is_header(self, index: int) -> bool:
         """Whether the line is a date and little else."""
         text = self.lines[index].text

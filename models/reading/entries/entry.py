@@ -1,21 +1,25 @@
 """Reading one entry of an index page: its address, title, text, and whether that is all of the text."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from functools import cached_property
 
 from blogtrawl.models.reading.content.main_text import is_invitation, text_lines
 from blogtrawl.models.reading.content.metadata import clean_name
-from blogtrawl.models.reading.content.titles import MAX_TITLE_CHARS
+from blogtrawl.models.reading.content.titles import MAX_TITLE_CHARS, is_at_or_above, without_date
 from blogtrawl.models.reading.entries.dating import Dater
+from blogtrawl.models.reading.entries.posts import is_term
 from blogtrawl.models.reading.entries.runs import Head
 from blogtrawl.models.reading.records import Anchor, Box, Reading
 from blogtrawl.models.reading.roles import AUTHOR, BODY, DATE, MORE, TEASER
 from blogtrawl.models.reading.text import render
-from blogtrawl.models.urls.normalise import fold, looks_like_file
+from blogtrawl.models.urls.normalise import looks_like_file
 from blogtrawl.storage.records import Entry
 
 _CUT_OFF = ("...", "…", "[...]", "[…]", "(...)", "(…)", "»", "→")
+_PERMALINK = re.compile(r"\d\d?:\d\d|perma", re.IGNORECASE)  # Blogger links the time of day
+_ENOUGH_VOTES = 3
 _LONGEST_TEASER = 700
 _MAX_LINKS_TRIED = 6  # at each end of an entry
 
@@ -26,7 +30,6 @@ class EntryReader:
     def __init__(self, reading: Reading, dater: Dater) -> None:
         self.reading = reading
         self.dater = dater
-        self.is_front_page = reading.url.removesuffix("index.html").partition("//")[2].partition("/")[2] == ""
         self.hosts = {_host(url) for url in (reading.url, reading.canonical) if url}
 
     @cached_property
@@ -51,13 +54,7 @@ class EntryReader:
     def address(self, head: Head) -> str | None:
         """Where the entry's title leads, or else its permalink. Never this page, or one above it."""
         url = self.reading.resolve(head.anchor.href) if head.anchor else self._permalink(head)
-        if url is None or self.reading.url.startswith(url.rstrip("/") + "/") or looks_like_file(url):
-            return None
-        page = self.reading.url
-        # Folding is dear, and two spellings of one address are nearly always of about one length.
-        if abs(len(url) - len(page)) <= len("index.html") + len("swww.") and url[-40:-15] in page:
-            return None if fold(url) == fold(page) else url
-        return url
+        return None if url is None or is_at_or_above(url, self.reading.url) or _is_no_entry(url) else url
 
     def _permalink(self, head: Head) -> str | None:
         """The link that says so, or is a date, a picture or "read more", or is given most often."""
@@ -69,17 +66,17 @@ class EntryReader:
             if anchor.href.startswith("#") or "tag" in anchor.rel or anchor.roles & AUTHOR:
                 continue
             url = self.reading.resolve(anchor.href)
-            if url and self.is_on_site(url) and not looks_like_file(url):
+            if url and self.is_on_site(url) and not _is_no_entry(url):
                 votes[url] += self._vote(anchor)
         best = votes.most_common(1)
-        return best[0][0] if best and best[0][1] > 1 else None
+        return best[0][0] if best and best[0][1] >= _ENOUGH_VOTES else None
 
     def _vote(self, anchor: Anchor) -> int:
         if "bookmark" in anchor.rel or anchor.roles & (MORE | DATE) or is_invitation(anchor.text):
-            return 4
-        if anchor.box.roles & (MORE | DATE) or self.dater.is_only_date(anchor.text):
-            return 3
-        return 2 if anchor.end == anchor.line or "#" in anchor.href or len(anchor.text) < 3 else 1
+            return 8
+        if anchor.box.roles & (MORE | DATE) or _PERMALINK.match(anchor.text) or self.dater.is_only_date(anchor.text):
+            return 6
+        return _ENOUGH_VOTES if anchor.end == anchor.line or "#" in anchor.href or len(anchor.text) < 3 else 1
 
     def entry(self, head: Head, url: str | None, date: str | None) -> Entry:
         title = self._title(head)
@@ -102,7 +99,7 @@ class EntryReader:
             title = next((text for text in texts if len(text) > 12 and not self.dater.is_byline(text)), texts[0])
         else:
             title = head.anchor.text
-        return self.dater.without_date(title, head.line)[:MAX_TITLE_CHARS] or None
+        return without_date(title, self.dater.stamps.get(head.line, ()))[:MAX_TITLE_CHARS] or None
 
     def _invites(self, head: Head, url: str | None) -> bool:
         """Whether a link at the entry's end leads on to the rest."""
@@ -120,6 +117,10 @@ class EntryReader:
             for entry in entries:
                 entry.complete = False
         return entries
+
+
+def _is_no_entry(url: str) -> bool:
+    return is_term(url) or looks_like_file(url)
 
 
 def _is_summary(text: str) -> bool:

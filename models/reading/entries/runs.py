@@ -4,6 +4,7 @@ An index repeats one template, so its entries open with headings, links or boxes
 """
 
 from collections.abc import Iterator
+from string import digits
 
 from msgspec import Struct
 
@@ -54,7 +55,9 @@ def link_runs(reading: Reading, anchors: dict[int, list[Anchor]]) -> Iterator[Ru
             continue
         titled = [anchor for anchor in on_line if anchor.line == index and _may_be_title(anchor)]
         for position, anchor in enumerate(titled[:_LINKS_TRIED]):
-            key = (_shape(anchor.box), position, anchor.roles & TITLE)
+            box = anchor.box
+            style = box.names.partition(" ")[0].rstrip(digits) if box.tag == "div" else ""
+            key = (_shape(box), style, position, anchor.roles & TITLE)
             runs.setdefault(key, []).append(Head(anchor.box, index, anchor.end, anchor))
     return iter(runs.values())
 

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from selectolax.lexbor import LexborNode
 
 from blogtrawl.models.reading.json_ld import read_json_ld, types_of
-from blogtrawl.models.reading.tree.parsing import MAX_DEPTH, too_nested
 from blogtrawl.models.reading.records import Anchor, Box, Line, Reading, Stamp
 from blogtrawl.models.reading.roles import (
     ATTRIBUTE_ROLES,
@@ -21,6 +20,7 @@ from blogtrawl.models.reading.roles import (
     TAG_ROLES,
     roles_of,
 )
+from blogtrawl.models.reading.tree.parsing import MAX_DEPTH, too_nested
 
 Attributes = dict[str, str | None]
 

@@ -1,0 +1,80 @@
+"""Telling a post from an index. A post's related posts, timelines and lists of links are not its entries."""
+
+import re
+
+from blogtrawl.models.reading.entries.dating import Dater
+from blogtrawl.models.reading.entries.runs import Head
+from blogtrawl.models.reading.records import Anchor, Reading
+from blogtrawl.models.reading.roles import TABLES
+from blogtrawl.models.text.stamps import url_date
+
+# In characters of prose.
+_SHORT_POST = 100
+_PLAIN_POST = 400
+_LONG_POST = 1200
+_SENTENCE = 40
+
+_TERMS = "|".join(TABLES["addresses"]["terms"].split())
+_TERM = re.compile(rf"/(?:{_TERMS})/(?!.*/(?:19|20)\d\d/)[^/]+(?:/|/index\.html)?$|/page/\d+|[?&](?:cat|tag|paged?)=")
+_PERIOD = re.compile(r"/(?:19|20)\d\d(?:[/_]\d\d){0,2}(?:/|/index\.html|_archive\.html)?$|/archives?(?:/|\.html)?$")
+
+
+def is_front_page(url: str) -> bool:
+    return url.removesuffix("index.html").partition("//")[2].partition("/")[2] == ""
+
+
+def is_term(url: str) -> bool:
+    """Whether the address is that of a tag, a category, an author or a further page of entries."""
+    return _TERM.search(url) is not None
+
+
+def is_archive(url: str) -> bool:
+    return is_term(url) or _PERIOD.search(url) is not None
+
+
+def is_plain_post(reading: Reading, dater: Dater, anchors: dict[int, list[Anchor]]) -> bool:
+    """A title and then a text, with no run of linked headings or dates. Most pages end their search here."""
+    title, main_lines = reading.title_line, reading.main_lines
+    if title is None or len(reading.content.text) < _PLAIN_POST or title > main_lines[0]:
+        return False
+    if is_front_page(reading.url) or is_archive(reading.url):
+        return False
+    after = range(title + 1, main_lines[-1] + 1)
+    if any(box.start in after and box.start in anchors for box in reading.headings):
+        return False
+    lines = [reading.lines[index] for index in main_lines]
+    if sum([line.link_chars for line in lines]) > 0.3 * len(reading.content.text):
+        return False
+    dated = sum([dater.is_header(index) for index in after if reading.places[index] in ("main", "footer")])
+    return dated < 2 and _prose(reading, after) > _prose(reading, range(after.stop, len(reading.lines)))
+
+
+def is_post_with_teasers(reading: Reading, dater: Dater, heads: list[tuple[Head, str | None]]) -> bool:
+    """Whether the page has a title and a text of its own, apart from the would-be entries."""
+    title = reading.title_line
+    if title is None or is_front_page(reading.url) or is_archive(reading.url):
+        return False
+    for head, url in heads:
+        if head.line <= title < max(head.after, head.end):
+            return url is None or title >= head.after > head.line
+    inside = sum(len(line.text) for head, _ in heads for line in reading.lines[head.start : head.end])
+    following = [head for head, _ in heads if head.line > title]
+    first = following[0].start if following else len(reading.lines)
+    prose = _prose(reading, range(title + 1, first))
+    if prose > _LONG_POST and prose > inside / 2:
+        return True
+    if dater.is_dated_near(title, first) and (prose or not any(url for _, url in heads)):
+        return True
+    return _declares_a_post(reading) and (prose > _SHORT_POST or not all(url for _, url in heads))
+
+
+def _prose(reading: Reading, indexes: range) -> int:
+    lines, places = reading.lines, reading.places
+    lengths = [len(lines[index].text) - lines[index].link_chars for index in indexes if places[index] == "main"]
+    return sum([length for length in lengths if length > _SENTENCE])
+
+
+def _declares_a_post(reading: Reading) -> bool:
+    if "article:published_time" in reading.meta or url_date(reading.url):
+        return True
+    return any("datePublished" in item and "headline" in item for item in reading.json_ld)
