@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from blogtrawl.models.reading.records import Box, Reading, Stamp
-from blogtrawl.models.reading.roles import BYLINE, CAPTION, CODE
-from blogtrawl.models.text.date_words import cue_before
+from blogtrawl.models.reading.roles import BYLINE, CAPTION
+from blogtrawl.models.text.date_words import Cue, cue_before
 from blogtrawl.models.text.dates import Order, WrittenDate, order_shown, written_dates
-from blogtrawl.models.text.stamps import parse_stamp
+from blogtrawl.models.text.months import region_puts_day_first
+from blogtrawl.models.text.stamps import parse_stamp, url_month
 
 # How many lines are searched.
 ABOVE_TITLE = 6
@@ -18,105 +19,144 @@ BELOW_TITLE = 12
 AROUND_END = 8
 FOR_ORDER = 2000
 
+MOST_STAMPS = 200
+LONGEST_LABEL = 22
 LONGEST_BYLINE = 250
 LONGEST_PLAIN_BYLINE = 80  # besides the date, where neither markup nor a word such as "posted" marks the line
 
 # A date's cost is its distance in lines from the title or the text, plus these. The cheapest wins.
 AT_END = 12
-IN_SIDEBAR = 10
+OUTSIDE_POST = 14
 IN_TITLE = 14
 UNMARKED = 3
 AMID_WORDS = 6
 SAYS_PUBLISHED = -6
-MOST_COST = 30
+ANYWHERE = 30  # also the highest cost that is accepted
+BYLINE_COST = 8  # up to this, a date is plainly the post's
 
 
-class _Shown(NamedTuple):
+class Shown(NamedTuple):
     cost: int
-    line: int
     date: str | None  # None if it could be either of two days
+    cue: Cue | None
 
 
-def shown_dates(reading: Reading, lang: str | None) -> Iterator[str]:
-    distances = _distances(reading)
-    found = [*_marked(reading, distances, lang), *_written(reading, distances, lang)]
-    for shown in sorted(found, key=lambda shown: (shown.cost, shown.line, shown.date or "")):
-        # After a date that cannot be read, the next best is some other thing's.
-        if shown.cost > MOST_COST or shown.date is None:
-            return
-        yield shown.date
+def shown_dates(reading: Reading, lang: str | None) -> list[Shown]:
+    """The dates that may be the post's first, by rising cost."""
+    if not reading.lines:
+        return []
+    costs = _line_costs(reading)
+    found = [*_marked(reading, costs), *_written(reading, costs, lang)]
+    found.sort(key=lambda shown: shown.cost)
+    # A byline that gives an edit leaves dates further off to other things, unless they say otherwise.
+    tells_of_edit = any(shown.cue == "edited" and shown.cost <= BYLINE_COST for shown in found)
+    limits = {"published": ANYWHERE, None: BYLINE_COST if tells_of_edit else ANYWHERE}
+    return [shown for shown in found if shown.cue != "edited" and shown.cost <= limits[shown.cue]]
 
 
 def page_order(reading: Reading, lang: str | None) -> Order | None:
-    """The order of day and month, if other dates on the page give it away."""
+    """The order of day and month, if other dates on the page give it away, or a region such as that of en-GB."""
     lines = (line.text for line in reading.lines[:FOR_ORDER] if len(line.text) <= LONGEST_BYLINE)
-    return order_shown(date for text in lines for date in written_dates(text, lang))
+    order = order_shown(date for text in lines for date in written_dates(text, lang))
+    return order or ("day-first" if region_puts_day_first(reading.html_lang) else None)
 
 
-def _distances(reading: Reading) -> dict[int, int]:
+def _line_costs(reading: Reading) -> dict[int, int]:
     """The lines worth searching, each with the cost of its place."""
-    main, title = reading.main_lines, reading.title_line
+    main, title, places = reading.main_lines, reading.title_line, reading.places
     if title is None:
         title = main[0] - 1 if main else 0
     first, last = (main[0], main[-1]) if main else (title, title)
-    costs = {line: AT_END + abs(line - last) for line in range(last - AROUND_END // 2, last + AROUND_END + 1)}
+    post = _post_lines(reading)
+    costs = {
+        line: AT_END + abs(line - last)
+        for line in range(max(0, last - AROUND_END // 2), min(last + AROUND_END + 1, len(places)))
+        if places[line] == "main" or line in post
+    }
     costs |= {line: 4 + abs(first - line) for line in range(first - ABOVE_TITLE, first + 2)}
     for line in range(title - ABOVE_TITLE, title + BELOW_TITLE + 1):
         cost = line - title if line >= title else title - line + 1
         costs[line] = min(cost, costs.get(line, cost))
-    places = reading.places
     return {
-        line: cost + (0 if places[line] == "main" else IN_SIDEBAR)
+        line: cost if places[line] == "main" or line in post else cost + OUTSIDE_POST
         for line, cost in costs.items()
         if 0 <= line < len(places) and places[line] != "comments"
     }
 
 
-def _marked(reading: Reading, distances: dict[int, int], lang: str | None) -> Iterator[_Shown]:
-    for stamp in reading.dates:
+def _post_lines(reading: Reading) -> range:
+    """The lines of the smallest box that holds the title and the text, unless that is the whole page."""
+    if not reading.main_lines:
+        return range(0)
+    first, last = reading.main_lines[0], reading.main_lines[-1]
+    if reading.title_line is not None:
+        first = min(first, reading.title_line)
+    box: Box | None = reading.lines[last].box
+    while box is not None and box.start > first:
+        box = box.parent
+    return range(box.start, box.end) if box and box.tag not in ("body", "html") else range(0)
+
+
+def _marked(reading: Reading, costs: dict[int, int]) -> Iterator[Shown]:
+    for stamp in reading.dates[:MOST_STAMPS]:
         line = min(stamp.line, len(reading.lines) - 1)
-        if line < 0 or reading.places[line] == "comments":
+        if line not in costs and not _may_stand_apart(reading, stamp, line):
             continue
-        cue = _cue_of(stamp, reading.lines[line].text)
-        date = parse_stamp(stamp.value, lang) or parse_stamp(stamp.text, lang)
-        if date and cue != "edited":
-            cost = distances.get(line, MOST_COST if reading.places[line] == "main" else 2 * MOST_COST)
-            yield _Shown(cost + (SAYS_PUBLISHED if cue else 0), line, date)
+        # Figures that could be either of two days are left to `_written`, which asks the rest of the page.
+        if date := parse_stamp(stamp.value) or parse_stamp(stamp.text):
+            cue = _cue_of(stamp, reading.lines[line].text) or _label_above(reading, line)
+            yield Shown(costs.get(line, ANYWHERE) + SAYS_PUBLISHED * (cue == "published"), date, cue)
 
 
-def _cue_of(stamp: Stamp, line: str) -> str | None:
+def _may_stand_apart(reading: Reading, stamp: Stamp, line: int) -> bool:
+    """Some themes put the date far from the title. A teaser's date differs in standing beside a link to its post."""
+    place = reading.places[line]
+    if place == "comments":
+        return False
+    if place == "main" and "publish" in stamp.names.lower():
+        return True
+    beside_link = any(near.link_chars > 15 for near in reading.lines[max(0, line - 1) : line + 2])
+    under_text = bool(reading.main_lines) and line - reading.main_lines[-1] <= AROUND_END
+    return len(reading.dates) <= 2 and not beside_link and (place != "footer" or (under_text and bool(stamp.value)))
+
+
+def _cue_of(stamp: Stamp, line: str) -> Cue | None:
+    before, found, _ = line.partition(stamp.text) if stamp.text else ("", "", "")
     names = stamp.names.lower()
+    if cue := cue_before(before if found else "") or cue_before(stamp.text[:20]):
+        return cue
     if "publish" in names:
         return "published"
-    before, found, _ = line.partition(stamp.text) if stamp.text else ("", "", "")
-    return (
-        cue_before(before if found else "") or cue_before(stamp.text[:20]) or cue_before(names.replace("updated", ""))
-    )
+    # hAtom demands the class "updated", so themes put it on the only date that they show.
+    return "edited" if "modif" in names or "lastmod" in names else None
 
 
-def _written(reading: Reading, distances: dict[int, int], lang: str | None) -> Iterator[_Shown]:
-    for index, cost in distances.items():
+def _label_above(reading: Reading, line: int) -> Cue | None:
+    """A label in a box of its own, as in <dt>Updated</dt><dd>4 July 2019</dd>."""
+    if line == 0 or line - 1 == reading.title_line:
+        return None
+    label = reading.lines[line - 1].text
+    return cue_before(label) if len(label) <= LONGEST_LABEL and not any(map(str.isdigit, label)) else None
+
+
+def _written(reading: Reading, costs: dict[int, int], lang: str | None) -> Iterator[Shown]:
+    for index, cost in costs.items():
         line = reading.lines[index]
-        if len(line.text) > LONGEST_BYLINE or line.box.roles & (CODE | CAPTION):
+        if len(line.text) > LONGEST_BYLINE or line.box.tag == "pre" or line.box.roles & CAPTION:
             continue
         start = 0
         for date in written_dates(line.text, lang):
-            cue = cue_before(line.text[start : date.start])
+            cue = cue_before(line.text[start : date.start]) or _label_above(reading, index)
             start = date.end
-            other_words = len(line.text) - (date.end - date.start)
-            if cue == "edited":
-                continue
-            if cue:
-                extra = SAYS_PUBLISHED
-            elif _in_byline(line.box):
-                extra = 0
-            elif other_words > LONGEST_PLAIN_BYLINE:
-                continue
+            other_chars = len(line.text) - (date.end - date.start)
+            if cue or _in_byline(line.box):
+                extra = SAYS_PUBLISHED * (cue == "published")
+            elif other_chars <= LONGEST_PLAIN_BYLINE:
+                extra = AMID_WORDS * (other_chars > LONGEST_PLAIN_BYLINE // 2)
             else:
-                extra = AMID_WORDS if other_words > 40 else 0
-            if index == reading.title_line:
-                extra += IN_TITLE
-            yield _Shown(cost + UNMARKED + extra, index, _resolve(date, reading, lang))
+                continue
+            extra += IN_TITLE * (index == reading.title_line)
+            yield Shown(cost + UNMARKED + extra, _resolve(date, reading, lang), cue)
 
 
 def _in_byline(box: Box) -> bool:
@@ -124,4 +164,8 @@ def _in_byline(box: Box) -> bool:
 
 
 def _resolve(date: WrittenDate, reading: Reading, lang: str | None) -> str | None:
-    return date.resolve(lang, page_order(reading, lang) if len(date.readings) > 1 else None)
+    if len(date.readings) == 1:
+        return date.readings[0]
+    month = url_month(reading.url)
+    in_month = (day for day in date.readings if day[:7] == month)
+    return next(in_month, None) or date.resolve(lang, page_order(reading, lang))

@@ -8,8 +8,10 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
+from blogtrawl.models.reading.published import stated_dates
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.models.screening.phrases import Phrases, read_table, split_phrases
+from blogtrawl.models.text.stamps import url_date
 from blogtrawl.models.text.words import words
 from blogtrawl.storage.records import Fate, Refused
 
@@ -52,9 +54,10 @@ def refuse_walls(reading: Reading) -> None:
     """Raise `Refused` for a "not found" page, a bot challenge, a parked domain or a consent wall."""
     content = reading.content
     bare = len(reading.anchors) <= FEW_LINKS
-    if content.published and not content.listed:
+    if len(content.text) > (LONGEST_WALL if bare else LONGEST_NOTICE):
         return
-    if len(content.text) > (LONGEST_WALL if bare else LONGEST_NOTICE) or (reading.refresh and content.text):
+    # A wall may stand at a post's address, so a date there does not count.
+    if content.published and (not url_date(reading.url) or stated_dates(reading, content.lang)):
         return
     text = reading.visible if bare else content.text
     page = _Page(reading, _titles(reading), words(text[:LONGEST_NOTICE]), len(content.text), bare)

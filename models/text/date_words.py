@@ -1,6 +1,9 @@
 """What the words before a date say about it."""
 
 import re
+from typing import Literal
+
+Cue = Literal["published", "edited"]
 
 _EDITED = """
     updat modif edited revis reviewed refreshed last.chang aktualis geändert bearbeitet überarbeitet
@@ -17,7 +20,7 @@ _CUE = re.compile(f"(?P<edited>{'|'.join(_EDITED.split())})|{'|'.join(_PUBLISHED
 REACH = 40
 
 
-def cue_before(text: str) -> str | None:
+def cue_before(text: str) -> Cue | None:
     """Whether a date that follows this text is "published" or "edited". The word nearest to it decides."""
     cues = list(_CUE.finditer(text[-REACH:].lower()))
     if not cues:

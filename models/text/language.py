@@ -5,6 +5,10 @@ import re
 import pycld2
 
 SAMPLE = 600  # characters; a longer text is sampled at three places
+SHARE_BESIDE_ENGLISH = 15  # per cent; technical posts in every language are full of English terms and quotations
+
+# A sample cannot always tell these apart.
+CLOSE_LANGUAGES = ({"id", "ms"}, {"bs", "hr", "sr"}, {"no", "nn", "da"}, {"cs", "sk"})
 
 # Withdrawn and variant codes that CLD2 and pages still use.
 CURRENT_CODES = {"iw": "he", "in": "id", "ji": "yi", "jw": "jv", "nb": "no", "fil": "tl", "un": None, "xx": None}
@@ -22,9 +26,16 @@ def language_code(tag: str | None) -> str | None:
 
 
 def detect_language(text: str, hint: str | None = None) -> str | None:
-    """The text's ISO 639-1 code. `hint`, what the page declares, counts only where the text is too short to tell."""
+    """The text's ISO 639-1 code. `hint`, what the page declares, counts only where the text leaves room for doubt."""
     reliable, _, languages = pycld2.detect(_UNREADABLE.sub(" ", _sample(text)), isPlainText=True)
-    return (language_code(languages[0][1]) if reliable else None) or language_code(hint)
+    declared = language_code(hint)
+    found = language_code(languages[0][1]) if reliable else None
+    if found is None or any(found in group and declared in group for group in CLOSE_LANGUAGES):
+        return declared
+    _, second, share, _ = languages[1]
+    if found == "en" and share >= SHARE_BESIDE_ENGLISH and language_code(second) == declared:
+        return declared or found
+    return found
 
 
 def _sample(text: str) -> str:

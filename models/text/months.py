@@ -16,6 +16,9 @@ SOLAR_HIJRI_MONTHS = {
     "مهر": 7, "آبان": 8, "آذر": 9, "دی": 10, "بهمن": 11, "اسفند": 12,
 }  # fmt: skip
 
+# Not so en-US, which says nothing: themes and platforms declare it by default.
+DAY_FIRST_REGIONS = {"en-gb", "en-uk", "en-ie", "en-au", "en-nz", "en-in"}
+
 HEBREW_IN = "ב"  # joined to the month in a date: "4 ביולי"
 
 
@@ -43,6 +46,10 @@ def month_number(name: str, lang: str | None) -> int | None:
 def puts_day_first(lang: str | None) -> bool:
     """Whether 03/04/2020 is 3 April to all who write the language. Writers of English differ."""
     return lang in _day_first_languages()
+
+
+def region_puts_day_first(tag: str) -> bool:
+    return tag.lower().replace("_", "-") in DAY_FIRST_REGIONS
 
 
 @cache

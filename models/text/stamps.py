@@ -26,7 +26,7 @@ _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t?\d{4,6}(?:z|[+-][\d:]+)?)?")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?")
 _RFC_822_SHORT_YEAR = re.compile(r"^((?:[a-z]{3}, )?\d\d? [a-z]{3}) (\d\d)(?= \d\d:)")
 
-_URL_DAY = re.compile(r"[/=_-]((?:19|20)\d\d)([/_.-]?)(\d\d?|[a-z]{3})(?:\2|/)(\d\d?)(?=$|[/_.&#]|-|\d{4,6}\b)")
+_URL_DAY = re.compile(r"[/=_-]((?:19|20)\d\d)([/_.-]?)(\d\d?|[a-z]{3})(?:\2|/)(\d\d?)(?=$|[/_.&#]|-)")
 _URL_MONTH = re.compile(r"/((?:19|20)\d\d)[/-](0?[1-9]|1[0-2])/")
 
 
@@ -59,7 +59,8 @@ def _time(clock: re.Match[str]) -> str:
 
 def url_date(url: str) -> str | None:
     """The day in an address such as /2019/07/04/title, /2019-07-04-title, /20190704.html or /2019/jul/4/."""
-    for match in _URL_DAY.finditer(url.lower()):
+    url = _innermost(url).lower()
+    for match in _URL_DAY.finditer(url):
         year, mark, month, day = match.groups()
         # Without these, /2019/07/10-tips and an id such as /201974/ would read as days.
         if mark == "/" and url[match.end() : match.end() + 1] not in ("", "/", "."):
@@ -74,5 +75,10 @@ def url_date(url: str) -> str | None:
 
 def url_month(url: str) -> str | None:
     """YYYY-MM from an address such as /2019/07/title.html."""
-    match = _URL_MONTH.search(url)
+    match = _URL_MONTH.search(_innermost(url))
     return f"{match[1]}-{int(match[2]):02}" if match else None
+
+
+def _innermost(url: str) -> str:
+    """A web archive puts the date of its visit before the page's own address."""
+    return url.rpartition("/http")[2] if "/http" in url and url.count(":/") > 1 else url
