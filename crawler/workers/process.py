@@ -1,0 +1,49 @@
+"""The worker as a process: the one that a crawl starts, and the one that runs alone."""
+
+import os
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+from blogtrawl.crawler.workers.jobs import Progress, work_until_done
+from blogtrawl.crawler.workers.lock import WorkerBusy, worker_lock
+from blogtrawl.storage.folder import Folder
+
+LOWEST_PRIORITY = 19
+IDLE_SECONDS = 1.0
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+def log_file(folder: Folder) -> Path:
+    """Where a crawl's worker leaves the cause of a crash."""
+    return folder.path / "worker.log"
+
+
+def work_for_ever(folder: Folder, progress: Progress) -> NoReturn:
+    """Work alone, beside a crawl in another process or container."""
+    os.nice(LOWEST_PRIORITY)
+    os.environ.update(ONE_THREAD)
+    with worker_lock(folder):
+        progress(f"Learning from {folder.path} as its batches fill.")
+        while True:
+            work_until_done(folder, progress)
+            time.sleep(IDLE_SECONDS)
+
+
+def _work_for_crawl(folder: Folder) -> None:
+    os.nice(LOWEST_PRIORITY)
+    threading.Thread(target=_end_with_crawl, daemon=True).start()
+    with suppress(WorkerBusy), worker_lock(folder):
+        work_until_done(folder, lambda _: None)
+
+
+def _end_with_crawl() -> None:
+    os.read(sys.stdin.fileno(), 1)  # the crawl writes nothing, so this returns when it is gone
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _work_for_crawl(Folder(sys.argv[1]))

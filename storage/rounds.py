@@ -1,0 +1,141 @@
+"""What the workers have done and decided, kept in the second file. Every function runs in the caller's transaction."""
+
+import sqlite3
+import time
+from collections.abc import Iterable
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from blogtrawl.storage.commands import UseModel, enqueue
+from blogtrawl.storage.records import Label
+
+SHIPPED = 0  # the number of the package's model
+FIRST_SITE = -(1 << 63)
+
+Decision = Literal["gathered", "promoted", "refused"]
+Action = Literal["promoted", "pinned", "unpinned", "rolled back"]
+
+
+class State(Struct):
+    """Where learning stands. A `seq` is a place in the pages' order of arrival."""
+
+    method: str
+    used_seq: int  # batches are taken up to here
+    tried_seq: int  # the last candidate had seen up to here
+    next_trial_seq: int  # batches alone bring no candidate before here
+    requested_seq: int | None  # `train` wants a candidate that has seen up to here
+    labels_mark: int  # the users' labels that the last candidate knew
+    in_use: int
+    pinned: bool
+    relabel_laps: int  # the passes over the stored pages that are left
+    relabel_site: int  # the pass goes on after this site and seq
+    relabel_seq: int
+
+
+class Round(Struct):
+    number: int
+    at: float
+    seconds: float
+    method: str
+    last_seq: int
+    pages: int  # in its batch
+    added: int  # machine labels
+    revoked: int
+    decision: Decision  # "gathered" where no candidate was trained
+    reason: str
+    gate_pages: int | None = None
+    candidate_accuracy: float | None = None
+    incumbent_accuracy: float | None = None
+
+
+class Model(Struct):
+    number: int  # of the round that made it
+    version: str  # as page records name it
+    replaced: int  # the model in use before it
+
+
+class Change(Struct):
+    at: float
+    action: Action
+    model: int
+
+
+class MachineLabel(Struct):
+    id: int  # the page's
+    label: Label
+    round: int
+    voters: str  # their names, joined with commas
+
+
+def model_file(number: int) -> str | None:
+    """Relative to the crawl folder."""
+    return None if number == SHIPPED else f"models/page-{number}.npz"
+
+
+def read_state(control: sqlite3.Connection) -> State:
+    return msgspec.convert(dict(control.execute("SELECT * FROM learning").fetchone()), State, strict=False)
+
+
+def update_state(control: sqlite3.Connection, **columns: int | str | None) -> None:
+    control.execute(f"UPDATE learning SET {', '.join(f'{name} = :{name}' for name in columns)}", columns)
+
+
+def labels_mark(control: sqlite3.Connection) -> int:
+    """A number that grows whenever a user gives, changes or withdraws a label: rows ever added plus rows deleted."""
+    added = "coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'labels'), 0)"
+    return int(control.execute(f"SELECT 2 * {added} - count(*) FROM labels").fetchone()[0])
+
+
+def read_rounds(control: sqlite3.Connection, most: int = 100) -> list[Round]:
+    """The latest rounds, oldest first."""
+    rows = control.execute("SELECT * FROM rounds ORDER BY number DESC LIMIT ?", (most,)).fetchall()
+    return [Round(*row) for row in reversed(rows)]
+
+
+def read_round(control: sqlite3.Connection, number: int) -> Round | None:
+    row = control.execute("SELECT * FROM rounds WHERE number = ?", (number,)).fetchone()
+    return Round(*row) if row else None
+
+
+def count_rounds(control: sqlite3.Connection) -> int:
+    return int(control.execute("SELECT coalesce(max(number), 0) FROM rounds").fetchone()[0])
+
+
+def add_round(control: sqlite3.Connection, finished: Round) -> None:
+    values = msgspec.structs.astuple(finished)
+    control.execute(f"INSERT INTO rounds VALUES ({', '.join('?' * len(values))})", values)
+
+
+def read_models(control: sqlite3.Connection) -> dict[int, Model]:
+    """The promoted models by number, oldest first."""
+    return {row["number"]: Model(*row) for row in control.execute("SELECT * FROM models ORDER BY number")}
+
+
+def add_model(control: sqlite3.Connection, model: Model) -> None:
+    control.execute("INSERT INTO models VALUES (?, ?, ?)", msgspec.structs.astuple(model))
+
+
+def read_changes(control: sqlite3.Connection) -> list[Change]:
+    return [Change(*row) for row in control.execute("SELECT * FROM model_changes ORDER BY rowid")]
+
+
+def use_model(control: sqlite3.Connection, number: int, action: Action) -> None:
+    """Record the choice of a model. If it is another, have the crawl adopt it and the stored pages labelled again."""
+    control.execute("INSERT INTO model_changes VALUES (?, ?, ?)", (time.time(), action, number))
+    if number != read_state(control).in_use:
+        # Relabelling goes on from where it is, so that quick changes cannot keep it among the first sites.
+        # The second lap takes the rest, and the pages that the crawl was judging at this moment.
+        update_state(control, in_use=number, relabel_laps=2)
+        enqueue(control, UseModel("page_model", model_file(number)))
+
+
+def read_machine_labels(control: sqlite3.Connection) -> list[MachineLabel]:
+    """Oldest first."""
+    return [MachineLabel(*row) for row in control.execute("SELECT * FROM machine_labels ORDER BY round, id")]
+
+
+def replace_machine_labels(control: sqlite3.Connection, labels: Iterable[MachineLabel]) -> None:
+    control.execute("DELETE FROM machine_labels")
+    control.executemany("INSERT INTO machine_labels VALUES (?, ?, ?, ?)", map(msgspec.structs.astuple, labels))
