@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from blogtrawl.models.reading.addresses import joined
 from blogtrawl.models.reading.content.metadata import feed_links
 from blogtrawl.models.reading.records import Anchor, Reading
 from blogtrawl.models.urls.normalise import normalise
@@ -62,6 +63,7 @@ def _new_anchors(reading: Reading, seen: set[int]) -> tuple[dict[str, Anchor], i
         href = anchor.href
         if not href or href[0] == "#":
             continue
+        href = joined(href, base)
         # These two forms mean the same all over a host, so a repeat is known without resolving it.
         if href.startswith(("/", "https://", "http://")):
             key = hash((origin, href, anchor.text))

@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from blogtrawl.models.reading.addresses import joined
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.storage.records import Content, Document, Place
 
@@ -68,7 +69,7 @@ class Reading:
     anchors: list[Anchor] = field(default_factory=list)
     dates: list[Stamp] = field(default_factory=list)
     authors: list[Stamp] = field(default_factory=list)
-    tags: list[str] = field(default_factory=list)  # every element's, but for those inside svg, select and code
+    tags: list[str] = field(default_factory=list)  # every element's, but for those inside svg, code and menus
     names: list[str] = field(default_factory=list)  # the class and id of every element that has either
     meta: dict[str, str] = field(default_factory=dict)  # by lower-cased name, property, itemprop or http-equiv
     head_links: list[dict[str, str | None]] = field(default_factory=list)  # the attributes of each <link>
@@ -94,6 +95,6 @@ class Reading:
     def resolve(self, href: str | None) -> str | None:
         """The web address that a link on this page leads to, if it is well formed."""
         try:
-            return normalise(href, self.base or self.url) if href else None
+            return normalise(joined(href, self.base), self.base) if href else None
         except ValueError:
             return None

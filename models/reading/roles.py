@@ -4,6 +4,7 @@ import re
 import tomllib
 from functools import lru_cache
 from pathlib import Path
+from string import digits
 
 NAVIGATION = 1 << 0
 SIDE = 1 << 1
@@ -67,7 +68,6 @@ _WORDS = _bits_by_name(TABLES["words"])
 _MODIFIERS = frozenset(TABLES["modifiers"]["anywhere"].split())
 _TERM_PREFIXES = frozenset(TABLES["modifiers"]["first"].split())
 _WORD = re.compile(r"[a-f]*\d[\da-f]*|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # a hash such as 3ad1f is one word
-_UTILITY = re.compile(r"[:\[]")  # Tailwind's variants and arbitrary values
 
 
 @lru_cache(maxsize=16384)
@@ -86,8 +86,12 @@ def roles_of(names: str) -> int:
 def _roles_of_name(name: str) -> int:
     if (known := _WHOLE_NAMES.get(name.lower())) is not None:
         return known
-    words = " ".join(_WORD.findall(name)).lower().split()
-    if not words or _UTILITY.search(name) or not _MODIFIERS.isdisjoint(words):
+    if name.islower():
+        words = [word.rstrip(digits) for word in name.replace("_", "-").split("-") if word]
+    else:
+        words = " ".join(_WORD.findall(name)).lower().split()
+    # Colons and brackets are in Tailwind's variants and arbitrary values.
+    if not words or ":" in name or "[" in name or not _MODIFIERS.isdisjoint(words):
         return 0
     if words[0] in _TERM_PREFIXES and len(words) > 1:
         return _WORDS.get(words[0] + words[1], 0)

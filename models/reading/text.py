@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from blogtrawl.models.reading.records import Box, Line, Reading
+from blogtrawl.models.reading.tree.bulk import collapse
 from blogtrawl.models.reading.tree.parsing import parse
-from blogtrawl.models.reading.tree.walk import collapse, walk
+from blogtrawl.models.reading.tree.walk import walk
 from blogtrawl.storage.records import Document
 
 _CELLS = ("td", "th")

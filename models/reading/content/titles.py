@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from html import unescape
 
+from blogtrawl.models.reading.addresses import as_folder
 from blogtrawl.models.reading.json_ld import types_of
 from blogtrawl.models.reading.records import Box, Reading, Stamp
 from blogtrawl.models.reading.roles import COMMENTS, FOOTER, HEADING, NAVIGATION, POST, SIDE, SITE_NAME, TITLE
-from blogtrawl.models.reading.tree.walk import collapse
+from blogtrawl.models.reading.tree.bulk import collapse
 
 MAX_TITLE_CHARS = 300
 
@@ -78,8 +79,8 @@ def _shown_title(reading: Reading, declared: list[str], site: str) -> tuple[int,
         if score <= 0:
             continue
         target = _target_of(box, reading)
-        if target and _as_folder(target) != _as_folder(reading.url):
-            if is_at_or_above(target, reading.url):
+        if target and as_folder(target) != as_folder(reading.url):
+            if as_folder(reading.url).startswith(as_folder(target)):
                 site_names.add(letters)
                 continue
             score -= 2.5
@@ -130,16 +131,6 @@ def _target_of(box: Box, reading: Reading) -> str | None:
     if reading.lines[box.start].link_chars * 2 < len(reading.lines[box.start].text):
         return None
     return reading.resolve(next((a.href for a in reading.anchors if a.line <= box.start < a.end), None))
-
-
-def is_at_or_above(url: str, page: str) -> bool:
-    """Whether the address is the page's own, or that of a folder that holds it. Quicker than folding both."""
-    return _as_folder(page).startswith(_as_folder(url))
-
-
-def _as_folder(url: str) -> str:
-    path = url.partition("//")[2].removeprefix("www.").removesuffix(".html").removesuffix("/index")
-    return path.rstrip("/").lower() + "/"
 
 
 def _matching_line(reading: Reading, declared: list[str], site: str) -> tuple[int, str] | None:

@@ -5,11 +5,11 @@ from bisect import bisect_left
 from collections import Counter
 from functools import cached_property
 
+from blogtrawl.models.reading.addresses import as_folder, is_term
 from blogtrawl.models.reading.content.main_text import is_invitation, text_lines
 from blogtrawl.models.reading.content.metadata import clean_name
-from blogtrawl.models.reading.content.titles import MAX_TITLE_CHARS, is_at_or_above, without_date
+from blogtrawl.models.reading.content.titles import MAX_TITLE_CHARS, without_date
 from blogtrawl.models.reading.entries.dating import Dater
-from blogtrawl.models.reading.entries.posts import is_term
 from blogtrawl.models.reading.entries.runs import Head
 from blogtrawl.models.reading.records import Anchor, Box, Reading
 from blogtrawl.models.reading.roles import AUTHOR, BODY, DATE, MORE, TEASER
@@ -30,6 +30,7 @@ class EntryReader:
     def __init__(self, reading: Reading, dater: Dater) -> None:
         self.reading = reading
         self.dater = dater
+        self.folder = as_folder(reading.url)
         self.hosts = {_host(url) for url in (reading.url, reading.canonical) if url}
 
     @cached_property
@@ -54,7 +55,7 @@ class EntryReader:
     def address(self, head: Head) -> str | None:
         """Where the entry's title leads, or else its permalink. Never this page, or one above it."""
         url = self.reading.resolve(head.anchor.href) if head.anchor else self._permalink(head)
-        return None if url is None or is_at_or_above(url, self.reading.url) or _is_no_entry(url) else url
+        return None if url is None or self.folder.startswith(as_folder(url)) or _is_no_entry(url) else url
 
     def _permalink(self, head: Head) -> str | None:
         """The link that says so, or is a date, a picture or "read more", or is given most often."""

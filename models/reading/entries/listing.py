@@ -3,9 +3,10 @@
 from itertools import accumulate, chain
 from typing import NamedTuple
 
+from blogtrawl.models.reading.addresses import is_archive, is_front_page
 from blogtrawl.models.reading.entries.dating import Dater
 from blogtrawl.models.reading.entries.entry import EntryReader
-from blogtrawl.models.reading.entries.posts import is_archive, is_front_page, is_plain_post, is_post_with_teasers
+from blogtrawl.models.reading.entries.posts import is_plain_post, is_post_with_teasers
 from blogtrawl.models.reading.entries.runs import Run, anchors_by_line, box_runs, heading_runs, link_runs, set_extents
 from blogtrawl.models.reading.records import Anchor, Reading
 from blogtrawl.models.reading.roles import HEADING, TITLE

@@ -1,11 +1,9 @@
 """Telling a post from an index. A post's related posts, timelines and lists of links are not its entries."""
 
-import re
-
+from blogtrawl.models.reading.addresses import is_archive, is_front_page
 from blogtrawl.models.reading.entries.dating import Dater
 from blogtrawl.models.reading.entries.runs import Head
 from blogtrawl.models.reading.records import Anchor, Reading
-from blogtrawl.models.reading.roles import TABLES
 from blogtrawl.models.text.stamps import url_date
 
 # In characters of prose.
@@ -13,23 +11,6 @@ _SHORT_POST = 100
 _PLAIN_POST = 400
 _LONG_POST = 1200
 _SENTENCE = 40
-
-_TERMS = "|".join(TABLES["addresses"]["terms"].split())
-_TERM = re.compile(rf"/(?:{_TERMS})/(?!.*/(?:19|20)\d\d/)[^/]+(?:/|/index\.html)?$|/page/\d+|[?&](?:cat|tag|paged?)=")
-_PERIOD = re.compile(r"/(?:19|20)\d\d(?:[/_]\d\d){0,2}(?:/|/index\.html|_archive\.html)?$|/archives?(?:/|\.html)?$")
-
-
-def is_front_page(url: str) -> bool:
-    return url.removesuffix("index.html").partition("//")[2].partition("/")[2] == ""
-
-
-def is_term(url: str) -> bool:
-    """Whether the address is that of a tag, a category, an author or a further page of entries."""
-    return _TERM.search(url) is not None
-
-
-def is_archive(url: str) -> bool:
-    return is_term(url) or _PERIOD.search(url) is not None
 
 
 def is_plain_post(reading: Reading, dater: Dater, anchors: dict[int, list[Anchor]]) -> bool:
