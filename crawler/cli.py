@@ -13,7 +13,7 @@ from blogtrawl.crawler.terminal import PlainFormatter, say
 from blogtrawl.storage.records import UserError
 
 # Modules of crawler/commands, in the order of --help.
-COMMAND_MODULES: tuple[str, ...] = ()
+COMMAND_MODULES: tuple[str, ...] = ("export",)
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -6,9 +6,11 @@ from typing import Literal
 from msgspec import Struct
 
 from blogtrawl.storage.ids import public_id, url_id
-from blogtrawl.storage.records import AuthorType, Content, Judgement, Kind, Label, UserLabel, Verdict, Wishes
+from blogtrawl.storage.records import AuthorType, Content, Judgement, Kind, Label, Place, UserLabel, Verdict, Wishes
 
+Unit = Literal["pages", "entries", "blogs", "links"]
 LabelSource = Literal["user", "model", "heuristic"]
+TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 
 class Heuristic(Struct, gc=False):
@@ -57,6 +59,56 @@ class PageRecord(_Labelled, gc=False):
     entries: list[PageEntry]
 
 
+class EntryRecord(_Labelled, gc=False):
+    complete: bool
+    seen_in: Literal["post", "index", "feed"]
+    page_id: str
+    page_url: str
+
+
+class BlogRecord(Struct, gc=False):
+    id: str
+    url: str
+    site: str
+    title: str | None
+    feed: str | None
+    platform: str | None
+    lang: str | None
+    author_type: AuthorType | None
+    posts: int
+    known_entries: int
+    first_published: str | None
+    latest_published: str | None
+    links_to: list[str]
+
+
+class LinkRecord(Struct, gc=False):
+    id: str
+    url: str
+    anchor: str
+    item: str
+    heading: str
+    place: Place
+    rel: str
+    predicted_words: list[str]
+    post_chance: float
+    page_id: str
+    page_url: str
+    site: str
+    label: Label
+    kind: Kind | None
+    lang: str | None
+
+
+Record = PageRecord | EntryRecord | BlogRecord | LinkRecord
+RECORD_TYPES: dict[Unit, type[Record]] = {
+    "pages": PageRecord,
+    "entries": EntryRecord,
+    "blogs": BlogRecord,
+    "links": LinkRecord,
+}
+
+
 def page_record(
     url: str,
     site: str,
@@ -68,8 +120,8 @@ def page_record(
     user: UserLabel | None = None,
 ) -> PageRecord:
     """The record of one page. `msgspec.to_builtins` turns it into a dict."""
-    label, kind, source = verdict.label, verdict.kind, "heuristic"
-    author_type = None
+    label, kind, author_type = verdict.label, verdict.kind, None
+    source: LabelSource = "heuristic"
     if judgement:
         label, kind, source, author_type = judgement.label, judgement.kind, "model", judgement.author_type
     if user and user.label:
@@ -79,11 +131,11 @@ def page_record(
         id=public_id(url_id(url)),
         url=url,
         site=site,
-        fetched_at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(fetched_at)),
+        fetched_at=iso_time(fetched_at),
         label=label,
         kind=kind,
         score=judgement.score if judgement else None,
-        label_source=source,  # type: ignore[arg-type]
+        label_source=source,
         model=judgement.model if judgement else None,
         heuristic=Heuristic(verdict.label, verdict.kind, verdict.rule, verdict.promising),
         title=content.title,
@@ -100,6 +152,10 @@ def page_record(
         licence=wishes.licence,
         entries=_entries(url, kind, content),
     )
+
+
+def iso_time(unix_time: float) -> str:
+    return time.strftime(TIME_FORMAT, time.gmtime(unix_time))
 
 
 def _entries(url: str, kind: Kind | None, content: Content) -> list[PageEntry]:

@@ -1,0 +1,46 @@
+"""Links as records, each with what the link predictor expects behind it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from blogtrawl.crawler.workers.links.predicting import load_predictor
+from blogtrawl.models.links.scorer import LinkSource, Sighting
+from blogtrawl.storage.export.records import LinkRecord, PageRecord
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.ids import name_id, public_id
+from blogtrawl.storage.packing import Source
+
+BATCH_LINKS = 1000
+
+
+def link_records(pages: Iterable[tuple[PageRecord, Source]], folder: Folder) -> Iterator[LinkRecord]:
+    """`folder` gives the predictor."""
+    predictor = load_predictor(folder)
+    found = _sightings(pages)
+    while batch := list(islice(found, BATCH_LINKS)):
+        predictions = predictor.predict([sighting for _, sighting in batch])
+        for (page, (link, _)), prediction in zip(batch, predictions, strict=True):
+            yield LinkRecord(
+                id=public_id(name_id(f"{page.url} {link.url} {link.anchor}")),
+                url=link.url,
+                anchor=link.anchor,
+                item=link.item,
+                heading=link.heading,
+                place=link.place,
+                rel=link.rel,
+                predicted_words=prediction.words,
+                post_chance=round(float(prediction.post_chance), 4),
+                page_id=page.id,
+                page_url=page.url,
+                site=page.site,
+                label=page.label,
+                kind=page.kind,
+                lang=page.lang,
+            )
+
+
+def _sightings(pages: Iterable[tuple[PageRecord, Source]]) -> Iterator[tuple[PageRecord, Sighting]]:
+    for page, source in pages:
+        standing_on = LinkSource(page.url, page.label, page.kind, page.lang, page.text)
+        for link in {(link.url, link.anchor): link for link in source.links}.values():
+            yield page, Sighting(link, standing_on)

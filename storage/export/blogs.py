@@ -1,0 +1,54 @@
+"""Blogs as records, summed up from the chosen pages and entries of each site."""
+
+import sqlite3
+from collections.abc import Iterator
+
+from blogtrawl.storage.export.records import BlogRecord
+from blogtrawl.storage.ids import public_id
+
+_COMMONEST = """
+    SELECT site_id, {0}, max(times)
+    FROM (SELECT site_id, {0}, count(*) AS times FROM kept WHERE {0} NOT NULL GROUP BY site_id, {0}) GROUP BY site_id
+"""
+
+_BLOGS = f"""
+    WITH kept AS MATERIALIZED (
+        SELECT chosen.site_id, lang, author_type, position = 0 AND kind IS 'post' AS is_post,
+               position > 0 OR kind IS 'post' AS is_entry, substr(chosen.published, 1, 10) AS day
+        FROM chosen CROSS JOIN pages USING (key) WHERE dropped IS NULL
+    ),
+    blog AS MATERIALIZED (
+        SELECT site_id, sum(is_post) AS posts, sum(is_entry) AS entries,
+               min(day) FILTER (WHERE is_entry) AS first, max(day) FILTER (WHERE is_entry) AS latest
+        FROM kept GROUP BY site_id
+    ),
+    langs AS ({_COMMONEST.format("lang")}),
+    author_types AS ({_COMMONEST.format("author_type")}),
+    -- The index page with the shortest address, or else such a post, and the share of the blog that lies under it.
+    shortest AS MATERIALIZED (
+        SELECT site_id, url AS front, kind = 'index' AS is_index, min(length(url) + (kind = 'post') * 1e6)
+        FROM pages WHERE kind NOT NULL GROUP BY site_id
+    ),
+    fronts AS (
+        SELECT site_id, front, is_index AND avg(instr(url, front) = 1) >= 0.5 AS is_home
+        FROM pages CROSS JOIN shortest USING (site_id) WHERE kind NOT NULL GROUP BY site_id
+    )
+    SELECT id, front, is_home, name, title, feed, platform, lang, author_type, posts, entries, first, latest,
+           (SELECT group_concat(target.name, ' ') FROM site_links CROSS JOIN sites AS target ON target.id = target_id
+            WHERE source_id = sites.id AND target_id != source_id AND +target_id IN (SELECT site_id FROM blog))
+    FROM blog JOIN sites ON id = site_id JOIN fronts USING (site_id)
+    LEFT JOIN langs USING (site_id) LEFT JOIN author_types USING (site_id)
+    ORDER BY name
+"""
+
+
+def read_blogs(database: sqlite3.Connection) -> Iterator[BlogRecord]:
+    for site_id, front, is_home, site, *facts, targets in database.execute(_BLOGS):
+        url = front if is_home else _root(front, site)
+        yield BlogRecord(*(public_id(site_id), url, site, *facts, sorted((targets or "").split())))
+
+
+def _root(url: str, site: str) -> str:
+    """The top of the site, under the scheme and the host that the crawl saw it use."""
+    origin = "/".join(url.split("/", 3)[:3])
+    return f"{origin}/{site.partition('/')[2]}"

@@ -1,0 +1,185 @@
+"""One or more crawl folders, read as one stream of records."""
+
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from blogtrawl.storage.export.blogs import read_blogs
+from blogtrawl.storage.export.filters import Filters, check_fit
+from blogtrawl.storage.export.masking import mask_content, mask_link, mask_text
+from blogtrawl.storage.export.records import (
+    TIME_FORMAT,
+    BlogRecord,
+    EntryRecord,
+    Heuristic,
+    PageRecord,
+    Unit,
+    page_record,
+)
+from blogtrawl.storage.export.selection import choose
+from blogtrawl.storage.export.snapshot import FOLDER_SHIFT, Snapshot
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.ids import public_id, url_id
+from blogtrawl.storage.packing import Dictionary, Source, unpack_content
+from blogtrawl.storage.records import Content, Judgement, UserLabel, Verdict, Wishes
+
+_PAGES = """
+    SELECT pages.*, content, dictionary_id, source,
+           (SELECT group_concat(position) FROM listed LEFT JOIN aliases USING (id)
+            WHERE listed.key = pages.key
+              AND coalesce(target, id) IN (SELECT folded_id FROM pages WHERE withheld NOT NULL)) AS withheld_positions
+    FROM chosen CROSS JOIN pages USING (key) CROSS JOIN bodies USING (key)
+    WHERE dropped IS NULL ORDER BY chosen.key
+"""
+
+# One row for a page and all the entries taken from it. SQLite spells ids and times several times faster than Python.
+_ENTRIES = f"""
+    SELECT group_concat(printf('%016x%d', chosen.id, position)), content, printf('%016x', pages.id), url, site,
+           strftime('{TIME_FORMAT}', CAST(fetched_at AS INTEGER), 'unixepoch'), kind, score, label_source, model,
+           heuristic_label, heuristic_kind, heuristic_rule, promising, lang, author_type, spam,
+           noindex, noai, tdm_reserved, content_signal, licence
+    FROM chosen CROSS JOIN pages USING (key) CROSS JOIN bodies USING (key)
+    WHERE dropped IS NULL GROUP BY chosen.key ORDER BY chosen.key
+"""
+
+
+class Corpus:
+    """The records of one unit that pass the filters, as they were when this was made. Close it after use.
+
+    Links are chosen by their page, so `size` and `left_out` count pages for them.
+    """
+
+    def __init__(
+        self,
+        folders: Sequence[Folder],
+        unit: Unit,
+        filters: Filters,
+        fold: Callable[[str], str],
+        with_sources: bool = False,
+    ) -> None:
+        check_fit(filters, unit)
+        self.folders = folders
+        self.unit = unit
+        self.filters = filters
+        snapshot = Snapshot(
+            folders,
+            filters,
+            bodies="none" if unit == "blogs" else "sources" if with_sources else "content",
+            of_blogs=unit in ("entries", "blogs"),
+        )
+        self.settings = snapshot.settings
+        self._database = snapshot.database
+        self._dictionary = lru_cache(maxsize=64)(self._load_dictionary)
+        self.size, self.left_out = choose(self._database, unit, filters, fold)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def pages(self) -> Iterator[PageRecord]:
+        return map(self._page, self._page_rows())
+
+    def pages_with_sources(self) -> Iterator[tuple[PageRecord, Source]]:
+        """Masking reaches the record and the links, never the response."""
+        for row in self._page_rows():
+            source = self._dictionary(row["key"] >> FOLDER_SHIFT, row["dictionary_id"]).unpack(row["source"])
+            if self.filters.mask:
+                source.links = [mask_link(link) for link in source.links]
+            yield self._page(row), source
+
+    def entries(self) -> Iterator[EntryRecord]:
+        for row in self._database.execute(_ENTRIES):
+            yield from _entries_of(row, self._content(row[1]))
+
+    def blogs(self) -> Iterator[BlogRecord]:
+        for blog in read_blogs(self._database):
+            if blog.title and self.filters.mask:
+                blog.title = mask_text(blog.title)
+            yield blog
+
+    def _page_rows(self) -> sqlite3.Cursor:
+        cursor = self._database.cursor()
+        cursor.row_factory = sqlite3.Row  # type: ignore[assignment]
+        return cursor.execute(_PAGES)
+
+    def _page(self, row: sqlite3.Row) -> PageRecord:
+        content = self._content(row["content"])
+        if row["withheld_positions"]:
+            _withhold(content, {int(position) for position in row["withheld_positions"].split(",")})
+        label, kind, author_type = row["label"], row["kind"], row["author_type"]
+        verdict = Verdict(row["heuristic_label"], row["heuristic_kind"], row["heuristic_rule"], bool(row["promising"]))
+        judgement = Judgement(label, kind, row["score"], row["model"], author_type, row["spam"])
+        wishes = Wishes(
+            noindex=bool(row["noindex"]),
+            noai=bool(row["noai"]),
+            tdm_reserved=bool(row["tdm_reserved"]),
+            content_signal=row["content_signal"],
+            licence=row["licence"],
+        )
+        return page_record(
+            row["url"],
+            row["site"],
+            row["fetched_at"],
+            content,
+            verdict,
+            judgement if row["model"] is not None else None,
+            wishes,
+            UserLabel(row["url"], label, kind, author_type) if row["label_source"] == "user" else None,
+        )
+
+    def _content(self, packed: bytes) -> Content:
+        content = unpack_content(packed)
+        return mask_content(content) if self.filters.mask else content
+
+    def _load_dictionary(self, folder: int, dictionary_id: int) -> Dictionary:
+        query = "SELECT body FROM dictionaries WHERE folder = ? AND id = ?"
+        return Dictionary(self._database.execute(query, (folder, dictionary_id)).fetchone()[0])
+
+
+def _withhold(content: Content, positions: set[int]) -> None:
+    """Take the entries whose own pages asked to be left out off an index page."""
+    lines = {line for position in positions for line in content.listed[position - 1].text.split("\n") if line}
+    content.text = "\n".join(line for line in content.text.split("\n") if line not in lines)
+    content.listed = [entry for position, entry in enumerate(content.listed, 1) if position not in positions]
+
+
+def _entries_of(row: tuple[Any, ...], content: Content) -> Iterator[EntryRecord]:
+    taken, _, page_id, page_url, site, fetched_at, kind, score, label_source, model = row[:10]
+    heuristic = Heuristic(row[10], row[11], row[12], bool(row[13]))
+    lang, author_type, spam, noindex, noai, tdm_reserved, content_signal, licence = row[14:]
+    seen_in = kind
+    if kind is None:  # a feed, or an index page's earlier state, which is stored under another id than its URL's
+        stored_as, page_id = page_id, public_id(url_id(page_url))
+        seen_in = "feed" if stored_as == page_id else "index"
+    for id_and_position in taken.split(","):
+        position = int(id_and_position[16:])
+        listed = content.listed[position - 1] if position else None
+        entry = listed or content
+        yield EntryRecord(
+            id=id_and_position[:16],
+            url=(listed and listed.url) or page_url,
+            site=site,
+            fetched_at=fetched_at,
+            label="blog",
+            kind=kind,
+            score=score,
+            label_source=label_source,
+            model=model,
+            heuristic=heuristic,
+            title=entry.title,
+            text=entry.text,
+            lang=lang,
+            published=entry.published,
+            author=entry.author,
+            author_type=author_type,
+            spam=spam,
+            noindex=bool(noindex),
+            noai=bool(noai),
+            tdm_reserved=bool(tdm_reserved),
+            content_signal=content_signal,
+            licence=licence,
+            complete=listed.complete if listed else True,
+            seen_in=seen_in,
+            page_id=page_id,
+            page_url=page_url,
+        )

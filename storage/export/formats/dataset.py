@@ -1,0 +1,123 @@
+"""A folder that Hugging Face `datasets` loads as it is: Parquet shards in three splits, a manifest and a data card."""
+
+import hashlib
+import json
+import re
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from contextlib import ExitStack
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from blogtrawl.storage.export.corpus import Corpus
+from blogtrawl.storage.export.formats.card import render_card
+from blogtrawl.storage.export.formats.parquet import ParquetFile
+from blogtrawl.storage.export.formats.streams import batches
+from blogtrawl.storage.export.records import RECORD_TYPES, EntryRecord, PageRecord, iso_time
+
+MANIFEST = "manifest.json"
+OWN_FILES = re.compile(r"README\.md|manifest\.json|data/(train|validation|test)-\d+\.parquet")
+SHARD_BYTES = 512 * 2**20  # before compression
+
+_SPLIT_OF_TENTH = ("train",) * 8 + ("validation", "test")
+_COUNTED = ("label", "kind", "lang", "label_source", "model", "licence")
+_PRIVATE_SETTING = re.compile("contact|agent|proxy|password|token|secret|cookie|header")
+
+
+@lru_cache(maxsize=4096)
+def split_of(site: str) -> str:
+    """A site's split follows from its name alone, so it is the same in every export of every crawl."""
+    return _SPLIT_OF_TENTH[int(hashlib.sha256(site.encode()).hexdigest(), 16) % len(_SPLIT_OF_TENTH)]
+
+
+def write_dataset(
+    folder: Path, corpus: Corpus, records: Iterable[PageRecord | EntryRecord], model_scores: dict[str, dict[str, float]]
+) -> None:
+    """`model_scores` gives what was measured of each model, by its version."""
+    (folder / "data").mkdir()
+    tally = _Tally()
+    with ExitStack() as stack:
+        splits = {
+            name: stack.enter_context(_Shards(folder, name, RECORD_TYPES[corpus.unit]))
+            for name in dict.fromkeys(_SPLIT_OF_TENTH)
+        }
+        for batch in batches(records):
+            tally.add(batch)
+            by_split: dict[str, list[Struct]] = defaultdict(list)
+            for record in batch:
+                by_split[split_of(record.site)].append(record)
+            for name, members in by_split.items():
+                splits[name].write(members)
+    manifest = {
+        "software": f"blogtrawl {version('blogtrawl')}",
+        "created_at": iso_time(time.time()),
+        "unit": corpus.unit,
+        "records": corpus.size,
+        "splits": {name: tally.describe_split(name) for name in splits},
+        "dates": tally.dates,
+        "counts": {field: dict(counter.most_common()) for field, counter in tally.counts.items()},
+        "models": {name: scores for name, scores in model_scores.items() if name in tally.counts["model"]},
+        "filters": msgspec.to_builtins(corpus.filters),
+        "left_out": corpus.left_out,
+        "settings": [_public(settings) for settings in corpus.settings],
+        "files": [_describe_file(folder, name, shard) for split in splits.values() for name, shard in split.shards],
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
+    (folder / "README.md").write_text(render_card(manifest), encoding="utf-8")
+
+
+class _Shards(ExitStack):
+    """The files of one split. The open one is on this stack."""
+
+    def __init__(self, folder: Path, split: str, record_type: type[Struct]) -> None:
+        super().__init__()
+        self.shards: list[tuple[str, ParquetFile]] = []
+        self._folder = folder
+        self._split = split
+        self._record_type = record_type
+
+    def write(self, records: list[Struct]) -> None:
+        if not self.shards or self.shards[-1][1].uncompressed_bytes >= SHARD_BYTES:
+            self.close()
+            name = f"data/{self._split}-{len(self.shards):05}.parquet"
+            file = self.enter_context((self._folder / name).open("wb"))
+            self.shards.append((name, self.enter_context(ParquetFile(file, self._record_type))))
+        self.shards[-1][1].write(records)
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.counts: dict[str, Counter[str]] = {field: Counter() for field in _COUNTED}
+        self.dates: dict[str, tuple[str, str]] = {}
+        self._sites: Counter[str] = Counter()
+
+    def add(self, records: list[PageRecord | EntryRecord]) -> None:
+        self._sites.update(record.site for record in records)
+        for field, counter in self.counts.items():
+            counter.update(getattr(record, field) or "none" for record in records)
+        for field in ("fetched_at", "published"):
+            days = [value[:10] for record in records if (value := getattr(record, field))]
+            if days:
+                days += self.dates.get(field, ())
+                self.dates[field] = min(days), max(days)
+
+    def describe_split(self, split: str) -> dict[str, int]:
+        sizes = [size for site, size in self._sites.items() if split_of(site) == split]
+        return {"records": sum(sizes), "sites": len(sizes)}
+
+
+def _describe_file(folder: Path, name: str, shard: ParquetFile) -> dict[str, object]:
+    with (folder / name).open("rb") as file:
+        checksum = hashlib.file_digest(file, "sha256").hexdigest()
+        return {"path": name, "records": shard.rows, "bytes": file.tell(), "sha256": checksum}
+
+
+def _public(settings: dict[str, Any]) -> dict[str, Any]:
+    """The settings that shaped the corpus, without those that say who crawled and through what."""
+    return {name: value for name, value in settings.items() if not _PRIVATE_SETTING.search(name)}

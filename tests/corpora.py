@@ -1,0 +1,129 @@
+"""Crawl folders whose pages, labels and entries a test states outright, stored by the crawl's own writer."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+
+import msgspec
+
+from blogtrawl.crawler.exporting.reading import open_corpus, open_folders, read_records
+from blogtrawl.models.urls.normalise import fold
+from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.export.filters import parse_filters
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.ids import name_id, url_id
+from blogtrawl.storage.packing import Dictionary, Source, pack_content
+from blogtrawl.storage.records import Content, Entry
+from blogtrawl.storage.rows import EntryRow, PackedPage, PageRow, SiteRow
+from blogtrawl.storage.writing.database import open_database
+from blogtrawl.storage.writing.pages import add_pages
+
+FETCHED_AT = 1_700_000_000.75
+DICTIONARY = Dictionary.of_page(b"<html><body><p></p></body></html>")
+
+
+def page(url, kind=None, *, text=None, title="A title", published=None, listed=(), headers=(), links_to=(), **columns):
+    """`kind` is "post", "index", "feed", or None for a non-blog. `columns` are those of the table `pages`."""
+    text = f"The text of {url}" if text is None else text
+    content = Content(title, text, columns.pop("lang", "en"), published, listed=list(listed))
+    site = site_of(url)
+    is_feed = kind == "feed"
+    label, kind = ("blog", kind) if kind and not is_feed else ("non-blog", None)
+    if "score" in columns:
+        columns = {"model": "m1", "model_label": label, "model_kind": kind or "post"} | columns
+    row = {
+        "id": url_id(url),
+        "url": url,
+        "site_id": name_id(site),
+        "fetched_at": FETCHED_AT,
+        "is_feed": is_feed,
+        "folded_id": url_id(fold(url)),
+        "canonical_id": None,
+        "fingerprint": name_id(url),
+        "lang": content.lang,
+        "published": published,
+        "length": len(text),
+        "heuristic_label": label,
+        "heuristic_kind": kind,
+        "heuristic_rule": "a-rule",
+        "promising": bool(kind),
+    }
+    wishes = {"noindex": False, "noai": False, "tdm_reserved": False, "content_signal": None, "licence": None}
+    entries = [EntryRow(0, row["folded_id"], True, len(text), published)] + [
+        EntryRow(position, url_id(fold(each.url or f"{url}#{position}")), each.complete, len(each.text), each.published)
+        for position, each in enumerate(listed, 1)
+    ]
+    return PackedPage(
+        PageRow(**row | wishes | columns),
+        SiteRow(name_id(site), site, title, url if is_feed else None, None, FETCHED_AT),
+        entries,
+        pack_content(content),
+        DICTIONARY.pack(Source(f"<html><body><p>{text}</p></body></html>".encode(), list(headers), 200, [])),
+        name_id(site),
+        DICTIONARY.packed,
+        [name_id(target) for target in links_to],
+    )
+
+
+def post(url, **details):
+    return page(url, "post", **details)
+
+
+def entry(url, text="A listed text", complete=True, published=None):
+    return Entry(url, "A listed title", published, text, complete)
+
+
+def store(path, *pages):
+    """Add the pages to the crawl folder at `path`, which is started if need be."""
+
+    async def write():
+        async with open_database(Folder.create(path)) as database:
+            await add_pages(database, pages)
+            await database.commit()
+
+    asyncio.run(write())
+    return path
+
+
+def change(path, sql, *parameters):
+    with closing(sqlite3.connect(Folder(path).crawl_file)) as connection, connection:
+        connection.execute(sql, parameters)
+
+
+def exported(folders, unit="pages", **filters):
+    """The records as dicts, and the number that each reason left out."""
+    with open_corpus(open_folders(folders), unit, parse_filters(filters)) as corpus:
+        return msgspec.to_builtins(list(read_records(corpus))), corpus.left_out
+
+
+def urls(records):
+    return {record["url"] for record in records}
+
+
+def varied(path):
+    """Every kind of record, with the texts that break careless writers."""
+    return store(
+        path,
+        post(
+            "https://ann.org/first",
+            title='=HYPERLINK("http://evil.test","x")',
+            text='Two lines,\n"quoted"; naïve 日本語 \\ 🙂',
+            published="2020-03-04T05:06:07+01:00",
+            score=0.875,
+            spam=0.125,
+            model_author_type="personal",
+            licence="CC-BY-4.0",
+            links_to=["bob.org"],
+        ),
+        page(
+            "https://ann.org/",
+            "index",
+            listed=[
+                entry("https://ann.org/first", "Two…", False),
+                entry("https://ann.org/old", published="2019-01-02"),
+            ],
+        ),
+        page("https://ann.org/feed.xml", "feed", listed=[entry("https://ann.org/fed")]),
+        post("https://bob.org/post", title="<script>&\x1b[31m\x9b", lang="no"),
+        page("https://shop.org/", title=None, text="", lang=None),
+    )
