@@ -73,3 +73,11 @@ def test_the_heuristic_repeats_its_verdicts_whatever_it_is_taught():
 def test_a_learner_shown_one_class_predicts_it(name):
     table, _, _ = two_rules(20)
     assert fit(name, table, np.ones(20, dtype=bool)).predict(table).all()
+
+
+def test_naive_bayes_is_not_ruled_by_flags_that_one_class_never_raises():
+    random = np.random.default_rng(0)
+    labels = random.random(2000) < 0.3
+    rare_flags = (random.random((2000, 30)) < 0.005) & ~labels[:, None]
+    table = np.column_stack([random.normal(4 * labels), rare_flags])
+    assert fit("NaiveBayes", table, labels).score(table, labels) > 0.96
