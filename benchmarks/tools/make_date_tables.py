@@ -57,21 +57,24 @@ def month_rows(locales: list[Locale]) -> list[str]:
 
 
 def day_first_rows(locales: list[Locale]) -> list[str]:
-    """The languages in which every listed locale puts the day first in a date that ends with the year."""
+    """The languages in which every listed locale puts the day first, each with the marks that part its figures."""
     others = {
         locale.language
         for locale in locales
         if locale.date_formats["short"].pattern.startswith("M")
         or not locale.date_formats["long"].pattern.startswith("d")
     }
-    return [f"{code}\n" for code in sorted({locale.language for locale in locales} - others)]
+    # Slashes are foreign to German, Russian and others, where they may come from an American theme.
+    slashed = {locale.language for locale in locales if "/" in locale.date_formats["short"].pattern}
+    codes = sorted({locale.language for locale in locales} - others)
+    return [f"{code}\t{'.-/' if code in slashed else '.-'}\n" for code in codes]
 
 
 def main() -> None:
     locales = [Locale.parse(name) for name in LOCALES]
     folder = Path(months.__file__).parent
     (folder / "months.tsv").write_text(CREDIT + "".join(month_rows(locales)), encoding="utf-8")
-    (folder / "day_first.txt").write_text(CREDIT + "".join(day_first_rows(locales)), encoding="utf-8")
+    (folder / "day_first.tsv").write_text(CREDIT + "".join(day_first_rows(locales)), encoding="utf-8")
 
 
 if __name__ == "__main__":

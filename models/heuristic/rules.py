@@ -15,7 +15,7 @@ FOOT = 600  # characters at the end of a page, where credits stand
 CREDIT_REACH = 30
 
 _ENGINE = re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, _SIGNS['engines']))})(?![a-z])")
-_BLOG_IN_URL = re.compile(r"(?<![a-z])(?:web)?blog")
+_BLOG_IN_URL = re.compile(r"(?<![a-z])(?:we)?blog")
 
 
 def first_sign(reading: Reading) -> str | None:

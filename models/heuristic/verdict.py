@@ -18,6 +18,6 @@ def detect(reading: Reading) -> Verdict:
 
 def _dated_kind(reading: Reading) -> Kind | None:
     content = reading.content
-    if sum(1 for entry in content.listed if entry.published) > 1:
+    if any(entry.published for entry in content.listed):
         return "index"
     return "post" if content.published and content.text else None

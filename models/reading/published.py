@@ -5,7 +5,7 @@ A date in the address chooses among them, and stands in where none fits.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import takewhile
 
@@ -64,11 +64,11 @@ def _in_json_ld(reading: Reading, lang: str | None) -> Iterator[str]:
         own = [item for item in typed if item.get("url") == reading.url]
         for item in (own or typed)[:1]:
             for value in as_list(item.get("datePublished") or item.get("dateCreated")):
-                if found := parse_stamp(str(value), lang):
+                if isinstance(value, str | int) and (found := parse_stamp(str(value), lang)):
                     yield found
 
 
-def _in_meta(reading: Reading, names: list[str] | tuple[str, ...], lang: str | None) -> Iterator[str]:
+def _in_meta(reading: Reading, names: Iterable[str], lang: str | None) -> Iterator[str]:
     for name in names:
         if name in reading.meta and (found := parse_stamp(reading.meta[name], lang)):
             yield found

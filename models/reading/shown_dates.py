@@ -3,6 +3,7 @@
 A post's date stands by its title or at the end of its text, in a short line or in an element marked as a date.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,18 +22,22 @@ FOR_ORDER = 2000
 
 MOST_STAMPS = 200
 LONGEST_LABEL = 22
+SHORTEST_TITLE = 8
+SHORTEST_DATE = len("4/7/19")
 LONGEST_BYLINE = 250
 LONGEST_PLAIN_BYLINE = 80  # besides the date, where neither markup nor a word such as "posted" marks the line
 
 # A date's cost is its distance in lines from the title or the text, plus these. The cheapest wins.
 AT_END = 12
-OUTSIDE_POST = 14
 IN_TITLE = 14
 UNMARKED = 3
 AMID_WORDS = 6
 SAYS_PUBLISHED = -6
 ANYWHERE = 30  # also the highest cost that is accepted
 BYLINE_COST = 8  # up to this, a date is plainly the post's
+
+_QUOTING = ("pre", "blockquote")
+_DIGIT = re.compile(r"\d")
 
 
 class Shown(NamedTuple):
@@ -46,7 +51,9 @@ def shown_dates(reading: Reading, lang: str | None) -> list[Shown]:
     if not reading.lines:
         return []
     costs = _line_costs(reading)
-    found = [*_marked(reading, costs), *_written(reading, costs, lang)]
+    found = list(_marked(reading, costs))
+    if not any(shown.cost <= UNMARKED and shown.cue != "edited" for shown in found):
+        found += _written(reading, costs, lang)
     found.sort(key=lambda shown: shown.cost)
     # A byline that gives an edit leaves dates further off to other things, unless they say otherwise.
     tells_of_edit = any(shown.cue == "edited" and shown.cost <= BYLINE_COST for shown in found)
@@ -68,19 +75,16 @@ def _line_costs(reading: Reading) -> dict[int, int]:
         title = main[0] - 1 if main else 0
     first, last = (main[0], main[-1]) if main else (title, title)
     post = _post_lines(reading)
-    costs = {
-        line: AT_END + abs(line - last)
-        for line in range(max(0, last - AROUND_END // 2), min(last + AROUND_END + 1, len(places)))
-        if places[line] == "main" or line in post
-    }
+    costs = {line: AT_END + abs(line - last) for line in range(last - AROUND_END // 2, last + AROUND_END + 1)}
     costs |= {line: 4 + abs(first - line) for line in range(first - ABOVE_TITLE, first + 2)}
     for line in range(title - ABOVE_TITLE, title + BELOW_TITLE + 1):
         cost = line - title if line >= title else title - line + 1
         costs[line] = min(cost, costs.get(line, cost))
     return {
-        line: cost if places[line] == "main" or line in post else cost + OUTSIDE_POST
+        line: cost
         for line, cost in costs.items()
-        if 0 <= line < len(places) and places[line] != "comments"
+        if 0 <= line < len(places)
+        and (places[line] == "main" or title <= line < first or (line in post and places[line] != "comments"))
     }
 
 
@@ -100,7 +104,7 @@ def _post_lines(reading: Reading) -> range:
 def _marked(reading: Reading, costs: dict[int, int]) -> Iterator[Shown]:
     for stamp in reading.dates[:MOST_STAMPS]:
         line = min(stamp.line, len(reading.lines) - 1)
-        if line not in costs and not _may_stand_apart(reading, stamp, line):
+        if (line not in costs and not _may_stand_apart(reading, stamp, line)) or _is_quoted(reading.lines[line].box):
             continue
         # Figures that could be either of two days are left to `_written`, which asks the rest of the page.
         if date := parse_stamp(stamp.value) or parse_stamp(stamp.text):
@@ -115,7 +119,10 @@ def _may_stand_apart(reading: Reading, stamp: Stamp, line: int) -> bool:
         return False
     if place == "main" and "publish" in stamp.names.lower():
         return True
-    beside_link = any(near.link_chars > 15 for near in reading.lines[max(0, line - 1) : line + 2])
+    neighbours = reading.lines[max(0, line - 1) : line + 2]
+    beside_link = reading.lines[line].link_chars > SHORTEST_TITLE or any(
+        near.link_chars >= len(near.text) > SHORTEST_TITLE for near in neighbours
+    )
     under_text = bool(reading.main_lines) and line - reading.main_lines[-1] <= AROUND_END
     return len(reading.dates) <= 2 and not beside_link and (place != "footer" or (under_text and bool(stamp.value)))
 
@@ -123,7 +130,7 @@ def _may_stand_apart(reading: Reading, stamp: Stamp, line: int) -> bool:
 def _cue_of(stamp: Stamp, line: str) -> Cue | None:
     before, found, _ = line.partition(stamp.text) if stamp.text else ("", "", "")
     names = stamp.names.lower()
-    if cue := cue_before(before if found else "") or cue_before(stamp.text[:20]):
+    if cue := cue_before(before if found else "") or cue_before(_DIGIT.split(stamp.text)[0]):
         return cue
     if "publish" in names:
         return "published"
@@ -142,10 +149,13 @@ def _label_above(reading: Reading, line: int) -> Cue | None:
 def _written(reading: Reading, costs: dict[int, int], lang: str | None) -> Iterator[Shown]:
     for index, cost in costs.items():
         line = reading.lines[index]
-        if len(line.text) > LONGEST_BYLINE or line.box.tag == "pre" or line.box.roles & CAPTION:
+        if not SHORTEST_DATE <= len(line.text) <= LONGEST_BYLINE:
+            continue
+        dates = written_dates(line.text, lang)
+        if not dates or _is_quoted(line.box):
             continue
         start = 0
-        for date in written_dates(line.text, lang):
+        for date in dates:
             cue = cue_before(line.text[start : date.start]) or _label_above(reading, index)
             start = date.end
             other_chars = len(line.text) - (date.end - date.start)
@@ -159,6 +169,11 @@ def _written(reading: Reading, costs: dict[int, int], lang: str | None) -> Itera
             yield Shown(cost + UNMARKED + extra, _resolve(date, reading, lang), cue)
 
 
+def _is_quoted(box: Box) -> bool:
+    """Code, captions and embedded tweets bring dates of their own."""
+    return box.tag in _QUOTING or bool(box.roles & CAPTION) or (box.parent is not None and box.parent.tag in _QUOTING)
+
+
 def _in_byline(box: Box) -> bool:
     return bool((box.roles | (box.parent.roles if box.parent else 0)) & BYLINE)
 
@@ -166,6 +181,6 @@ def _in_byline(box: Box) -> bool:
 def _resolve(date: WrittenDate, reading: Reading, lang: str | None) -> str | None:
     if len(date.readings) == 1:
         return date.readings[0]
-    month = url_month(reading.url)
+    month = url_month(reading.url) or reading.meta.get("article:published_time", "")[:7]
     in_month = (day for day in date.readings if day[:7] == month)
     return next(in_month, None) or date.resolve(lang, page_order(reading, lang))

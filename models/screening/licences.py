@@ -12,6 +12,7 @@ from blogtrawl.models.text.words import words
 LICENCE_META = ("license", "dcterms.license", "dc.license", "dc.rights", "dcterms.rights", "copyright")
 MEDIA_TYPES = {"ImageObject", "VideoObject", "AudioObject", "MediaObject", "Photograph", "Dataset"}
 LONGEST_NOTICE = 400
+FOOT_LINES = 10
 MOST_LINKS = 50
 
 _DEED = re.compile(
@@ -50,7 +51,10 @@ def _declared(reading: Reading) -> Iterator[str]:
             yield link.get("href") or ""
     for item in reading.json_ld:
         if "license" in item and MEDIA_TYPES.isdisjoint(types_of(item)):
-            yield from (str(value) for value in as_list(item["license"]))
+            for value in as_list(item["license"]):
+                address = value.get("url") or value.get("@id") if isinstance(value, dict) else value
+                if isinstance(address, str):
+                    yield address
     yield from (reading.meta[name] for name in LICENCE_META if name in reading.meta)
 
 
@@ -72,4 +76,5 @@ def _is_own_notice(anchor: Anchor, reading: Reading) -> bool:
         return True
     if _OTHER_WORK.find(notice):
         return False
-    return "license" in anchor.rel or line not in reading.main_lines
+    in_text = bool(reading.main_lines) and reading.main_lines[0] <= line <= reading.main_lines[-1]
+    return "license" in anchor.rel or place != "main" or (not in_text and len(reading.lines) - line <= FOOT_LINES)

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from functools import cache
 
 from blogtrawl.models.reading.published import stated_dates
-from blogtrawl.models.reading.records import Reading
+from blogtrawl.models.reading.records import Box, Line, Reading
+from blogtrawl.models.reading.roles import CHROME
 from blogtrawl.models.screening.phrases import Phrases, read_table, split_phrases
 from blogtrawl.models.text.stamps import url_date
 from blogtrawl.models.text.words import words
+from blogtrawl.models.urls.sites import host_of
 from blogtrawl.storage.records import Fate, Refused
 
 # Characters of main text.
@@ -21,10 +23,15 @@ LONGEST_NOTICE = 1000  # with a wall's title and its sayings, in a site's own te
 LONGEST_REMARK = 300  # with only one of the two
 
 FEW_LINKS = 20
+FEW_WORDS = 12
 LONGEST_TITLE = 120
 HEADINGS_READ = 4
+CONSENT_LINES = 100
 MARKED_BYTES = 50_000
+
+# How much of a wall's prose asks for consent.
 CONSENT_SHARE = 0.7
+TITLED_CONSENT_SHARE = 0.25
 
 _SEPARATOR = re.compile(r"\s[-–—·•/~]\s|[|:»«–—｜：]|[.!?…]\s")
 _STATUS = re.compile(r"(?<!\d)404(?!\d)")
@@ -37,6 +44,7 @@ class _Wall:
     sayings: Phrases
     marks: list[str]
     vocabulary: Phrases
+    exceptions: Phrases
 
 
 @dataclass(frozen=True)
@@ -72,56 +80,75 @@ def _not_found(page: _Page, wall: _Wall) -> str | None:
     title = _title_of(page, wall)
     saying = wall.sayings.find(page.opening)
     # A title that is all fillers, "Error 404", may also be a tag's or a photograph's.
-    numbered = "" in page.titles and _STATUS.search(page.reading.head_title + page.reading.visible[:LONGEST_NOTICE])
+    numbered = "" in page.titles and _STATUS.search(
+        f"{page.reading.head_title} {page.reading.visible[:LONGEST_NOTICE]}"
+    )
     if page.reading.content.listed:  # some themes suggest posts below the notice
         return saying if title or numbered else None
-    if saying and (numbered or page.length <= LONGEST_REMARK):
-        return saying
-    if numbered and len(page.opening) <= 5 and page.bare:
-        return "404"
-    return title
+    if page.length > LONGEST_REMARK:
+        return (title or saying) if sum(map(bool, (title, saying, numbered))) > 1 else None
+    return title or saying or ("404" if numbered and _is_blank(page) else None)
 
 
-def _challenge_or_parking(page: _Page, wall: _Wall) -> str | None:
+def _challenge(page: _Page, wall: _Wall) -> str | None:
+    # A contact form or a guest book asks for proof of humanity too.
+    if any(field.startswith("textarea") for field in page.reading.inputs):
+        return None
+    return _notice(page, wall, saying_suffices=page.bare)
+
+
+def _parked(page: _Page, wall: _Wall) -> str | None:
+    """A parking page may be full of paid links."""
+    return _notice(page, wall, saying_suffices=True)
+
+
+def _notice(page: _Page, wall: _Wall, saying_suffices: bool) -> str | None:
     if page.reading.content.listed:
         return None
     title = _title_of(page, wall)
     saying = wall.sayings.find(page.opening)
-    if title and saying:
+    if saying and (title or (saying_suffices and page.length <= LONGEST_REMARK)):
         return saying
-    if not page.bare or page.length > LONGEST_NOTICE:
-        return None
     # "Just a moment" and "It works" may head a short poem too, so alone they must head next to nothing.
-    if title and len(page.opening) <= 12 and not page.reading.anchors and "img" not in page.reading.tags:
+    if title and _is_blank(page):
         return title
-    if saying and page.length <= LONGEST_REMARK:
-        return saying
-    return _mark_of(page, wall)
+    return _mark_of(page, wall) if page.bare and page.length <= LONGEST_NOTICE else None
 
 
 def _consent(page: _Page, wall: _Wall) -> str | None:
     """A banner lies over a page, which is kept. A wall has no page behind it."""
     reading = page.reading
     saying = wall.sayings.find(page.opening) if page.bare and not reading.content.listed else None
-    if not saying:
+    if not saying or wall.exceptions.find(words(reading.head_title[:LONGEST_TITLE])):
         return None
-    if _title_of(page, wall):
-        return saying
-    prose = [line.text for line in reading.lines[:100] if line.link_chars < len(line.text) / 2]
-    asking = [text for text in prose if wall.vocabulary.find(words(text[:LONGEST_NOTICE]))]
-    main = [reading.lines[index].text for index in reading.main_lines]
-    has_own_text = bool(main) and set(asking).isdisjoint(main)
-    if has_own_text or "polic" in reading.head_title.lower():
+    prose = [line for line in reading.lines[:CONSENT_LINES] if line.link_chars < len(line.text) / 2]
+    asking = [line for line in prose if wall.vocabulary.find(words(line.text[:LONGEST_NOTICE]))]
+    if all(map(_in_overlay, asking)) and not all(map(_in_overlay, prose)):
         return None
-    return saying if sum(map(len, asking)) >= CONSENT_SHARE * sum(map(len, prose)) else None
+    share = TITLED_CONSENT_SHARE if _title_of(page, wall) else CONSENT_SHARE
+    return saying if sum(len(line.text) for line in asking) >= share * sum(len(line.text) for line in prose) else None
+
+
+def _in_overlay(line: Line) -> bool:
+    box: Box | None = line.box
+    while box is not None and box.tag != "body":
+        if box.roles & CHROME:
+            return True
+        box = box.parent
+    return False
 
 
 _TESTS = {
     Fate.SOFT_NOT_FOUND: _not_found,
-    Fate.BOT_CHALLENGE: _challenge_or_parking,
-    Fate.PARKED: _challenge_or_parking,
+    Fate.BOT_CHALLENGE: _challenge,
+    Fate.PARKED: _parked,
     Fate.CONSENT_WALL: _consent,
 }
+
+
+def _is_blank(page: _Page) -> bool:
+    tags = page.reading.tags
+    return len(page.opening) <= FEW_WORDS and len(page.reading.anchors) <= 1 and "img" not in tags
 
 
 def _title_of(page: _Page, wall: _Wall) -> str | None:
@@ -139,7 +166,10 @@ def _titles(reading: Reading) -> list[str]:
     """The parts of the title and of the first headings that are not links, each without its fillers."""
     lines = [reading.lines[box.start] for box in reading.headings[:HEADINGS_READ]]
     titles = {reading.head_title, *(line.text for line in lines if not line.link_chars)}
-    parts = {part for title in titles for part in _SEPARATOR.split(title[:LONGEST_TITLE])}
+    name = host_of(reading.url).removeprefix("www.") if reading.url.startswith("http") else "domain"
+    # "example.org is for sale" reads as "domain is for sale".
+    titles = {title[:LONGEST_TITLE].lower().replace(name, "domain") for title in titles}
+    parts = {part for title in titles for part in _SEPARATOR.split(title)}
     return sorted(_without_fillers(found) for found in map(words, parts) if found)
 
 
@@ -163,6 +193,7 @@ def _walls() -> list[_Wall]:
             Phrases(table[fate]["sayings"]),
             table[fate]["marks"],
             Phrases(table[fate].get("vocabulary", "")),
+            Phrases(table[fate].get("exceptions", "")),
         )
         for fate in _TESTS
     ]

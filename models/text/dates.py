@@ -24,6 +24,7 @@ class WrittenDate(NamedTuple):
     end: int
     readings: tuple[str, ...]
     shows: Order | None = None  # the order that figures such as 25/04/2020 give away
+    mark: str = ""  # what parts the figures of two readings
 
     def resolve(self, lang: str | None = None, order: Order | None = None) -> str | None:
         """YYYY-MM-DD, or None if neither the page's `order` nor its language tells day from month."""
@@ -31,7 +32,7 @@ class WrittenDate(NamedTuple):
             return self.readings[0]
         if order == "month-first":
             return self.readings[1]
-        return self.readings[0] if order or puts_day_first(lang) else None
+        return self.readings[0] if order or puts_day_first(lang, self.mark) else None
 
 
 def find_date(text: str, lang: str | None = None, order: Order | None = None) -> str | None:
@@ -141,7 +142,8 @@ def _in_figures(match: re.Match[str], year: int, end: int) -> WrittenDate | None
     day_first = calendars.gregorian(year, second, first)
     month_first = calendars.gregorian(year, first, second)
     if day_first and month_first:
-        return WrittenDate(match.start(), end, (day_first,) if first == second else (day_first, month_first))
+        readings = (day_first,) if first == second else (day_first, month_first)
+        return WrittenDate(match.start(), end, readings, mark=match["mark"])
     if day_first:
         return WrittenDate(match.start(), end, (day_first,), "day-first")
     if month_first:

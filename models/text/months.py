@@ -35,17 +35,17 @@ def month_number(name: str, lang: str | None) -> int | None:
         return OTHER_NAMES.get(name.removeprefix(HEBREW_IN))
     if len(meanings) == 1:
         return next(iter(meanings))
-    # Themes print English months on pages of every language.
-    for code in (lang, "en"):
+    # Themes print English months on pages of every language, so "Mar" is March in Finnish too.
+    for code in ("en", lang):
         for month, languages in meanings.items():
             if code in languages:
                 return month
     return None
 
 
-def puts_day_first(lang: str | None) -> bool:
-    """Whether 03/04/2020 is 3 April to all who write the language. Writers of English differ."""
-    return lang in _day_first_languages()
+def puts_day_first(lang: str | None, mark: str) -> bool:
+    """Whether 03, 04 and 2020, parted by `mark`, are 3 April to all who write the language."""
+    return mark in _day_first_marks().get(lang or "", ())
 
 
 def region_puts_day_first(tag: str) -> bool:
@@ -62,8 +62,9 @@ def _meanings() -> dict[str, dict[int, list[str]]]:
 
 
 @cache
-def _day_first_languages() -> frozenset[str]:
-    return frozenset(_rows("day_first.txt"))
+def _day_first_marks() -> dict[str, set[str]]:
+    rows = (row.split("\t") for row in _rows("day_first.tsv"))
+    return {lang: set(marks) for lang, marks in rows}
 
 
 def _rows(name: str) -> list[str]:

@@ -20,7 +20,7 @@ _CLOCK = re.compile(
     r"""(?:t|,?\s{1,2}(?:at\s|-\s)?)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?(?:[.,]\d+)?
     (?:\s?(?P<half>[ap])\.?m\b\.?)?
     \s?(?:(?:gmt|utc)?(?P<hours>[+-](?:0\d|1[0-4])):?(?P<minutes>[0-5]\d)?|(?P<zone>[a-z]{1,3})\b)?""",
-    re.VERBOSE,
+    re.VERBOSE | re.ASCII,
 )
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t?\d{4,6}(?:z|[+-][\d:]+)?)?")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?")
