@@ -1,6 +1,7 @@
 """Web addresses as people type them."""
 
 import re
+from itertools import takewhile
 
 from blogtrawl.models.formats.records import resolve
 from blogtrawl.models.urls.sites import host_of, is_known_name
@@ -38,15 +39,12 @@ def find_addresses(text: str) -> list[str]:
     """The addresses in a cell or a line, which may hold a bullet, a name or a remark too."""
     if url := parse_address(text):
         return [url]
-    if found := _IN_TEXT.findall(text):
-        return [url for each in found if (url := parse_address(each.rstrip(".")))]
-    # Among other words, "Node.js" or "etc.it" would pass for a domain: only the first word or all of them count.
-    words = _BULLET.sub("", text, count=1).split()
-    first = parse_address(words[0]) if words else None
-    if first is None:
-        return []
-    others = [parse_address(word) for word in words[1:]]
-    return [first, *filter(None, others)] if all(others) else [first]
+    words = (text[bullet.end() :] if (bullet := _BULLET.match(text)) else text).split()
+    leading = list(filter(None, takewhile(bool, map(parse_address, words))))
+    if len(leading) == len(words):
+        return leading
+    # Among other words "etc.it" would pass for a domain, so there a bare one counts only as the first.
+    return [url for each in _IN_TEXT.findall(text) if (url := parse_address(each.rstrip(".")))] or leading[:1]
 
 
 def has_credentials(text: str) -> bool:

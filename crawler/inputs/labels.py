@@ -46,7 +46,7 @@ def read_label_table(path: Path) -> LabelTable:
     disputed: set[str] = set()
     unsure, problems = 0, Problems()
     for row in table.rows:
-        url, value = parse_address(row.cell(columns.address)), _key(row.cell(columns.label))
+        url, value = _address(row.cell(columns.address)), _key(row.cell(columns.label))
         if url is None:
             problems.add(row.line, f"{quoted(row.cell(columns.address))} is not a web address")
         elif value in _UNSURE:
@@ -64,6 +64,12 @@ def read_label_table(path: Path) -> LabelTable:
 
 def _read_table(text: str) -> Table:
     return read_table(text, find_separator(text) or " ")
+
+
+def _address(cell: str) -> str | None:
+    """The cell holds nothing else, so a space in its path belongs to the address."""
+    start, slash, rest = cell.partition("/")
+    return parse_address(start + slash + rest.replace(" ", "%20"))
 
 
 def _key(cell: str) -> str:

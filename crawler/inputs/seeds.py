@@ -17,6 +17,7 @@ from blogtrawl.storage.records import Document, Refused, UserError
 _CREDENTIALS_DROPPED = "the user name and password were removed: the crawl never logs in"
 _NOWHERE = "http://seeds.invalid/"  # what the relative links of a local file resolve against, to be left out
 _STRUCTURED = re.compile(r"\s*+(?:<(?!https?:|www\.)|\{)")
+_JSON_LIST = re.compile(r'\s*+\[\s*+["{]')
 _LISTING_ROOTS = ("rss", "rdf", "feed", "urlset", "sitemapindex")
 
 
@@ -45,6 +46,8 @@ def parse_seeds(data: bytes, name: str) -> Seeds:
         raise UserError(f"Cannot read {name}: {refusal.detail}. Pass its addresses as a plain list.") from refusal
     if _STRUCTURED.match(text) and (root := find_root(text)) and root.name in (*_LISTING_ROOTS, "opml", "html"):
         return Seeds([], [f"this {root.name} document links to no site"])
+    if _JSON_LIST.match(text):
+        return _seeds(find_addresses(text.replace("\\/", "/")))
     return _from_table(read_table(text, find_separator(text, may_be_list=not name.lower().endswith(".csv"))))
 
 
@@ -74,7 +77,7 @@ def _from_listing(document: Document) -> list[str]:
 
 def _from_page(html: str, url: str) -> list[str]:
     """The links that lead off a blogroll, a directory or a browser's bookmarks."""
-    from blogtrawl.models.reading.parsing import parse
+    from blogtrawl.models.reading.tree.parsing import parse
 
     targets = (resolve(anchor.attributes["href"], url) for anchor in parse(html).css("a[href]"))
     return [target for target in targets if target and site_of(target) != site_of(url) and not looks_like_file(target)]

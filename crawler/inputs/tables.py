@@ -11,8 +11,11 @@ from blogtrawl.crawler.inputs.addresses import find_addresses, parse_address
 MAX_PROBLEMS = 1000
 
 _SAMPLE_ROWS = 200
+_TITLE_ROWS = 5
 _SEPARATORS = "\t;,|"
-_LINE = re.compile(r"[^\r\n]*+(?:\r*+\n|\r)|[^\r\n]++")
+_ANY_SEPARATOR = re.compile(f"[{_SEPARATORS}]")
+_QUOTED_OR_REMARK = re.compile(r'"[^"]*+"| # .*')
+_LINE = re.compile(r"[^\r\n]*+(?:\r{0,2}\n|\r)|[^\r\n]++")
 _WHOLE_URL = re.compile(r"https?://[^/\s,;|]++/(?![,;|])(?:(?!/[,;|]|[,;|]https?:)\S)*+(?<![,;|])")
 # In order of preference: a blog's page before its feed.
 _ADDRESS_HEADINGS = """
@@ -61,6 +64,8 @@ def read_table(text: str, separator: str | None) -> Table:
     start = next((index for index, row in enumerate(sample) if parse_address(row.cell(column))), len(sample))
     header = _header(sample[:start], column, width=len(sample[start].cells) if start < len(sample) else 1)
     if header is None:
+        header = _header_below_a_link(sample[:_TITLE_ROWS])
+    if header is None:
         return Table([], column, sample, chain(sample, rows))
     header_row, sample = sample[header], sample[header + 1 :]
     headings = _headings(header_row)
@@ -75,23 +80,29 @@ def _lines(text: str) -> Iterator[str]:
 def find_separator(text: str, may_be_list: bool = False) -> str | None:
     """The mark that parts most of the first rows, if any does.
 
-    With `may_be_list`, lines that are each one URL stay whole, even if all have commas in their paths.
+    With `may_be_list`, a line that could be one URL with commas in its path is no evidence of columns.
     """
     stripped = (line.strip(" \r\n") for line in _lines(text))
-    lines = list(islice((line for line in stripped if line and not line.startswith("#")), _SAMPLE_ROWS))
-    if may_be_list and all(_WHOLE_URL.fullmatch(line) or not set(line) & set(_SEPARATORS) for line in lines):
-        return None
-    rows = [re.sub(r'"[^"]*+"', "", line) for line in lines if "." in line or "://" in line]
+    lines = islice((line for line in stripped if line and not line.startswith("#")), _SAMPLE_ROWS)
+    rows = [_QUOTED_OR_REMARK.sub("", line) for line in lines if "." in line or "://" in line or _names_columns(line)]
+    if may_be_list:
+        rows = [row for row in rows if not (_ANY_SEPARATOR.search(row) and _WHOLE_URL.fullmatch(row))]
     counts = {mark: sum(mark in row for row in rows) for mark in _SEPARATORS}
     best = max(counts, key=counts.__getitem__)
     return best if counts[best] and 2 * counts[best] >= len(rows) else None
+
+
+def _names_columns(line: str) -> bool:
+    return any(heading in _ADDRESS_RANKS for heading in _headings(Row(0, _ANY_SEPARATOR.split(line))))
 
 
 def _rows(text: str, separator: str | None) -> Iterator[Row]:
     for line, cells in _split(text, separator):
         cells = [cell.strip() for cell in cells]
         # "#" alone heads a column of row numbers.
-        is_comment = bool(cells) and cells[0].startswith(("#", "// ")) and not (cells[0] == "#" and len(cells) > 1)
+        is_comment = (
+            bool(cells) and cells[0].startswith(("#", "// ", "```")) and not (cells[0] == "#" and len(cells) > 1)
+        )
         if any(cells) and not is_comment:
             yield Row(line, cells)
 
@@ -102,8 +113,9 @@ def _split(text: str, separator: str | None) -> Iterator[tuple[int, list[str]]]:
         return ((number, [line]) for number, line in lines)
     if _quotes_pair_up(text, separator):
         return _split_as_csv(text, separator)
+    mark = None if separator == " " else separator  # a run of spaces is one gap
     # A stray quote must not swallow the rows below it.
-    return ((number, [cell.strip().strip('"') for cell in line.split(separator)]) for number, line in lines)
+    return ((number, [cell.strip().strip('"') for cell in line.split(mark)]) for number, line in lines)
 
 
 def _quotes_pair_up(text: str, separator: str) -> bool:
@@ -138,6 +150,15 @@ def _header(above: list[Row], column: int, width: int) -> int | None:
             return index
     unnamed = [index for index, row in enumerate(above) if width > 1 and row.cell(column) and not _has_address(row)]
     return next((index for index in unnamed if len(list(filter(None, above[index].cells))) > 1), None)
+
+
+def _header_below_a_link(rows: list[Row]) -> int | None:
+    """A title may give the table's source, which then passes for its first address."""
+    for index, row in enumerate(rows):
+        headings = _headings(row)
+        if "url" in headings and not any(parse_address(each.cell(headings.index("url"))) for each in rows[:index]):
+            return None if _has_address(row) else index
+    return None
 
 
 def _has_address(row: Row) -> bool:

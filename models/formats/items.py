@@ -1,12 +1,14 @@
 """From a feed's items, in whatever format, to entries and links."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import quote
 
 from blogtrawl.models.formats.records import Listing, refuse_too_many, resolve
 from blogtrawl.models.reading.text import html_to_text
 from blogtrawl.models.text.stamps import parse_stamp
+from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.records import Entry, Link, Refused
 
 _CONTEXT_LENGTH = 300
@@ -22,6 +24,9 @@ _READ_MORE = (
 _TEASER_END = re.compile(
     rf"(?:\[(?:…|\.\.\.)\]|\(more…\)|(?:^|[.…!?。\]] ?)\W{{0,3}}(?:{_READ_MORE})[^\n]*)\Z", re.I | re.M
 )
+# The items of WordPress's and Blogger's comment feeds bear their post's address.
+_COMMENT = re.compile(r"#(?:comment-\d+|c\d{10,})$")
+_C1_CONTROL = re.compile("[\x80-\x9f]")
 _EMAIL = re.compile(r"(?:mailto:)?[^\s<>()@]++@[^\s<>()@]+\.[^\s<>()@]++")
 
 
@@ -42,10 +47,18 @@ class Item(NamedTuple):
     summary: Body | None
 
 
-def entry_url(href: str | None, base: str) -> str | None:
-    """An item's address with its fragment, which `feed_listing` drops unless other items share the page."""
+def entry_url(hrefs: list[str], base: str, home: str | None) -> str | None:
+    """The first of an item's addresses, but one on the blog before any other: a link blog leads with what it cites."""
+    urls = [url for href in hrefs if (url := _with_fragment(href, base))]
+    if len(urls) < 2:
+        return urls[0] if urls else None
+    site = site_of(resolve(home, base) or base)
+    return next((url for url in urls if site_of(url) == site), urls[0])
+
+
+def _with_fragment(href: str, base: str) -> str | None:
     url = resolve(href, base)
-    fragment = (href or "").strip().partition("#")[2]
+    fragment = href.strip().partition("#")[2]
     return f"{url}#{quote(fragment, safe='%/:=', errors='replace')}" if url and fragment else url
 
 
@@ -53,7 +66,7 @@ def feed_listing(title: str, home: str | None, older: str | None, items: list[It
     """`older` is the feed's next page."""
     refuse_too_many(len(items))
     title = _one_line(title)
-    entries = [entry for entry in map(_entry, items) if entry.url or entry.title or entry.text]
+    entries = _entries([item for item in items if not _COMMENT.search(item.url or "")])
     links = _link_to_pages(entries, title)
     if home := resolve(home, url):
         links.append(Link(home, title, place="feed", rel="home"))
@@ -76,22 +89,28 @@ def _link_to_pages(entries: list[Entry], heading: str) -> list[Link]:
     return links
 
 
-def _entry(item: Item) -> Entry:
-    text, complete = _text(item)
-    published = parse_stamp(item.date) if item.date else None
-    return Entry(item.url, _one_line(item.title) or None, published, text, complete, _name(item.author))
+def _entries(items: list[Item]) -> list[Entry]:
+    """In doubt an entry is not complete, so that its page is preferred."""
+    texts = [_text(item) for item in items]
+    # RSS has one field for both a summary and a whole post. A feed that often fills it at length gives whole posts.
+    summaries = [text for text, is_summary in texts if is_summary]
+    gives_whole_posts = 2 * sum(len(text) > _LONGEST_SUMMARY for text in summaries) >= len(summaries)
+    entries = []
+    for item, (text, is_summary) in zip(items, texts, strict=True):
+        may_be_whole = not is_summary or gives_whole_posts or len(text) > _LONGEST_SUMMARY
+        complete = bool(text) and may_be_whole and not _is_teaser(text, is_summary)
+        published = parse_stamp(item.date) if item.date else None
+        entries.append(Entry(item.url, _one_line(item.title) or None, published, text, complete, _name(item.author)))
+    return [entry for entry in entries if entry.url or entry.title or entry.text]
 
 
 def _text(item: Item) -> tuple[str, bool]:
-    """The fullest text, and whether it is the whole post. In doubt it is not, so that the page is preferred."""
-    try:
-        if item.content and (text := _without_footer(item.content, item.url).text()):
-            return text, not _is_teaser(text, is_summary=False)
-        text = _without_footer(item.summary, item.url).text() if item.summary else ""
-    except Refused:
-        return "", False
-    # RSS has one field for both a summary and a whole post.
-    return text, len(text) > _LONGEST_SUMMARY and not _is_teaser(text, is_summary=True)
+    """The fullest text, and whether it was given as a summary. An item past a page's limits loses only its text."""
+    for body, is_summary in ((item.content, False), (item.summary, True)):
+        with suppress(Refused):
+            if body and (text := _without_footer(body, item.url).text()):
+                return _mend_controls(text), is_summary
+    return "", True
 
 
 def _without_footer(body: Body, url: str | None) -> Body:
@@ -114,4 +133,11 @@ def _name(author: str) -> str | None:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(_mend_controls(text).split())
+
+
+def _mend_controls(text: str) -> str:
+    """XML takes 128 to 159 for control codes, but whoever wrote them meant windows-1252's quotes and dashes."""
+    if text.isascii():
+        return text
+    return _C1_CONTROL.sub(lambda match: match[0].encode("latin-1").decode("cp1252", errors="ignore"), text)

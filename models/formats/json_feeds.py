@@ -1,4 +1,4 @@
-"""JSON Feed 1 and 1.1. A field of the wrong type counts as absent."""
+"""JSON Feed 1 and 1.1, and RSS written as JSON. A field of the wrong type counts as absent."""
 
 from typing import Any
 
@@ -6,16 +6,21 @@ import msgspec
 
 from blogtrawl.models.formats.items import Body, Item, entry_url, feed_listing
 from blogtrawl.models.formats.records import Listing
-from blogtrawl.models.formats.xml import unescape
+from blogtrawl.models.formats.xml import refuse_too_many_elements, unescape
 
 
 def read_json_feed(text: str, url: str) -> Listing | None:
-    if "jsonfeed.org" not in text and '"items"' not in text:
+    if "jsonfeed.org" not in text and '"item' not in text:
         return None
+    refuse_too_many_elements(text.count("{") + text.count("["))
     try:
         feed = msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError):
         return None
+    for rss in _objects([feed.get("rss")]):
+        for channel in _objects([rss.get("channel")]):
+            items = [_rss_item(item, url) for item in _objects(channel.get("item"))]
+            return feed_listing(_text(channel, "title"), _text(channel, "link"), None, items, url)
     if not _is_feed(feed):
         return None
     items = [_item(item, url, _author(feed)) for item in _objects(feed.get("items"))]
@@ -29,13 +34,25 @@ def _is_feed(feed: dict[str, Any]) -> bool:
 
 def _item(item: dict[str, Any], base: str, feed_author: str) -> Item:
     identity, html = _text(item, "id"), _text(item, "content_html")
+    href = _text(item, "url") or (identity if identity.startswith(("http://", "https://")) else "")
     return Item(
-        url=entry_url(_text(item, "url") or (identity if identity.startswith(("http://", "https://")) else ""), base),
+        url=entry_url([href], base, home=None),
         title=unescape(_text(item, "title")),
         date=_text(item, "date_published") or _text(item, "date_modified"),
         author=_author(item) or feed_author,
         content=Body(html) if html else Body(_text(item, "content_text"), is_html=False),
         summary=Body(_text(item, "summary"), is_html=False),
+    )
+
+
+def _rss_item(item: dict[str, Any], base: str) -> Item:
+    return Item(
+        url=entry_url([_text(item, "link")], base, home=None),
+        title=unescape(_text(item, "title")),
+        date=_text(item, "pubDate"),
+        author=_text(item, "author"),
+        content=None,
+        summary=Body(_text(item, "description")),
     )
 
 

@@ -32,8 +32,8 @@ class Outline(NamedTuple):
 
 def read_opml(text: str, url: str) -> Listing:
     links: dict[str, Link] = {}
-    for count, outline in enumerate(outlines(text, url), 1):
-        refuse_too_many(count)
+    refuse_too_many(text.lower().count("<outline"))
+    for outline in outlines(text, url):
         for target, rel in ((outline.page, ""), (outline.feed, "feed"), (outline.included, "opml")):
             if target and target not in links:
                 links[target] = Link(target, outline.name, outline.description, outline.folder, "feed", rel)

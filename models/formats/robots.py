@@ -1,12 +1,16 @@
 """robots.txt by RFC 9309.
 
-Protego matches paths. Groups are chosen here, because Protego takes "blog" to mean us, misses "blogtrawl/1.0",
-lets a Crawl-delay end a group (against section 2.2.4) and builds the rules of every agent in the file.
+Protego matches paths against patterns. Groups are chosen here, because Protego takes "blog" to mean us, misses
+"blogtrawl/1.0" and lets a Crawl-delay end a group (against section 2.2.4). Rules are ranked here too, because
+it counts each "?" or ":" in a rule as three characters, so that a shorter rule can win.
 """
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from string import punctuation
+from urllib.parse import quote
 
 from protego import Protego
 from w3lib.encoding import read_bom
@@ -24,7 +28,7 @@ _SPELLINGS = {
 }
 _FIELDS = "|".join(f"(?P<{name}>{spelling})" for name, spelling in _SPELLINGS.items())
 _RECORD = re.compile(rf"^[ \t]*+(?:{_FIELDS})(?:[ \t]*+:|[ \t])[^#\n]*", re.IGNORECASE | re.MULTILINE)
-_AGENT = re.compile(r"\*(?!\S)|[a-z_-]+")
+_AGENT = re.compile(r"\*(?!\S)|[a-z0-9_-]+")
 _SECONDS = re.compile(r"\d*[.,]\d+|\d+")
 _OTHER_LINE_BREAKS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")  # to Protego, but not to the RFC
 
@@ -33,15 +37,21 @@ _OTHER_LINE_BREAKS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")  # to Protego
 class _Group:
     """All that the file says to one agent."""
 
-    rules: list[str] = field(default_factory=list)
+    rules: list[tuple[bool, str]] = field(default_factory=list)  # whether it allows, and its pattern
     delays: list[float] = field(default_factory=list)
     signals: list[str] = field(default_factory=list)
 
 
+class _Patterns:
+    def __init__(self, patterns: list[str]) -> None:
+        self._parser = Protego.parse("user-agent: *" + "".join(f"\ndisallow: {pattern}" for pattern in patterns))
+
+    def match(self, url: str) -> bool:
+        return not self._parser.can_fetch(url, PRODUCT_TOKEN)
+
+
 class Robots:
     """What one host's robots.txt asks of us. `sitemaps` are as written, so they may be relative."""
-
-    __slots__ = ("_rules", "_signals", "delay", "sitemaps")
 
     def __init__(self, text: str, token: str = PRODUCT_TOKEN) -> None:
         records = list(_records(text))
@@ -50,12 +60,27 @@ class Robots:
         # A signal speaks of the content, so one addressed to all holds even where we have rules of our own.
         signals = group.signals or groups.get("*", group).signals or groups[""].signals
         self._signals = _signals_by_path(signals)
-        self._rules = Protego.parse("\n".join(["user-agent: *", *group.rules])) if group.rules else None
+        self._rules = group.rules
+        forbidden = [pattern for allows, pattern in group.rules if not allows]
+        self._forbidden = _Patterns(forbidden) if forbidden else None
         self.delay: float | None = max(group.delays, default=None)
         self.sitemaps: list[str] = list(dict.fromkeys(value for name, value in records if name == "sitemap" and value))
 
     def allows(self, url: str) -> bool:
-        return self._rules is None or self._rules.can_fetch(url, PRODUCT_TOKEN)
+        if self._forbidden is None or not self._forbidden.match(url):
+            return True
+        return next((allows for allows, patterns in self._ranked if patterns.match(url)), False)
+
+    @cached_property
+    def _ranked(self) -> list[tuple[bool, _Patterns]]:
+        """The rules from the longest to the last Allow, which wins a tie (section 2.2.2). Most hosts never need it."""
+        by_rank: dict[tuple[int, bool], list[str]] = {}
+        for allows, pattern in self._rules:
+            by_rank.setdefault((len(quote(pattern, safe=punctuation)), allows), []).append(pattern)
+        ranks = sorted(by_rank, reverse=True)
+        while ranks and not ranks[-1][1]:
+            ranks.pop()
+        return [(allows, _Patterns(by_rank[length, allows])) for length, allows in ranks]
 
     def content_signal(self, url: str) -> str | None:
         """The Content-Signal for this URL, such as "search=yes, ai-train=no"."""
@@ -112,7 +137,7 @@ def _add(group: _Group, name: str, value: str) -> None:
     elif name == "signal":
         group.signals.append(value)
     elif value:
-        group.rules.append(f"{name}: {value}")
+        group.rules.append((name == "allow", value))
 
 
 def _signals_by_path(lines: list[str]) -> list[tuple[str, str]]:

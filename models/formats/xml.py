@@ -19,7 +19,7 @@ MAX_DEPTH = 400
 _NAME = r"[A-Za-z_][\w.:-]*+"
 # What may come first: declarations, comments, a DTD, and a server script's warnings.
 _PROLOGUE = re.compile(
-    rf"""(?:[^<]++|<\?.*?>|<!--.*?-->|<!(?:[^<>"'\[]++|"[^"]*+"|'[^']*+')*+[>\[]|</?(?:br|b)\s*+/?>)*+<({_NAME})""",
+    rf"""(?:[^<]++|<\?[^>]*+>|<!--.*?(?:-->|\Z)|<!(?:[^<>"'\[]++|"[^"]*+"|'[^']*+')*+[>\[]|</?(?:br|b)\s*+/?>)*+<({_NAME})""",
     re.DOTALL,
 )
 _TOKEN = re.compile(
@@ -59,8 +59,7 @@ def attributes_in(tag: str) -> dict[str, str]:
 
 def parse(text: str) -> Element:
     """The tree of a text that starts at its root element. Names keep their prefixes."""
-    if text.count("<") > MAX_TAGS:
-        raise Refused(Fate.TOO_LARGE, f"it has more than {MAX_TAGS:,} tags")
+    refuse_too_many_elements(text.count("<"))
     builder = TreeBuilder()
     parser = expat.ParserCreate()
     parser.buffer_text = True
@@ -71,6 +70,11 @@ def parse(text: str) -> Element:
         parser.Parse(text, True)
         return _refuse_deep_nesting(builder.close())
     return _refuse_deep_nesting(_parse_broken(text))
+
+
+def refuse_too_many_elements(count: int) -> None:
+    if count > MAX_TAGS:
+        raise Refused(Fate.TOO_LARGE, f"it has more than {MAX_TAGS:,} tags or nested values")
 
 
 def _refuse_deep_nesting(root: Element) -> Element:

@@ -68,19 +68,20 @@ def read_xml_feed(text: str, url: str) -> Listing | None:
     elements = channel.all("item") or top.all("item") or channel.all("entry")
     base = _base(root, url)
     author = _author(channel) if channel.all("entry") else ""  # RFC 4287, section 4.2.1
-    items = [_item(element, top.of(element), _base(element, base), author) for element in elements]
-    return feed_listing(_title(channel), _link(channel), _link(channel, "next"), items, base)
+    home = _link(channel)
+    items = [_item(element, top.of(element), _base(element, base), home, author) for element in elements]
+    return feed_listing(_title(channel), home, _link(channel, "next"), items, base)
 
 
 def _base(element: Element, base: str) -> str:
     return resolve(element.get("xml:base"), base) or base
 
 
-def _item(element: Element, fields: _Fields, base: str, feed_author: str) -> Item:
-    href = fields.text("feedburner:origlink") or _link(fields) or _permalink(element, fields)
+def _item(element: Element, fields: _Fields, base: str, home: str | None, feed_author: str) -> Item:
+    hrefs = (fields.text("feedburner:origlink") or _link(fields), _link(fields, "related"), _permalink(element, fields))
     is_whole = not xml.is_cut_off(element)
     return Item(
-        url=entry_url(href, base),
+        url=entry_url(list(filter(None, hrefs)), base, home),
         title=_title(fields),
         date=fields.text(*_PUBLISHED),
         author=_author(fields) or feed_author,

@@ -41,12 +41,14 @@ def _tidy(url: str) -> str:
     address, _, query = url.partition("?")
     scheme, _, authority, path = address.split("/", 3)
     name, colon, port = authority.rpartition("@")[2].partition(":")
+    if name.endswith(".") and name[-2:-1].isalnum():
+        name = name[:-1]  # the same name to DNS, and so one host
     path = "/" + path
     if ";" in path or "(" in path:
         path = noise.PATH_SESSION.sub("", path)
     if query:
         query = _without_noise(query, on_blogger=".blogspot." in name or bool(noise.BLOGGER_PATH.fullmatch(path)))
-    return f"{scheme}//{name.rstrip('.') or name}{colon}{port}{path}{'?' if query else ''}{query}"
+    return f"{scheme}//{name}{colon}{port}{path}{'?' if query else ''}{query}"
 
 
 def _without_noise(query: str, on_blogger: bool) -> str:
@@ -107,8 +109,8 @@ def _fold_path(segments: list[str]) -> str:
 def _fold_query(query: str) -> str:
     if not query:
         return ""
-    pairs = (pair.rstrip("=") for pair in query.split("&"))
-    return "&".join(sorted(pair for pair in pairs if pair and not _listed(pair.lower(), noise.VIEWS_BY_VALUE)))
+    pairs = (pair.rstrip("=") for pair in query.split("&") if pair and not pair.startswith("="))
+    return "&".join(sorted(pair for pair in pairs if not _listed(pair.lower(), noise.VIEWS_BY_VALUE)))
 
 
 def looks_like_file(url: str) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _BLOGSPOT_COUNTRY = re.compile(r"(?<=\.blogspot\.)(?:com?\.)?[a-z]{2}$")
+_FC2_SERVER = re.compile(r"(?<=\.)blog\d+\.fc2\.com$")
 
 
 class Platform(NamedTuple):
@@ -42,6 +43,8 @@ def main_host(host: str) -> str:
 @lru_cache(maxsize=16384)
 def find_platform(name: str) -> Platform | None:
     """The platform with the longest domain that this host name is, or is under."""
+    if numbered := _FC2_SERVER.search(name):
+        return Platform(numbered[0], "fc2")
     by_domain = _table().by_domain
     while name and name not in by_domain:
         name = name.partition(".")[2]
@@ -55,6 +58,8 @@ def is_own_subdomain(label: str) -> bool:
 
 def blog_in_path(platform: Platform, path: str) -> str:
     """The start of the path that names a blog, or "" on the platform's own pages."""
+    if path.startswith(("/feed/", "/rss/")):  # Medium, dev.to and others put a blog's feed there
+        path = path[path.index("/", 1) :]
     match = platform.blog_path.match(path) if platform.blog_path else None
     if match is None:
         return ""

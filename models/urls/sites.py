@@ -65,7 +65,12 @@ def home_of(site: str) -> str:
 def is_known_name(host: str) -> bool:
     """Whether the host is an address or ends as host names do, which tells "example.org" from "seeds.txt"."""
     name = _without_port(host)
-    return _is_address(name) or name.endswith(_EVIDENT_ENDINGS) or bool(_suffix_list()(name).suffix)
+    return _is_address(name) or name.endswith(_EVIDENT_ENDINGS) or _has_suffix(".".join(name.split(".")[-2:]))
+
+
+@lru_cache(maxsize=1024)
+def _has_suffix(name: str) -> bool:
+    return bool(_suffix_list()(name).suffix)
 
 
 def _blog_path(host: _Host, url: str) -> str:

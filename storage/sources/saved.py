@@ -2,7 +2,7 @@
 
 import os
 import re
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 from html import unescape
 from pathlib import Path
@@ -38,8 +38,8 @@ class SavedPages:
     def url_of(self, path: Path, body: bytes) -> str:
         head = body[:_HEAD_BYTES].replace(b"\0", b"").decode(errors="replace")  # the addresses are ASCII
         content = _digest(body)
-        for find in (lambda: _saved_from(head), lambda: self._from_layout(path, head), lambda: _declared(head, path)):
-            if (url := find()) and self._taken.setdefault(_digest(url.encode()), content) == content:
+        for url in (_saved_from(head), self._from_layout(path, head), _declared(head, path)):
+            if url and self._taken.setdefault(_digest(url.encode()), content) == content:
                 return url
         return f"http://{content.hex()}.invalid/{_quote(path.name.removesuffix('.gz'))}"
 
@@ -86,6 +86,7 @@ def _declared(head: str, path: Path) -> str | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def _is_host(name: str) -> bool:
     match = _HOST.fullmatch(name)
     return bool(match and (_ADDRESS.fullmatch(match[1]) or _suffix_list()(match[1]).suffix))

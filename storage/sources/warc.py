@@ -35,13 +35,16 @@ class _Stream:
     def __init__(self, file: io.BufferedIOBase) -> None:
         self._file = file
         self.problem: str | None = None
+        self.last_byte = b""
 
     def read(self, size: int = -1) -> bytes:
         try:
-            return b"" if self.problem else self._file.read1(size)
+            data = b"" if self.problem else self._file.read1(size)
         except READ_ERRORS as error:
             self.problem = describe(error)
             return b""
+        self.last_byte = data[-1:] or self.last_byte
+        return data
 
 
 def read_warc(path: Path, on_skip: Callable[[str], None]) -> Iterator[Document]:
@@ -72,9 +75,12 @@ def _records(path: Path, on_skip: Callable[[str], None]) -> Iterator[Any]:
         count = 0
         while record := _next_record(records, stream):
             count += 1
+            if record.length is None:
+                stream.problem = stream.problem or "a record has no length"
+                break
             yield record
-    if stream.problem:
-        on_skip(f"{path}: {stream.problem}; nothing after record {count:,} could be read")
+    if stream.problem or stream.last_byte != b"\n":
+        on_skip(f"{path}: {stream.problem or 'the file is cut short'}; reading ended at record {count:,}")
 
 
 def _next_record(records: Any, stream: _Stream) -> Any:
@@ -88,7 +94,9 @@ def _next_record(records: Any, stream: _Stream) -> Any:
 
 def _why_no_page(record: Any) -> str | None:
     http = record.http_headers
-    if record.rec_type == "response" and (not http or http.get_statuscode() != "200"):
+    if record.rec_type == "response" and not (http and http.get_statuscode()):
+        return "responses without a status line"
+    if http and http.get_statuscode() != "200":
         return "responses with a status other than 200"
     content_type = ((http.get_header("Content-Type") if http else record.content_type) or "html").lower()
     if not _PAGE_TYPE.search(content_type):
@@ -103,7 +111,7 @@ def _document(url: str, record: Any) -> Document:
     body = record.raw_stream.read(MAX_DOCUMENT_BYTES + 1)
     if len(body) > MAX_DOCUMENT_BYTES:
         raise _Skipped(TOO_LARGE)
-    if getattr(record.raw_stream, "limit", 0) > 0 and record.format != "arc":
+    if getattr(record.raw_stream, "limit", 0) > 0:
         raise _Skipped("the file ends inside this record")
     headers = http.headers if http else [("Content-Type", record.content_type or "")]
     if http and "chunked" in http.get_header("Transfer-Encoding", "").lower():
@@ -121,14 +129,23 @@ def _decompress(body: bytes, encoding: str) -> bytes:
         if encoding == "zstd":
             body = zstandard.ZstdDecompressor().stream_reader(body).read(MAX_DOCUMENT_BYTES + 1)
         elif encoding in ("gzip", "x-gzip", "deflate"):
-            has_header = body.startswith((b"\x1f\x8b", b"\x78"))
-            body = zlib.decompressobj(wbits=47 if has_header else -15).decompress(body, MAX_DOCUMENT_BYTES + 1)
+            body = _inflate(body)
         else:
             raise _Skipped(f"its content encoding, {encoding[:20]}, is not supported")
     except (zlib.error, zstandard.ZstdError) as error:
         raise _Skipped(f"its {encoding} data is damaged") from error
     if len(body) > MAX_DOCUMENT_BYTES:
         raise _Skipped(TOO_LARGE)
+    return body
+
+
+def _inflate(packed: bytes) -> bytes:
+    has_header = packed.startswith((b"\x1f\x8b", b"\x78"))
+    inflater = zlib.decompressobj(wbits=32 + zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
+    body = inflater.decompress(packed, MAX_DOCUMENT_BYTES + 1)
+    lacks_only_the_checksum = body.rstrip().endswith(b"</html>")
+    if not inflater.eof and len(body) <= MAX_DOCUMENT_BYTES and not lacks_only_the_checksum:
+        raise zlib.error("incomplete stream")
     return body
 
 
