@@ -1,6 +1,6 @@
 """A post's own first date: not that of an edit, a comment or a neighbour in the sidebar.
 
-What the page declares comes first, then the dates that it shows around its title and at the end of its text.
+The byline is weighed against what the page declares in its metadata; dates shown further off come after both.
 A date in the address chooses among them, and stands in where none fits.
 """
 
@@ -20,8 +20,10 @@ PUBLISHED_META = """
     dcterms.issued dc.date.issued dcterms.created dc.date.created pubdate publishdate publish-date publish_date
     publication_date published-date published_at published og:pubdate og:release_date bytedance:published_time
 """.split()  # noqa: SIM905
-# These may as well hold the time of an edit or of the site's last build, or belong to a teaser of another post.
-VAGUE_META = ("datepublished", "datecreated", "date", "dc.date", "dcterms.date", "created")
+# These may belong to the teaser of another post.
+MICRODATA_META = ("datepublished", "datecreated")
+# These may hold the time of an edit or of the site's last build.
+VAGUE_META = ("date", "dc.date", "dcterms.date", "created")
 
 DRAFT_DAYS = 31
 
@@ -32,28 +34,32 @@ _PAGE_TYPE = re.compile(r"Page$|^Blog$|^CreativeWork$")
 def find_published(reading: Reading, lang: str | None) -> str | None:
     """ISO 8601, or None where the page does not say. Needs the reading's places, main lines and title line."""
     stated = stated_dates(reading, lang)
-    if day := url_date(reading.url):
-        agreeing = (found for found in stated if abs(_days_after(found, day)) <= 1)
-        # A file is often named on the day that its draft was begun.
-        nearby = (found for found in stated[:1] if abs(_days_after(found, day)) <= DRAFT_DAYS)
-        return next(agreeing, None) or next(nearby, day)
-    month = url_month(reading.url)
-    return next((found for found in stated if found[:7] == month), stated[0] if stated else None)
+    day = url_date(reading.url)
+    if day is None:
+        month = url_month(reading.url)
+        return next((found for found in stated if found[:7] == month), stated[0] if stated else None)
+    if agreeing := next((found for found in stated if found[:10] == day), None):
+        return agreeing
+    # One day apart is another time zone. A few weeks apart is a file named when its draft was begun.
+    return stated[0] if stated and 1 < abs(_days_after(stated[0], day)) <= DRAFT_DAYS else day
 
 
 def stated_dates(reading: Reading, lang: str | None) -> list[str]:
     """The dates that the page itself gives for the post, the most trusted first."""
     declared = [*_in_json_ld(reading, lang), *_in_meta(reading, PUBLISHED_META, lang)]
-    shown = shown_dates(reading, lang)
-    # After a date that could be either of two days, the next best is some other thing's.
-    readable = [each.date for each in takewhile(lambda each: each.date, shown) if each.date]
-    # Site builders declare the day of an import or of the last edit, while the byline keeps the first date.
-    if declared and readable and shown[0].cost <= BYLINE_COST and _days_after(declared[0], readable[0]) > 1:
-        return readable[:1] + declared
+    microdata = list(_in_meta(reading, MICRODATA_META, lang))
     vague = list(_in_meta(reading, VAGUE_META, lang))
-    # With a byline that agrees, these add the time of day.
-    precise = [found for found in vague if readable and found[:10] == readable[0]]
-    return declared + precise + readable + vague
+    # After a date that could be either of two days, the next best is some other thing's.
+    shown = list(takewhile(lambda each: each.date, shown_dates(reading, lang)))
+    dates = [each.date for each in shown if each.date]
+    if not shown or shown[0].cost > BYLINE_COST:
+        return declared + microdata + dates + vague
+    byline = dates[0]
+    if declared and _days_after(byline, declared[0]) >= -1:
+        return declared + dates
+    # An earlier byline wins, since site builders declare the day of an import or of the last edit.
+    timed = [found for found in microdata + vague if found[:10] == byline[:10]]
+    return timed + dates[:1] + declared + dates[1:]
 
 
 def _in_json_ld(reading: Reading, lang: str | None) -> Iterator[str]:

@@ -71,7 +71,7 @@ def page_order(reading: Reading, lang: str | None) -> Order | None:
 def _line_costs(reading: Reading) -> dict[int, int]:
     """The lines worth searching, each with the cost of its place."""
     main, title, places = reading.main_lines, reading.title_line, reading.places
-    if title is None:
+    if title is None or (main and title > main[-1]):
         title = main[0] - 1 if main else 0
     first, last = (main[0], main[-1]) if main else (title, title)
     post = _post_lines(reading)
@@ -130,6 +130,8 @@ def _may_stand_apart(reading: Reading, stamp: Stamp, line: int) -> bool:
 def _cue_of(stamp: Stamp, line: str) -> Cue | None:
     before, found, _ = line.partition(stamp.text) if stamp.text else ("", "", "")
     names = stamp.names.lower()
+    if "datepublished" in names and stamp.value:
+        return "published"
     if cue := cue_before(before if found else "") or cue_before(_DIGIT.split(stamp.text)[0]):
         return cue
     if "publish" in names:

@@ -12,7 +12,8 @@ _EDITED = """
     更新 修改 编辑 編輯 수정 업데이트 به.?روز بروز ویرایش تحديث עודכן עדכון อัปเดต अपडेट
 """
 _PUBLISHED = """
-    publi first originally posted written created veröffentlicht erstellt geschrieben verfasst gepostet posté écrit postad escrit
+    publi first originally posted written created
+    veröffentlicht erstellt geschrieben verfasst gepostet posté écrit postad escrit
     pubblicat scritto geplaatst gepubliceerd julkais yayın diterbit diposting đăng опублик δημοσι
     发布 发表 發布 發佈 發表 创建 投稿 公開 作成 작성 게시 منتشر انتشار نشر פורסם
 """

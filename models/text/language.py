@@ -5,8 +5,10 @@ import re
 import pycld2
 
 SAMPLE = 600  # characters; a longer text is sampled at three places
-SHARE_BESIDE_ENGLISH = 15  # per cent; technical posts in every language are full of English terms and quotations
+LEAST_SHARE = 40  # per cent of the sample
+SHARE_BESIDE_ENGLISH = 15  # technical posts in every language are full of English terms and quotations
 
+DENSE_LANGUAGES = {"ja", "ko", "zh"}  # a share in bytes understates them
 # A sample cannot always tell these apart.
 CLOSE_LANGUAGES = ({"id", "ms"}, {"bs", "hr", "sr"}, {"no", "nn", "da"}, {"cs", "sk"})
 
@@ -27,14 +29,16 @@ def language_code(tag: str | None) -> str | None:
 
 def detect_language(text: str, hint: str | None = None) -> str | None:
     """The text's ISO 639-1 code. `hint`, what the page declares, counts only where the text leaves room for doubt."""
-    reliable, _, languages = pycld2.detect(_UNREADABLE.sub(" ", _sample(text)), isPlainText=True)
+    # CLD2's own flag calls a text unreliable as soon as a fifth of it is names or jargon, so its shares decide.
+    first, second, _ = pycld2.detect(_UNREADABLE.sub(" ", _sample(text)), isPlainText=True)[2]
     declared = language_code(hint)
-    found = language_code(languages[0][1]) if reliable else None
+    found = language_code(first[1]) if first[2] >= LEAST_SHARE else None
     if found is None or any(found in group and declared in group for group in CLOSE_LANGUAGES):
         return declared
-    _, second, share, _ = languages[1]
-    if found == "en" and share >= SHARE_BESIDE_ENGLISH and language_code(second) == declared:
-        return declared or found
+    if found == "en" and second[2] >= SHARE_BESIDE_ENGLISH:
+        other = language_code(second[1])
+        if other and (other == declared or (other in DENSE_LANGUAGES and declared != "en")):
+            return other
     return found
 
 

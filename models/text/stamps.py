@@ -26,7 +26,7 @@ _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t?\d{4,6}(?:z|[+-][\d:]+)?)?")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?")
 _RFC_822_SHORT_YEAR = re.compile(r"^((?:[a-z]{3}, )?\d\d? [a-z]{3}) (\d\d)(?= \d\d:)")
 
-_URL_DAY = re.compile(r"[/=_-]((?:19|20)\d\d)([/_.-]?)(\d\d?|[a-z]{3})(?:\2|/)(\d\d?)(?=$|[/_.&#]|-)")
+_URL_DAY = re.compile(r"[/=_-]((?:19|20)\d\d)([/_.-]?)(\d\d?|[a-z]{3,9})(?:\2|/)(\d\d?)(?=$|[/_.&#]|-)")
 _URL_MONTH = re.compile(r"/((?:19|20)\d\d)[/-](0?[1-9]|1[0-2])/")
 
 

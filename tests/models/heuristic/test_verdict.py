@@ -36,7 +36,7 @@ def test_a_sign_with_no_dated_entry_is_only_promising():
 
 def test_a_run_of_dated_entries_is_an_index():
     entries = "".join(
-        f'<article><h2><a href="/walk-{day}">The walk of day {day}</a></h2><time>July {day}, 2019</time>{PROSE}</article>'
+        f'<article><h2><a href="/walk-{day}">Walk {day}</a></h2><time>July {day}, 2019</time>{PROSE}</article>'
         for day in range(1, 5)
     )
     assert detect(read(entries, head=FEED, url="https://example.org/")).kind == "index"

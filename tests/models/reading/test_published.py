@@ -5,7 +5,8 @@ import pytest
 from tests.models.samples import PROSE, post, read
 
 SIDEBAR = """<aside><h2>Recent</h2><ul>
-<li><a href="/other">Another walk by the river</a> <time datetime="2023-02-01">February 1, 2023</time></li></ul></aside>"""
+<li><a href="/other">Another walk by the river</a> <time datetime="2023-02-01">February 1, 2023</time></li>
+</ul></aside>"""
 COMMENTS = """<section id="comments"><div class="comment"><time datetime="2020-03-15">March 15, 2020</time>
 <p>A lovely walk, thank you.</p></div></section>"""
 
@@ -68,6 +69,15 @@ def test_json_ld_is_read_from_the_post_and_not_from_its_picture():
 
 def test_an_earlier_byline_overrules_the_declared_day_of_an_import():
     assert published(post(), json_ld({"@type": "Article", "datePublished": "2024-08-07"})) == "2019-07-04"
+
+
+def test_the_day_in_the_address_wins_over_the_day_in_utc():
+    head = '<meta property="article:published_time" content="2019-07-05T02:30:00+00:00">'
+    assert published(post(), head, url="https://example.org/2019/07/04/walk/") == "2019-07-04"
+
+
+def test_a_later_byline_is_taken_for_an_edit():
+    assert published(post("May 20, 2021"), json_ld({"@type": "Article", "datePublished": "2019-07-04"})) == "2019-07-04"
 
 
 def test_the_address_stands_in_for_a_missing_or_far_off_date():
