@@ -8,7 +8,8 @@ from blogtrawl.models.reading.roles import TABLES
 _TERMS = "|".join(TABLES["addresses"]["terms"].split())
 _TERM = re.compile(rf"/(?:(?:{_TERMS})/[^/]+(?:/|/index\.html)?$|page/\d)")
 _TERM_QUERY = re.compile(r"[?&](?:cat|tag|paged)=")
-_PERIOD = re.compile(r"/(?:(?:19|20)\d\d(?:[/_]\d\d){0,2}(?:_archive)?|archives?)(?:/|/index\.html|\.html)?$")
+_MONTH = re.compile(r"/(?:19|20)\d\d(?:(?:/[01]\d)?/(?:index\.html)?|_\d\d(?:_\d\d_\w*archive)?\.\w+)$")
+_ARCHIVE = re.compile(r"/archives?(?:/|/index\.html|\.html)?$|/(?:week|cat)_\w+\.\w+$")  # the latter are Movable Type's
 
 
 def is_front_page(url: str) -> bool:
@@ -20,9 +21,14 @@ def is_term(url: str) -> bool:
     return _TERM.search(url, len("https://")) is not None or ("?" in url and _TERM_QUERY.search(url) is not None)
 
 
+def is_month(url: str) -> bool:
+    """Whether the address is that of a month's or a year's entries."""
+    return _MONTH.search(url) is not None
+
+
 @lru_cache(maxsize=16)
 def is_archive(url: str) -> bool:
-    return is_term(url) or _PERIOD.search(url) is not None
+    return is_term(url) or is_month(url) or _ARCHIVE.search(url) is not None
 
 
 def as_folder(url: str) -> str:

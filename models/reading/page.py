@@ -17,6 +17,8 @@ __all__ = ["Reading", "read_page"]
 
 MAX_LINKS = 20_000
 
+_ENOUGH_PROSE = 60  # characters
+
 
 def read_page(document: Document) -> Reading:
     """Everything that the page shows and says of itself. Raises `Refused` past a limit."""
@@ -26,7 +28,7 @@ def read_page(document: Document) -> Reading:
         raise Refused(Fate.TOO_LARGE, f"the page has more than {MAX_LINKS:,} links")
     declared_base, reading.base = reading.base, reading.url
     reading.base = reading.resolve(declared_base) or reading.url
-    reading.visible = "\n".join([line.text for line in reading.lines]).lower()
+    reading.visible = "\n".join([line.text.lower() for line in reading.lines])
     reading.canonical = canonical_of(reading)
     reading.refresh = refresh_of(reading)
     read_titles(reading)
@@ -39,7 +41,7 @@ def read_page(document: Document) -> Reading:
 def _fill_content(reading: Reading) -> None:
     content = reading.content
     content.text = render([reading.lines[index] for index in reading.main_lines])
-    content.lang = detect_language(content.text if len(content.text) > 200 else reading.visible, reading.html_lang)
+    content.lang = detect_language(_language_sample(reading), reading.html_lang)
     if listing := find_listing(reading, content.lang):
         content.listed = listing.entries
         take_entries_as_text(reading, listing.start, listing.end)
@@ -49,3 +51,10 @@ def _fill_content(reading: Reading) -> None:
     content.author = author_of(reading)
     content.feed = next(feed_links(reading), None)
     content.platform = platform_used(reading)
+
+
+def _language_sample(reading: Reading) -> str:
+    """The title and the prose, since code reads as English. A page with little of them speaks as a whole."""
+    lines = [reading.lines[index] for index in reading.main_lines]
+    sample = " ".join([reading.content.title or "", *[line.text for line in lines if line.box.tag != "pre"]])
+    return sample if len(sample) > _ENOUGH_PROSE else reading.visible

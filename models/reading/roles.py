@@ -4,7 +4,7 @@ import re
 import tomllib
 from functools import lru_cache
 from pathlib import Path
-from string import digits
+from string import ascii_lowercase, digits
 
 NAVIGATION = 1 << 0
 SIDE = 1 << 1
@@ -64,40 +64,50 @@ def _bits_by_name(table: dict[str, str]) -> dict[str, int]:
 TAG_ROLES = _bits_by_name(TABLES["tags"])
 ATTRIBUTE_ROLES = _bits_by_name(TABLES["attributes"])
 _WHOLE_NAMES = _bits_by_name(TABLES["names"])
-_WORDS = _bits_by_name(TABLES["words"])
+_PHRASES = _bits_by_name(TABLES["words"])
+_WORDS = _bits_by_name({role: words.replace("-", "") for role, words in TABLES["words"].items()})
+# A name with a role holds one of these. Most names hold none, which is found without a loop in Python.
+_MEANINGFUL = frozenset(name.partition("-")[0].encode() for name in (*_WHOLE_NAMES, *_PHRASES, *_WORDS))
+_ONLY_LETTERS = bytes(code if chr(code) in ascii_lowercase else ord(" ") for code in range(256))
 _MODIFIERS = frozenset(TABLES["modifiers"]["anywhere"].split())
 _TERM_PREFIXES = frozenset(TABLES["modifiers"]["first"].split())
 _WORD = re.compile(r"[a-f]*\d[\da-f]*|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # a hash such as 3ad1f is one word
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def roles_of(names: str) -> int:
     """The roles that a class and id suggest. Pages of one site, and of one theme, repeat theirs."""
+    if names.islower() and _MEANINGFUL.isdisjoint(names.encode().translate(_ONLY_LETTERS).split()):
+        return 0
     roles = 0
     for name in names.split():
         roles |= _roles_of_name(name)
+    if "hentry" in names or "status-publish" in names:  # WordPress lists a post's terms here, in any taxonomy
+        return POST
     if " ad " in names:  # among generated names, two letters mean nothing
         roles &= ~CLUTTER
     # Tailwind's "hidden md:block" hides an element on small screens only.
     return roles & ~HIDDEN if ":" in names else roles
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=4096)
 def _roles_of_name(name: str) -> int:
     if (known := _WHOLE_NAMES.get(name.lower())) is not None:
         return known
+    if ":" in name or "[" in name:  # Tailwind's variants and arbitrary values
+        return 0
     if name.islower():
-        words = [word.rstrip(digits) for word in name.replace("_", "-").split("-") if word]
+        words = name.rstrip(digits).replace("_", "-").split("-")
     else:
         words = " ".join(_WORD.findall(name)).lower().split()
-    # Colons and brackets are in Tailwind's variants and arbitrary values.
-    if not words or ":" in name or "[" in name or not _MODIFIERS.isdisjoint(words):
+    if not words or not _MODIFIERS.isdisjoint(words):
         return 0
     if words[0] in _TERM_PREFIXES and len(words) > 1:
         return _WORDS.get(words[0] + words[1], 0)
     roles = 0
     previous = ""
     for word in words:
-        roles |= _WORDS.get(word, 0) | _WORDS.get(previous + word, 0)
-        previous = word
+        if word:
+            roles |= _WORDS.get(word, 0) | _WORDS.get(previous + word, 0)
+            previous = word
     return roles

@@ -1,5 +1,6 @@
 """Which part of the page each line stands in: the main column, or the navigation, sides, footer and comments."""
 
+from bisect import bisect_left
 from itertools import accumulate
 
 from blogtrawl.models.reading.records import Box, Reading
@@ -7,7 +8,7 @@ from blogtrawl.models.reading.roles import BODY, CHROME, COMMENTS, FOOTER, HIDDE
 from blogtrawl.storage.records import Place
 
 _SET_ASIDE = CHROME | HIDDEN
-_LITTLE_PROSE = 200
+_SMALL_PAGE = 3000  # characters of prose
 
 
 def place_lines(reading: Reading) -> list[Place]:
@@ -20,7 +21,21 @@ def place_lines(reading: Reading) -> list[Place]:
     wrappers = [box for box in marked if prose[box.end] - prose[box.start] > prose[-1] / 2]
     if wrappers and _is_starved(reading, places, prose, wrappers):
         places = _paint([box for box in marked if box not in wrappers], len(reading.lines))
+    elif len(reading.headings) > 2 and _prose_left(places, prose) < prose[-1] / 20:
+        # A magazine's front page is made of widgets, and those that hold posts are its main column.
+        starts = sorted(box.start for box in reading.boxes if box.tag == "article")
+        kept = [box for box in marked if box.roles & COMMENTS or not _holds_any(box, starts)]
+        places = _paint(kept, len(reading.lines))
     return places
+
+
+def _holds_any(box: Box, starts: list[int]) -> bool:
+    at = bisect_left(starts, box.start)
+    return at < len(starts) and starts[at] < box.end
+
+
+def _prose_left(places: list[Place], prose: list[int]) -> int:
+    return sum([prose[index + 1] - prose[index] for index, place in enumerate(places) if place == "main"])
 
 
 def _landmarks(reading: Reading, prose: list[int]) -> list[tuple[int, int]]:
@@ -47,11 +62,11 @@ def _is_comment(box: Box) -> bool:
 
 def _is_starved(reading: Reading, places: list[Place], prose: list[int], wrappers: list[Box]) -> bool:
     """Whether so little is left for the main column that it must be inside one of the wrappers."""
-    left = sum(prose[index + 1] - prose[index] for index, place in enumerate(places) if place == "main")
+    left = _prose_left(places, prose)
     if any(box.roles & COMMENTS for box in wrappers):
         return left == 0
     has_body = any(box.roles & BODY and places[box.start] == "main" for box in reading.boxes)
-    return left < prose[-1] / 5 and not (has_body and prose[-1] < 15 * _LITTLE_PROSE)
+    return left < prose[-1] / 5 and not (has_body and prose[-1] < _SMALL_PAGE)
 
 
 def _paint(boxes: list[Box], count: int) -> list[Place]:

@@ -17,7 +17,8 @@ _FEED_TYPES = frozenset(TABLES["feeds"]["types"].split())
 _GENERATORS = {word: platform for platform, words in TABLES["generators"].items() for word in words.split()}
 _LEAD_INS = "|".join(re.escape(words.strip()) for words in TABLES["authors"]["lead_ins"].split("|"))
 _LEAD_IN = re.compile(rf"^\W*(?:{_LEAD_INS})\s?[\s:：]\s*", re.IGNORECASE)
-_AFTER_NAME = re.compile(r"\s(?:[|·•/–—-]|on|in|at|am|le|el|em)(?:\s|$)|,?\s\d|\s\(")
+_NOT_NAMES = frozenset(TABLES["authors"]["not_names"].split())
+_AFTER_NAME = re.compile(r"\s(?:[|·•/–—@-]|on|in|at|am|le|el|em)(?:\s|$)|,?\s\d|\s\(")
 _REFRESH = re.compile(r"""\s*(\d{1,6})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 
 
@@ -41,9 +42,9 @@ def feed_links(reading: Reading) -> Iterator[str]:
     """The feeds that the head offers, but for those of comments."""
     for attributes in reading.head_links:
         kind = attributes.get("type")
-        if kind and kind.lower() in _FEED_TYPES and (url := reading.resolve(attributes.get("href"))):
-            if not _is_comments_feed(url, reading.url):
-                yield url
+        url = reading.resolve(attributes.get("href")) if kind and kind.lower() in _FEED_TYPES else None
+        if url and not _is_comments_feed(url, reading.url):
+            yield url
 
 
 def _is_comments_feed(url: str, page: str) -> bool:
@@ -92,4 +93,4 @@ def clean_name(byline: str) -> str | None:
         return None
     name = _AFTER_NAME.split(_LEAD_IN.sub("", byline + " "), maxsplit=1)[0].strip(" ,:|·•\n\t")
     is_name = 1 < len(name) <= _MAX_AUTHOR_CHARS and "/" not in name and name[0].isalpha() and name.count(" ") < 7
-    return name if is_name else None
+    return name if is_name and name.lower() not in _NOT_NAMES else None

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from html import unescape
 
-from blogtrawl.models.reading.addresses import as_folder
+from blogtrawl.models.reading.addresses import as_folder, is_front_page
 from blogtrawl.models.reading.json_ld import types_of
-from blogtrawl.models.reading.records import Box, Reading, Stamp
+from blogtrawl.models.reading.records import Box, Line, Reading, Stamp
 from blogtrawl.models.reading.roles import COMMENTS, FOOTER, HEADING, NAVIGATION, POST, SIDE, SITE_NAME, TITLE
 from blogtrawl.models.reading.tree.bulk import collapse
 
@@ -15,6 +15,9 @@ MAX_TITLE_CHARS = 300
 _SEPARATOR = re.compile(r"\s(?:[-–—|·•»«›/~:]|::|--|>>|//)\s|\s?[|｜]\s?")
 _NOT_LETTERS = re.compile(r"\W+")
 _H1 = 1.5
+_SENTENCE = 60  # characters
+_OPENING_LINES = 4
+_LOOK_BACK = 12  # lines
 _MAX_TITLE_LINES = 3
 _MAX_CANDIDATES = 40
 _ANCESTORS = 3  # further up, names describe the page's layout rather than this heading
@@ -31,7 +34,7 @@ def read_titles(reading: Reading) -> None:
     else:
         title = _without_site(declared[0], site) if declared else ""
     reading.content.title = title or None
-    reading.content.site_title = site or _rest_of(reading.head_title[:MAX_TITLE_CHARS], title)
+    reading.content.site_title = site or _site_in_title(reading, title)
 
 
 def without_date(title: str, stamps: Iterable[Stamp]) -> str:
@@ -73,9 +76,12 @@ def _shown_title(reading: Reading, declared: list[str], site: str) -> tuple[int,
         text = " ".join([line.text for line in reading.lines[box.start : box.end]]).strip("#¶ ")
         if len(text) > MAX_TITLE_CHARS or not (letters := _letters(text)):
             continue
-        score = _match(letters, wanted) + _H1 * (box.tag == "h1") - 4 * (letters in site_names)
+        match = _match(letters, wanted)
+        if not match and _follows_text(box, best[0] if best else None, reading):
+            continue
+        score = match + _H1 * (box.tag == "h1") - 4 * (letters in site_names)
         if site_names.issuperset(wanted) and box.tag in ("h2", "h3"):
-            score += 1.1  # the head names only the site
+            score += 0 if best else 1.1  # the head names only the site, so the first heading counts
         if score <= 0:
             continue
         target = _target_of(box, reading)
@@ -108,6 +114,21 @@ def _match(letters: str, wanted: list[str]) -> float:
         elif len(title) > 12 and (title in letters or title[:20] == letters[:20]):
             best = max(best, 2.0)
     return best
+
+
+def _follows_text(box: Box, earlier_title: int | None, reading: Reading) -> bool:
+    """Whether the heading opens a section of a text that has begun, in its own box or under an earlier title."""
+    lines = reading.lines
+    before = lines[max(0, box.start - _LOOK_BACK) : box.start]
+    if any(line.box.parent is box.parent and _is_paragraph(line) for line in before):
+        return True
+    if earlier_title is None:
+        return False
+    return sum(map(_is_paragraph, lines[earlier_title : min(box.start, earlier_title + _LOOK_BACK)])) > 1
+
+
+def _is_paragraph(line: Line) -> bool:
+    return line.box.tag in ("p", "pre") and len(line.text) > _SENTENCE
 
 
 def _setting(box: Box) -> float:
@@ -155,10 +176,17 @@ def _without_site(title: str, site: str) -> str:
     return title[: marks[-1].start()]
 
 
-def _rest_of(head_title: str, title: str) -> str | None:
-    """What <title> holds beside the page's own title."""
-    own = _letters(title)
-    rest = [part for part in _SEPARATOR.split(head_title) if _letters(part) not in own]
-    if not rest or (len(rest) == 1 and rest[0] == head_title and own and own in _letters(head_title)):
+def _site_in_title(reading: Reading, title: str) -> str | None:
+    """The part of <title> that the page opens with or, failing that, the one that is not its own title."""
+    whole = reading.head_title[:MAX_TITLE_CHARS]
+    parts = [part for part in _SEPARATOR.split(whole) if part]
+    if is_front_page(reading.url):
+        return parts[0] if parts else None
+    for index, line in enumerate(reading.lines[:_OPENING_LINES]):
+        if index != reading.title_line and line.text != title and len(line.text) > 2:
+            is_banner = line.link_chars or line.box.roles & (HEADING | TITLE | SITE_NAME)
+            if is_banner and (whole.startswith(line.text) or whole.endswith(line.text)):
+                return line.text
+    if len(parts) < 2:
         return None
-    return rest[-1] if own and _letters(head_title).startswith(own) else rest[0]
+    return parts[0] if _letters(parts[-1]) in _letters(title) else parts[-1]

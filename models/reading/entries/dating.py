@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from blogtrawl.models.reading.entries.runs import Head, Run
 from blogtrawl.models.reading.records import Reading, Stamp
-from blogtrawl.models.text.dates import Order, find_day, order_shown, written_dates
+from blogtrawl.models.reading.shown_dates import page_order
+from blogtrawl.models.text.dates import Order, find_day, written_dates
 from blogtrawl.models.text.stamps import parse_stamp, url_date, url_month
 
 _MAX_DATE_LINE = 160
 _MAX_HEADER_LINE = 50
 _WEEKDAY_AND_TIME = 12  # characters
+_SHORTEST_DATE = 6
+_LEAP_YEAR = 2020
 _NEAR = 4  # lines from the title, or from the entry's end
 _EDITED = re.compile(r"modif|updat|edit|lastmod", re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
 _YEAR = re.compile(r"(?<![\d/.-])(?:19|20)\d\d(?![\d/-])")
 _MONTH_AND_DAY = re.compile(r"\W*(\d\d?)\s?[/.月월]\s?(\d\d?)\b[日일]?")
 
@@ -21,13 +26,13 @@ class Dater:
     """Dates the entries of one page."""
 
     def __init__(self, reading: Reading, lang: str | None) -> None:
+        self.reading = reading
         self.lines = reading.lines
         self.lang = lang
         self.stamps: dict[int, list[Stamp]] = {}
         for stamp in reading.dates:
             self.stamps.setdefault(stamp.line, []).append(stamp)
         self.page_year = _year_in(reading.content.title or "")
-        self._order: list[Order | None] = []
 
     def dates_of(self, run: Run, urls: list[str | None], is_flat: bool) -> list[str | None]:
         if is_flat and run[0].start and self.is_header(run[0].start - 1):
@@ -42,7 +47,8 @@ class Dater:
                     if index < head.start and self.is_header(index):
                         header = self._on_line(index, "")
             since = head.end
-            dates.append(self.own_date(head, url, year) or header or self._in_title(head))
+            address = url if url and "#" not in url else None  # an archive's date is not its entries'
+            dates.append(self.own_date(head, address, year) or header or self._in_title(head))
         return dates
 
     def own_date(self, head: Head, url: str | None, year: int | None) -> str | None:
@@ -56,14 +62,12 @@ class Dater:
             year = int(month[:4])
         return self._without_year(head, title, year) if year else None
 
-    def is_any_dated(self, heads: list[Head]) -> bool:
-        return any(
-            self.own_date(head, None, self.page_year) or self._in_title(head) or self._under_header(head)
-            for head in heads
-        )
-
-    def _under_header(self, head: Head) -> bool:
-        return head.start > 0 and self.is_header(head.start - 1)
+    def may_be_dated(self, head: Head, href: str | None) -> bool:
+        """A quick look at one entry, before a whole run is dated."""
+        above = range(max(0, head.start - 3), head.line)
+        if self.own_date(head, href and f"/{href}", _LEAP_YEAR) or self._in_title(head):
+            return True
+        return any(map(self.is_header, above))
 
     def is_dated_near(self, title: int, before: int) -> bool:
         """Whether a date stands by the page's title, apart from any that heads the entries at line `before`."""
@@ -95,20 +99,21 @@ class Dater:
                 return found
         text = self.lines[index].text
         if title:
+            if len(text) - len(title) < _SHORTEST_DATE:
+                return None
             text = text.replace(title, " ")
-        return self._written(text) if len(text) <= _MAX_DATE_LINE else None
+        is_sentence = len(text) > _MAX_HEADER_LINE and text[-1] in ".!?…。" and not self.lines[index].link_chars
+        return self._written(text) if len(text) <= _MAX_DATE_LINE and not is_sentence else None
 
     def _written(self, text: str) -> str | None:
         found = written_dates(text, self.lang)
         if not found:
             return None
-        return found[0].resolve(self.lang, self._page_order() if len(found[0].readings) > 1 else None)
+        return found[0].resolve(self.lang, self._order if len(found[0].readings) > 1 else None)
 
-    def _page_order(self) -> Order | None:
-        if not self._order:
-            short = (line.text for line in self.lines if len(line.text) <= _MAX_DATE_LINE)
-            self._order.append(order_shown(date for text in short for date in written_dates(text, self.lang)))
-        return self._order[0]
+    @cached_property
+    def _order(self) -> Order | None:
+        return page_order(self.reading, self.lang)
 
     def _in_title(self, head: Head) -> str | None:
         """A date that opens or closes the title, as in a list whose links hold both."""
@@ -127,6 +132,8 @@ class Dater:
         return None
 
     def _day(self, text: str, year: int) -> str | None:
+        if not _DIGIT.search(text):
+            return None
         if self.lang in ("zh", "ja", "ko") and (match := _MONTH_AND_DAY.match(text)):
             return self._written(f"{year}-{match[1]}-{match[2]}")
         return find_day(text, year, self.lang)

@@ -1,26 +1,25 @@
 """Reading one entry of an index page: its address, title, text, and whether that is all of the text."""
 
-import re
 from bisect import bisect_left
-from collections import Counter
 from functools import cached_property
+from urllib.parse import quote
 
-from blogtrawl.models.reading.addresses import as_folder, is_term
+from blogtrawl.models.reading.addresses import as_folder, is_month, is_term
 from blogtrawl.models.reading.content.main_text import is_invitation, text_lines
 from blogtrawl.models.reading.content.metadata import clean_name
 from blogtrawl.models.reading.content.titles import MAX_TITLE_CHARS, without_date
 from blogtrawl.models.reading.entries.dating import Dater
-from blogtrawl.models.reading.entries.runs import Head
+from blogtrawl.models.reading.entries.runs import Head, sign_off_in
 from blogtrawl.models.reading.records import Anchor, Box, Reading
 from blogtrawl.models.reading.roles import AUTHOR, BODY, DATE, MORE, TEASER
 from blogtrawl.models.reading.text import render
 from blogtrawl.models.urls.normalise import looks_like_file
 from blogtrawl.storage.records import Entry
 
-_CUT_OFF = ("...", "…", "[...]", "[…]", "(...)", "(…)", "»", "→")
-_PERMALINK = re.compile(r"\d\d?:\d\d|perma", re.IGNORECASE)  # Blogger links the time of day
+_CUT_OFF = ("...", "…", "[...]", "[…]", "(...)", "(…)", "»", "→", "more]")
 _ENOUGH_VOTES = 3
 _LONGEST_TEASER = 700
+_LABEL = 40  # characters
 _MAX_LINKS_TRIED = 6  # at each end of an entry
 
 
@@ -53,29 +52,40 @@ class EntryReader:
         return _host(url) in self.hosts
 
     def address(self, head: Head) -> str | None:
-        """Where the entry's title leads, or else its permalink. Never this page, or one above it."""
-        url = self.reading.resolve(head.anchor.href) if head.anchor else self._permalink(head)
-        return None if url is None or self.folder.startswith(as_folder(url)) or _is_no_entry(url) else url
+        """Where the entry's title leads, or else its permalink."""
+        return self._target(head.anchor.href) if head.anchor else self._permalink(head)
+
+    def _target(self, href: str) -> str | None:
+        """Never this page, one above it or an archive, unless a fragment names the entry's place there."""
+        url = self.reading.resolve(href)
+        if url is None or is_term(url) or looks_like_file(url):
+            return None
+        if not self.folder.startswith(as_folder(url)) and not is_month(url):
+            return url
+        fragment = href.partition("#")[2].strip()
+        return f"{url}#{quote(fragment, safe='%')}" if any(map(str.isdigit, fragment)) else None
 
     def _permalink(self, head: Head) -> str | None:
         """The link that says so, or is a date, a picture or "read more", or is given most often."""
         anchors = self.anchors_in(head.start, head.end)
         if len(anchors) > 2 * _MAX_LINKS_TRIED:
             anchors = anchors[:_MAX_LINKS_TRIED] + anchors[-_MAX_LINKS_TRIED:]
-        votes: Counter[str] = Counter()
+        votes: dict[str, int] = {}
         for anchor in anchors:
-            if anchor.href.startswith("#") or "tag" in anchor.rel or anchor.roles & AUTHOR:
-                continue
-            url = self.reading.resolve(anchor.href)
-            if url and self.is_on_site(url) and not _is_no_entry(url):
-                votes[url] += self._vote(anchor)
-        best = votes.most_common(1)
-        return best[0][0] if best and best[0][1] >= _ENOUGH_VOTES else None
+            if anchor.href[:1] != "#" and "tag" not in anchor.rel and not anchor.roles & AUTHOR:
+                votes[anchor.href] = votes.get(anchor.href, 0) + self._vote(anchor)
+        for href in sorted(votes, key=lambda href: -votes[href]):
+            url = self._target(href) if votes[href] >= _ENOUGH_VOTES else None
+            if url and self.is_on_site(url):
+                return url
+        return None
 
     def _vote(self, anchor: Anchor) -> int:
+        if sign_off_in(anchor.text) in ("time", "permalink"):
+            return 10
         if "bookmark" in anchor.rel or anchor.roles & (MORE | DATE) or is_invitation(anchor.text):
             return 8
-        if anchor.box.roles & (MORE | DATE) or _PERMALINK.match(anchor.text) or self.dater.is_only_date(anchor.text):
+        if anchor.box.roles & (MORE | DATE) or self.dater.is_only_date(anchor.text):
             return 6
         return _ENOUGH_VOTES if anchor.end == anchor.line or "#" in anchor.href or len(anchor.text) < 3 else 1
 
@@ -85,11 +95,19 @@ class EntryReader:
             return Entry(url, title, date, "", complete=False)
         body = next((self._bodies[at] for at in range(head.after, head.end) if at in self._bodies), None)
         start, end = (body.start, min(body.end, head.end)) if body and body.roles & BODY else (head.after, head.end)
+        if end - start > 1 and self._is_signed(end - 1):
+            end -= 1
         lines = [self.reading.lines[index] for index in text_lines(self.reading, start, end)]
         text = render(line for line in lines if not self.dater.is_byline(line.text))
-        is_teaser = not text or text.endswith(_CUT_OFF) or (body and body.roles & TEASER) or self._invites(head, url)
+        if invitation := self._invitation(head, url):
+            text = text.removesuffix(invitation.text).rstrip()
+        is_teaser = not text or invitation or text.endswith(_CUT_OFF) or (body and body.roles & TEASER)
         author = next((self._authors[at] for at in range(head.start, head.end) if at in self._authors), "")
         return Entry(url, title, date, text, not is_teaser, clean_name(author))
+
+    def _is_signed(self, line: int) -> bool:
+        is_short = len(self.reading.lines[line].text) < 3 * _LABEL
+        return is_short and any(sign_off_in(anchor.text) for anchor in self.anchors_in(line, line + 1))
 
     def _title(self, head: Head) -> str | None:
         lines = self.reading.lines
@@ -102,30 +120,28 @@ class EntryReader:
             title = head.anchor.text
         return without_date(title, self.dater.stamps.get(head.line, ()))[:MAX_TITLE_CHARS] or None
 
-    def _invites(self, head: Head, url: str | None) -> bool:
-        """Whether a link at the entry's end leads on to the rest."""
+    def _invitation(self, head: Head, url: str | None) -> Anchor | None:
+        """A link at the entry's end that leads on to the rest."""
         for anchor in self.anchors_in(head.after, head.end)[-2 * _MAX_LINKS_TRIED :]:
             if anchor.roles & MORE or anchor.box.roles & MORE or "#more" in anchor.href:
-                return True
-            if (anchor.text.endswith(_CUT_OFF) or is_invitation(anchor.text)) and "#comment" not in anchor.href:
-                return self.reading.resolve(anchor.href) == url
-        return False
-
-    @staticmethod
-    def settled(entries: list[Entry]) -> list[Entry]:
-        """Where every entry has a page of its own and one short paragraph here, these are summaries."""
-        if all(entry.url and entry.title and _is_summary(entry.text) for entry in entries):
-            for entry in entries:
-                entry.complete = False
-        return entries
+                return anchor
+            if anchor.text.endswith(_CUT_OFF) or is_invitation(anchor.text):
+                target = self.reading.resolve(anchor.href)
+                if target == url and "#comment" not in anchor.href:
+                    return anchor
+        return None
 
 
-def _is_no_entry(url: str) -> bool:
-    return is_term(url) or looks_like_file(url)
+def mark_summaries(entries: list[Entry]) -> None:
+    """Where nearly every entry has a page of its own and one short paragraph here, these are summaries."""
+    short = [entry for entry in entries if entry.url and entry.title and _is_summary(entry.text)]
+    if len(short) >= 0.8 * len(entries):
+        for entry in short:
+            entry.complete = False
 
 
 def _is_summary(text: str) -> bool:
-    return len(text) < _LONGEST_TEASER and text.count("\n\n") < 2
+    return len(text) < _LONGEST_TEASER and sum(len(part) > _LABEL for part in text.split("\n\n")) < 2
 
 
 def _line_of(anchor: Anchor) -> int:

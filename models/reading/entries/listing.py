@@ -1,20 +1,32 @@
 """Choosing the runs that are a page's entries."""
 
+import math
+from collections.abc import Iterator
 from itertools import accumulate, chain
 from typing import NamedTuple
 
 from blogtrawl.models.reading.addresses import is_archive, is_front_page
 from blogtrawl.models.reading.entries.dating import Dater
-from blogtrawl.models.reading.entries.entry import EntryReader
+from blogtrawl.models.reading.entries.entry import EntryReader, mark_summaries
 from blogtrawl.models.reading.entries.posts import is_plain_post, is_post_with_teasers
-from blogtrawl.models.reading.entries.runs import Run, anchors_by_line, box_runs, heading_runs, link_runs, set_extents
+from blogtrawl.models.reading.entries.runs import (
+    Run,
+    anchors_by_line,
+    box_runs,
+    heading_runs,
+    holds_text,
+    link_runs,
+    set_extents,
+)
+from blogtrawl.models.reading.entries.sign_offs import is_signed, signed_entries
 from blogtrawl.models.reading.records import Anchor, Reading
-from blogtrawl.models.reading.roles import HEADING, TITLE
+from blogtrawl.models.reading.roles import DATE, HEADING, TITLE
 from blogtrawl.models.urls.sites import host_of
 from blogtrawl.storage.records import Entry
 
 _LEAST_SHARE = 0.12  # of the main column's text
 _UNDATED_SHARE = 0.4
+_SURE = 1.2  # a score for each entry that only dated titles with addresses reach
 _SHORTEST_TITLES = 8  # characters, on average; shorter links are terms and numbers
 
 
@@ -50,8 +62,7 @@ class _Lister:
         self.chars = [0, *accumulate([len(line.text) if place == "main" else 0 for line, place in pairs])]
 
     def listing(self, anchors: dict[int, list[Anchor]]) -> Listing | None:
-        runs = chain(heading_runs(self.reading, anchors), link_runs(self.reading, anchors), box_runs(self.reading))
-        choices = sorted(filter(None, map(self.consider, runs)), key=lambda choice: -choice.score)
+        choices = sorted(self.choices(anchors), key=lambda choice: -choice.score)
         if not choices:
             return None
         taken = self.without_overlap(choices)
@@ -59,17 +70,37 @@ class _Lister:
             triple
             for choice in taken
             for triple in zip(choice.run, choice.urls, choice.dates, strict=True)
-            if triple[1] or triple[2]
+            if triple[1] or (triple[2] and triple[0].anchor is None)
         ]
+        if not heads:
+            return None
         heads.sort(key=lambda triple: triple[0].line)
         start, end = heads[0][0].start, heads[-1][0].end
-        if is_post_with_teasers(self.reading, self.dater, [(head, url) for head, url, _ in heads]):
+        if is_post_with_teasers(self.reading, self.dater, heads):
             return None
         entries: dict[object, Entry] = {}
         for head, url, date in heads:
             if url not in entries:
                 entries[url or head.line] = self.reader.entry(head, url, date)
-        return Listing(self.reader.settled(list(entries.values())), start, end)
+        listed = list(entries.values())
+        mark_summaries(listed)
+        return Listing(listed, start, end)
+
+    def choices(self, anchors: dict[int, list[Anchor]]) -> Iterator[_Choice]:
+        """The likeliest runs are tried first, and nothing inside sure entries is tried at all."""
+        headings = list(heading_runs(self.reading, anchors))
+        linked = [run for run in headings if run[0].anchor]
+        unlinked = [run for run in headings if not run[0].anchor]
+        sure = bytearray(len(self.reading.lines))
+        for run in sorted(linked, key=len, reverse=True):
+            if not _is_within(sure, run) and (choice := self.consider(run)):
+                if len(run) > 1 and choice.score >= _SURE * len(run):
+                    _mark(sure, run)
+                yield choice
+        left = {line: on_line for line, on_line in anchors.items() if not sure[line]}
+        for run in chain(link_runs(self.reading, left), unlinked, box_runs(self.reading)):
+            if not _is_within(sure, run) and (choice := self.consider(run)):
+                yield choice
 
     def share(self, start: int, end: int) -> float:
         return (self.chars[end] - self.chars[start]) / (self.chars[-1] or 1)
@@ -77,21 +108,38 @@ class _Lister:
     def consider(self, run: Run) -> _Choice | None:
         """The run with its addresses and dates, if it reads as entries. The cheap tests come first."""
         first = run[0]
-        is_titled = bool(first.box.roles & (HEADING | TITLE))
+        is_titled = _is_titled(run)
         if len(run) == 1 and not (is_titled or (first.anchor and is_archive(self.reading.url))):
             return None
-        if first.anchor and not is_titled and not self.may_be_title_list(run):
+        if len(run) == 1 and first.anchor is None and first.line == self.reading.title_line:
+            return None
+        signed = is_signed(run)
+        if first.anchor and not is_titled and not signed and not self.may_be_title_list(run):
             return None
         is_flat = set_extents(run, self.reading)
-        share = self.share(first.start, run[-1].end)
+        if signed:
+            run, is_flat = signed_entries(run, is_flat, self.dater), False
+        share = self.share(run[0].start, run[-1].end)
         if share < _LEAST_SHARE and not (self.is_front_page and len(run) > 2):
             return None
-        if first.anchor is None and not self.dater.is_any_dated(run[:1] + run[-1:]):
+        if not self.may_be_undated(run, share) and not self.is_any_dated(run):
             return None
         urls = [self.reader.address(head) for head in run]
         dates = self.dater.dates_of(run, urls, is_flat)
         score = self.score(run, urls, dates, share)
         return _Choice(run, urls, dates, score) if score else None
+
+    def may_be_undated(self, run: Run, share: float) -> bool:
+        """Cards with linked headings, or the links on a tag's page, need no dates if they fill the page."""
+        if run[0].anchor is None or share < _UNDATED_SHARE:
+            return False
+        return is_archive(self.reading.url) or (len(run) > 1 and _is_titled(run))
+
+    def is_any_dated(self, run: Run) -> bool:
+        for head in (run[0], run[len(run) // 2])[: len(run)]:
+            if self.dater.may_be_dated(head, head.anchor.href if head.anchor else None):
+                return True
+        return False
 
     def may_be_title_list(self, run: Run) -> bool:
         letters = sum([len(head.anchor.text.encode()) for head in run if head.anchor])
@@ -101,27 +149,41 @@ class _Lister:
 
     def score(self, run: Run, urls: list[str | None], dates: list[str | None], share: float) -> float:
         """Grows with the entries that have an address of the site's own and a date of their own. 0 refuses the run."""
-        first, count = run[0], len(run)
-        is_titled = bool(first.box.roles & (HEADING | TITLE))
-        own = len({url for url in urls if url and self.reader.is_on_site(url)})
-        dated = count - dates.count(None)
-        variety = len(set(dates) - {None})
-        if first.anchor is None:
-            is_run = dated >= 0.7 * count and (variety >= max(2, 0.4 * count) or own == count)
-            weight = (1.5 if is_titled else 0.9) * (1 if own >= 0.8 * count else 0.4)
-        elif dated >= 0.5 * count:
-            linked = len(set(urls) - {None})
-            is_varied = variety >= max(3, 0.5 * count)
-            # A link blog's titles lead elsewhere, and so do those of a blog that has moved.
-            is_run = own >= 0.5 * count or (is_varied and linked > 0.7 * count and (is_titled or _on_one_host(urls)))
-            if not is_titled and variety == 1 and not is_archive(self.reading.url):
-                is_run = False
-            weight = (2 if is_titled else self.title_likeness(run)) * linked / count
+        count = len(run)
+        own = sum(self.reader.is_on_site(url) for url in urls if url) / count
+        dated = 1 - dates.count(None) / count
+        days = len(set(dates) - {None})
+        if len(set(urls)) == 1 < count:
+            own = 0
+        if run[0].anchor is None:
+            weight = self.unlinked_weight(run, own, days) if dated >= 0.7 else 0
+        elif dated >= 0.5:
+            weight = self.linked_weight(run, urls, own, days)
+        elif own >= 0.8 and self.may_be_undated(run, share):
+            weight = 0.6 if _is_titled(run) else 0.2
         else:
-            least = 1 if is_archive(self.reading.url) else 2 if is_titled else count + 1
-            is_run = own >= max(least, 0.8 * count) and share >= _UNDATED_SHARE
-            weight = 0.6 if is_titled else 0.2
-        return weight * (variety + 0.3 * count) * share**0.5 if is_run else 0
+            weight = 0
+        return weight * (days + 0.3 * count) * math.sqrt(share)
+
+    def unlinked_weight(self, run: Run, own: float, days: int) -> float:
+        """The sections of a post have no permalinks, and a heading over a list of links has no text."""
+        weight = 1.5 if _is_titled(run) and not run[0].box.roles & DATE else 1
+        if own >= 0.8:
+            return weight
+        has_text = sum(holds_text(head, self.reading) for head in run) >= 0.5 * len(run)
+        return 0.4 * weight if has_text and days >= max(2, 0.25 * len(run)) else 0
+
+    def linked_weight(self, run: Run, urls: list[str | None], own: float, days: int) -> float:
+        count, is_titled, on_archive = len(run), _is_titled(run), is_archive(self.reading.url)
+        linked = len(set(urls) - {None}) / count  # an archive by tags lists a post more than once
+        if own < 0.5:
+            # A link blog's titles lead elsewhere, and so do those of a blog that has moved.
+            is_varied = days >= max(3, 0.5 * count) or (count == 1 and on_archive)
+            if not (is_varied and linked > 0.7 and (is_titled or _on_one_host(urls))):
+                return 0
+        if is_titled:
+            return 2 * linked
+        return self.title_likeness(run) * linked if days > 1 or on_archive else 0
 
     def title_likeness(self, run: Run) -> float:
         """Among the links of an item, its title is the long one, and is not a date."""
@@ -139,9 +201,21 @@ class _Lister:
                 continue
             if not any(1 in used[head.start : head.end] for head in choice.run):
                 taken.append(choice)
-                for head in choice.run:
-                    used[head.start : head.end] = b"\1" * (head.end - head.start)
+                _mark(used, choice.run)
         return taken
+
+
+def _is_titled(run: Run) -> bool:
+    return bool(run[0].box.roles & (HEADING | TITLE))
+
+
+def _is_within(lines: bytearray, run: Run) -> bool:
+    return bool(lines[run[0].line] and lines[run[-1].line])
+
+
+def _mark(lines: bytearray, run: Run) -> None:
+    for head in run:
+        lines[head.start : head.end] = b"\1" * (head.end - head.start)
 
 
 def _on_one_host(urls: list[str | None]) -> bool:

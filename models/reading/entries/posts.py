@@ -30,11 +30,20 @@ def is_plain_post(reading: Reading, dater: Dater, anchors: dict[int, list[Anchor
     return dated < 2 and _prose(reading, after) > _prose(reading, range(after.stop, len(reading.lines)))
 
 
-def is_post_with_teasers(reading: Reading, dater: Dater, heads: list[tuple[Head, str | None]]) -> bool:
+def is_post_with_teasers(reading: Reading, dater: Dater, found: list[tuple[Head, str | None, str | None]]) -> bool:
     """Whether the page has a title and a text of its own, apart from the would-be entries."""
     title = reading.title_line
+    heads = [(head, url) for head, url, _ in found]
+    entry_dates = [date for _, _, date in found]
     if title is None or is_front_page(reading.url) or is_archive(reading.url):
         return False
+    if (
+        len(set(entry_dates)) > 2
+        and all(url for _, url in heads)
+        and title >= heads[0][0].line
+        and title < heads[-1][0].end
+    ):
+        return False  # what was taken for the page's title is part of an entry
     for head, url in heads:
         if head.line <= title < max(head.after, head.end):
             return url is None or title >= head.after > head.line
@@ -42,11 +51,20 @@ def is_post_with_teasers(reading: Reading, dater: Dater, heads: list[tuple[Head,
     following = [head for head, _ in heads if head.line > title]
     first = following[0].start if following else len(reading.lines)
     prose = _prose(reading, range(title + 1, first))
+    if (
+        len(heads) > 2
+        and prose < _PLAIN_POST
+        and inside > _LONG_POST * len(heads) / 2
+        and not _declares_a_post(reading)
+    ):
+        return False  # whole entries under the site's name and motto
     if prose > _LONG_POST and prose > inside / 2:
         return True
-    if dater.is_dated_near(title, first) and (prose or not any(url for _, url in heads)):
+    is_doubtful = len(heads) == 1 or not all(entry_dates) or len(set(entry_dates)) == 1
+    is_doubtful = is_doubtful or not all(url for _, url in heads)
+    if dater.is_dated_near(title, first) and (prose or is_doubtful):
         return True
-    return _declares_a_post(reading) and (prose > _SHORT_POST or not all(url for _, url in heads))
+    return _declares_a_post(reading) and (prose > _SHORT_POST or is_doubtful)
 
 
 def _prose(reading: Reading, indexes: range) -> int:

@@ -3,6 +3,7 @@
 An index repeats one template, so its entries open with headings, links or boxes of the same markup.
 """
 
+import re
 from collections.abc import Iterator
 from string import digits
 
@@ -13,7 +14,14 @@ from blogtrawl.models.reading.roles import AUTHOR, DATE, HEADING, MORE, POST, TI
 
 _MAX_TITLE_LINES = 3
 _MAX_LIST_LINE = 160  # characters beside the link; more make it a sentence
-_LINKS_TRIED = 3  # of one line
+_LONE_LEVELS = 5
+_LINKS_TRIED = 5  # of one line
+_LONGEST_SIGN_OFF = 24
+_SIGN_OFF = re.compile(
+    r"(?P<time>\d\d?:\d\d[\d: ]*(?:[ap]m)?)|(?P<permalink>#|link|perma[ a-z]*link)|(?P<trackback>trackbacks?)"
+    r"|(?P<count>\(\d+\) \w+|\w+ \(\d+\)|(?:\d+|no) [ck]omm?ent\w+)",
+    re.IGNORECASE,
+)
 _NOT_ENTRIES = ("tag", "category", "author", "next", "prev")
 
 
@@ -53,12 +61,17 @@ def link_runs(reading: Reading, anchors: dict[int, list[Anchor]]) -> Iterator[Ru
         line = reading.lines[index]
         if line.box.roles & HEADING or len(line.text) - line.link_chars > _MAX_LIST_LINE:
             continue
-        titled = [anchor for anchor in on_line if anchor.line == index and _may_be_title(anchor)]
-        for position, anchor in enumerate(titled[:_LINKS_TRIED]):
+        position = 0
+        for anchor in on_line[:_LINKS_TRIED]:
+            if anchor.line != index or not _may_be_title(anchor):
+                continue
             box = anchor.box
             style = box.names.partition(" ")[0].rstrip(digits) if box.tag == "div" else ""
-            key = (_shape(box), style, position, anchor.roles & TITLE)
-            runs.setdefault(key, []).append(Head(anchor.box, index, anchor.end, anchor))
+            sign_off = sign_off_in(anchor.text)
+            run = runs.setdefault((_shape(box), style, sign_off or position, anchor.roles & TITLE), [])
+            if not run or run[-1].after <= index:
+                run.append(Head(box, index, anchor.end, anchor))
+            position += not sign_off
     return iter(runs.values())
 
 
@@ -84,6 +97,12 @@ def anchors_by_line(reading: Reading) -> dict[int, list[Anchor]]:
     return found
 
 
+def sign_off_in(text: str) -> str | None:
+    """What kind of link this is, if it is one that a blog repeats under every entry."""
+    match = _SIGN_OFF.fullmatch(text) if len(text) <= _LONGEST_SIGN_OFF else None
+    return match.lastgroup if match else None
+
+
 def _longest(anchors: list[Anchor]) -> Anchor | None:
     return max(anchors, key=lambda anchor: len(anchor.text)) if anchors else None
 
@@ -101,7 +120,8 @@ def _shape(box: Box) -> tuple[object, ...]:
 def set_extents(run: Run, reading: Reading) -> bool:
     """Give each head the widest box that holds no other. True if there is none, and entries just follow each other."""
     if len(run) == 1:
-        return _set_lone_extent(run[0])
+        _set_lone_extent(run[0], reading)
+        return False
     parents = []
     for position, head in enumerate(run):
         earliest = run[position - 1].after if position else 0
@@ -118,14 +138,14 @@ def set_extents(run: Run, reading: Reading) -> bool:
         if parent is not None and following.line < parent.end
     ]
     is_flat = sum(gap > 0 for gap in gaps) > 0.7 * len(gaps) and not all(head.box.tag == "li" for head in run)
-    if is_flat and not any(_holds_text(head, reading) for head in run):
+    if is_flat and not any(holds_text(head, reading) for head in run):
         _extend_to_next(run, parents)
         return True
     _even_out_ends(run)
     return False
 
 
-def _holds_text(head: Head, reading: Reading) -> bool:
+def holds_text(head: Head, reading: Reading) -> bool:
     return any(len(line.text) > _MAX_LIST_LINE for line in reading.lines[head.after : head.end])
 
 
@@ -141,14 +161,12 @@ def _even_out_ends(run: Run) -> None:
     run[0].start = max(run[0].start, run[0].line - lead - 1)
 
 
-def _set_lone_extent(head: Head) -> bool:
-    """A tag's page may list one entry: the nearest box that is a post or an item, or holds more than the title."""
-    boxes = []
-    box: Box | None = head.box
-    while box is not None and len(boxes) < 5:
-        boxes.append(box)
+def _set_lone_extent(head: Head, reading: Reading) -> None:
+    """A tag's page may list one entry: the nearest box that is a post or an item, or holds a paragraph."""
+    box = head.box
+    for _ in range(_LONE_LEVELS):
+        head.start, head.end = box.start, box.end
+        is_entry = box.roles & POST or box.tag in ("li", "tr") or holds_text(head, reading)
+        if is_entry or box.parent is None or box.parent.tag == "body":
+            break
         box = box.parent
-    wider = [box for box in boxes if box.end - box.start > head.after - head.line]
-    chosen = next((box for box in boxes if box.roles & POST or box.tag in ("li", "tr")), (wider or boxes)[0])
-    head.start, head.end = chosen.start, chosen.end
-    return False

@@ -11,7 +11,9 @@ _CHARS_BESIDE_A_LINK = 6  # a count or an arrow, but not a date
 def collapse(text: str) -> str:
     """The text with single spaces only. Most text needs no splitting, which costs more than finding that out."""
     text = text.strip()
-    return text if text.isprintable() and "  " not in text else " ".join(text.split())
+    if "\n" in text or "  " in text or "\t" in text or "\xa0" in text:
+        return " ".join(text.split())
+    return text
 
 
 def label_of(link: LexborNode, attributes: dict[str, str | None]) -> str:

@@ -36,6 +36,7 @@ _SPECIAL = _STAMPED | _AROUND | HEADING | CODE
 _RARE_ATTRIBUTES = frozenset({"role", "itemprop", "itemtype", "style", "hidden"})
 _MAX_STAMP_LINES = 4
 _MAX_STAMP_CHARS = 200
+_LONGEST_LEAD_IN = len("Author:")  # past an author's name come a job title and a biography
 _MAX_FALSE_MENUS = 20  # each costs a search of its subtree
 
 
@@ -167,7 +168,9 @@ class _Walker:
         if box.roles & HEADING:
             self.reading.headings.append(box)
         if box.roles & _STAMPED and box.end - box.start <= _MAX_STAMP_LINES:
-            self.stamp(f"{box.tag} {box.names}", box.roles, attributes, self.text_since(box.start, 0), box.start)
+            is_name_alone = not box.roles & DATE and len(self.lines[box.start].text) > _LONGEST_LEAD_IN
+            text = self.lines[box.start].text if is_name_alone else self.text_since(box.start, 0)
+            self.stamp(f"{box.tag} {box.names}", box.roles, attributes, text, box.start)
 
     def inline(self, node: LexborNode, element: _Element, depth: int) -> None:
         attributes = node.attributes
@@ -192,10 +195,16 @@ class _Walker:
         self.reading.anchors.append(anchor)
         if roles & HIDDEN:
             return
-        self.in_link = True
-        self.children(node.first_child, depth)
-        self.in_link = False
-        text = self.text_since(line, piece)
+        child = node.first_child
+        text = child.text_content if child is not None and child.next is None else None
+        if text is not None:  # as in most links
+            self.pieces.append(text)
+            text = collapse(text)
+        else:
+            self.in_link = True
+            self.children(child, depth)
+            self.in_link = False
+            text = self.text_since(line, piece)
         self.link_chars += len(text)
         if not text:
             anchor.text = label_of(node, attributes)
