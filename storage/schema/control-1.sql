@@ -58,3 +58,18 @@ CREATE TABLE machine_labels (
     round INTEGER NOT NULL,
     voters TEXT NOT NULL
 );
+
+-- Learning from links. crawler/workers/links/ledger.py reads and writes this, and describes its columns.
+CREATE TABLE link_rounds (
+    number INTEGER PRIMARY KEY,
+    at REAL NOT NULL,
+    seconds REAL NOT NULL,
+    last_seq INTEGER NOT NULL,
+    wanted TEXT NOT NULL,
+    examples INTEGER NOT NULL,
+    incumbent_loss REAL,
+    candidate_loss REAL,
+    content_loss REAL,
+    rescored INTEGER NOT NULL,
+    swept_seq INTEGER NOT NULL
+);
