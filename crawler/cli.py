@@ -7,13 +7,36 @@ import os
 import sqlite3
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 from blogtrawl.crawler.commands import BAD_INPUT, FAILED, INTERRUPTED
-from blogtrawl.crawler.terminal import PlainFormatter, say
+from blogtrawl.crawler.terminal import SayHandler, say
 from blogtrawl.storage.records import UserError
 
 # Modules of crawler/commands, in the order of --help.
-COMMAND_MODULES: tuple[str, ...] = ("export",)
+COMMAND_MODULES: tuple[str, ...] = (
+    "demo",
+    "crawl",
+    "status",
+    "export",
+    "intake",
+    "upkeep",
+)
+
+
+class _CommandParser(argparse.ArgumentParser):
+    """Lets URLs and files stand before, between or after the options."""
+
+    _is_mixing = False
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        if self._is_mixing or self._subparsers:
+            return super().parse_known_args(args, namespace)
+        self._is_mixing = True  # before Python 3.12 the intermixed parser calls back here
+        try:
+            return self.parse_known_intermixed_args(args, namespace)
+        finally:
+            self._is_mixing = False
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -22,7 +45,9 @@ def build_parser() -> argparse.ArgumentParser:
         description="Find blogs on the web and turn them into labelled corpora.",
         epilog="Start with `blogtrawl demo`. `blogtrawl COMMAND --help` shows a command's options.",
     )
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    subparsers: Any = parser.add_subparsers(
+        title="commands", metavar="COMMAND", required=True, parser_class=_CommandParser
+    )
     for name in COMMAND_MODULES:
         importlib.import_module(f"blogtrawl.crawler.commands.{name}").add_parsers(subparsers)
     return parser
@@ -54,8 +79,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _log_to_terminal() -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(PlainFormatter())
     log = logging.getLogger("blogtrawl")
-    log.handlers = [handler]
+    log.handlers = [SayHandler()]
     log.setLevel(logging.INFO)

@@ -1,13 +1,12 @@
 """A crawl is a folder: its files, their format version, and the lock that names its one writer."""
 
-import fcntl
 import os
 import sqlite3
-import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
+from blogtrawl.storage import locks
 from blogtrawl.storage.records import UserError
 
 SCHEMA = Path(__file__).with_name("schema")
@@ -54,6 +53,9 @@ class Folder:
         """A read-only connection to the crawl's file, in autocommit: BEGIN holds a snapshot, and the WAL with it."""
         return _connect_read_only(self.crawl_file)
 
+    def read_control(self) -> sqlite3.Connection:
+        return _connect_read_only(self.control_file)
+
     @contextmanager
     def control(self) -> Iterator[sqlite3.Connection]:
         """One short transaction on the second file."""
@@ -62,35 +64,28 @@ class Folder:
             yield connection
 
     def disk_bytes(self) -> int:
-        total = 0
-        for file in self.path.rglob("*"):
-            with suppress(FileNotFoundError):  # WAL files come and go
-                total += file.stat().st_size
-        return total
+        return sum(map(_size, self.path.rglob("*")))
 
-    @contextmanager
-    def writer_lock(self, patience: float = 0.5) -> Iterator[None]:
-        """Be the one writer of the crawl's file. The system frees the lock however the process ends."""
-        with self._lock_file.open("a+") as file:
-            deadline = time.monotonic() + patience  # `writer_pid` holds the lock for an instant
-            while not _try_lock(file.fileno(), fcntl.LOCK_EX):
-                if time.monotonic() >= deadline:
-                    raise FolderBusy(
-                        f"{self.path} is in use by process {self._lock_file.read_text()}. "
-                        "Stop that process or wait for it; status, export and label work meanwhile."
-                    )
-                time.sleep(0.02)
-            file.truncate(0)
-            file.write(str(os.getpid()))
-            file.flush()
-            yield
+    def model_bytes(self) -> int:
+        return sum(map(_size, self.models.rglob("*")))
+
+    def wal_bytes(self) -> int:
+        return _size(self.path / "crawl.db-wal")
+
+    def writer_lock(self, patience: float = 2.0) -> AbstractContextManager[None]:
+        """Be the one writer of the crawl's file. The patience outlasts a command that is the writer for a moment."""
+
+        def busy(pid: str) -> FolderBusy:
+            return FolderBusy(
+                f"{self.path} is in use by process {pid}. "
+                "Stop that process or wait for it; status, export and label work meanwhile."
+            )
+
+        return locks.hold(self._lock_file, busy, patience)
 
     def writer_pid(self) -> int | None:
         """The process that is writing, if one is."""
-        with suppress(FileNotFoundError), self._lock_file.open() as file:
-            if not _try_lock(file.fileno(), fcntl.LOCK_SH):
-                return int(file.read() or 0)
-        return None
+        return locks.holder(self._lock_file)
 
     def _upgrade(self) -> None:
         # Both files are checked before either is changed. The crawl's file comes last: it marks a whole folder.
@@ -101,12 +96,11 @@ class Folder:
                     _migrate(file)
 
 
-def _try_lock(descriptor: int, mode: int) -> bool:
+def _size(file: Path) -> int:
     try:
-        fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
+        return file.stat().st_size
+    except FileNotFoundError:  # WAL files come and go
+        return 0
 
 
 def _connect_read_only(file: Path) -> sqlite3.Connection:

@@ -17,6 +17,12 @@ def url_id(url: str) -> int:
     return int.from_bytes(_digest(host, 2) + _digest(url, 6), signed=True)
 
 
+def host_id_range(host: str) -> tuple[int, int]:
+    """The lowest and the highest id that a URL of this host can have."""
+    lowest = int.from_bytes(_digest(host, 2) + bytes(6), signed=True)
+    return lowest, lowest + (1 << 48) - 1
+
+
 def public_id(row_id: int) -> str:
     """An id as exports show it."""
     return row_id.to_bytes(8, signed=True).hex()

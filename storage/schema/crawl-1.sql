@@ -2,8 +2,9 @@
 
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
--- Running totals, so that `status` never scans: 'requests', 'bytes', 'bad-links', 'pages' (fetched and read),
--- 'fate:NAME' for URLs, and 'label:NAME' and 'kind:NAME' for the corpus.
+-- Running totals, so that `status` never scans: 'requests', 'bytes', 'bad-links', 'milliseconds', 'fate:NAME' for
+-- URLs, 'sites', 'blogs', 'label:NAME' and 'kind:NAME' for the corpus, and 'usable:LANG' for the posts that an export
+-- gives by default.
 CREATE TABLE counts (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
 
 -- The totals over time, for charts. Old rows are thinned out.
@@ -23,7 +24,7 @@ CREATE TABLE hosts (
     strikes INTEGER NOT NULL DEFAULT 0,  -- failures in a row
     problem TEXT,                        -- why it is not being asked
     set_aside INTEGER NOT NULL DEFAULT 0,  -- the crawl may end without waiting for it
-    yields BLOB                          -- what its URL patterns have brought lately
+    yields TEXT                          -- what its requests have brought, as JSON
 );
 CREATE INDEX hosts_queued ON hosts (priority) WHERE state = 'queued';
 CREATE INDEX hosts_asleep ON hosts (set_aside, ready_at) WHERE state = 'asleep';
@@ -40,9 +41,10 @@ CREATE TABLE urls (
     score REAL NOT NULL DEFAULT 0,
     depth INTEGER NOT NULL DEFAULT 0,
     hops INTEGER NOT NULL DEFAULT 0,     -- redirects that led here
+    stale INTEGER NOT NULL DEFAULT 0,    -- pages in a row with nothing new that led here
     attempts INTEGER NOT NULL DEFAULT 0,
     parent_id INTEGER,                   -- the URL that led here; NULL for a seed
-    due_at REAL                          -- when it goes back to waiting: a retry or a revisit
+    due_at REAL                          -- when a retry goes back to waiting
 );
 CREATE INDEX urls_waiting ON urls (host_id, score) WHERE fate = 'waiting';
 CREATE INDEX urls_due ON urls (due_at) WHERE due_at IS NOT NULL;
@@ -61,6 +63,19 @@ END;
 -- What the seeds opened: `scope` is a host, or a blog's path on a shared host. `host` may have a private address.
 CREATE TABLE seeds (url TEXT PRIMARY KEY, site_id INTEGER NOT NULL, scope TEXT NOT NULL, host TEXT) WITHOUT ROWID;
 
+-- Feeds and front pages, which `--follow` asks for again. `fate` is what a "not modified" answer restores.
+CREATE TABLE revisits (
+    id INTEGER PRIMARY KEY,
+    site_id INTEGER NOT NULL,
+    fate TEXT NOT NULL,
+    etag TEXT,
+    modified TEXT,
+    interval REAL NOT NULL,
+    due_at REAL NOT NULL
+);
+CREATE INDEX revisits_due ON revisits (due_at);
+CREATE INDEX revisits_by_site ON revisits (site_id);
+
 CREATE TABLE blocked_sites (name TEXT PRIMARY KEY) WITHOUT ROWID;
 
 -- The stores -----------------------------------------------------------------------------------------------------
@@ -78,6 +93,13 @@ CREATE TABLE sites (
     posts INTEGER NOT NULL DEFAULT 0
 );
 
+CREATE TRIGGER sites_changed AFTER UPDATE OF pages, blog_pages ON sites
+WHEN (old.pages > 0) != (new.pages > 0) OR (old.blog_pages > 0) != (new.blog_pages > 0) BEGIN
+    INSERT INTO counts
+    VALUES ('sites', (new.pages > 0) - (old.pages > 0)), ('blogs', (new.blog_pages > 0) - (old.blog_pages > 0))
+    ON CONFLICT DO UPDATE SET value = value + excluded.value;
+END;
+
 CREATE TABLE site_links (source_id INTEGER, target_id INTEGER, PRIMARY KEY (source_id, target_id)) WITHOUT ROWID;
 
 CREATE TABLE pages (
@@ -86,7 +108,7 @@ CREATE TABLE pages (
     url TEXT NOT NULL,
     site_id INTEGER NOT NULL,
     fetched_at REAL NOT NULL,
-    is_feed INTEGER NOT NULL,               -- a feed gives entries, and is no page of the corpus
+    is_feed INTEGER NOT NULL,               -- a feed, or an index page's earlier state: it only gives entries
     duplicate_of INTEGER,                   -- the id of the page that stands for it in the corpus
     folded_id INTEGER NOT NULL,             -- shared by a URL's spellings: http, www, /index.html, /amp/
     canonical_id INTEGER,                   -- the folded id of the canonical address, if that is another
@@ -122,12 +144,18 @@ CREATE TABLE pages (
     label_source TEXT AS (
         CASE WHEN user_label NOT NULL THEN 'user' WHEN model_label NOT NULL THEN 'model' ELSE 'heuristic' END
     ),
-    in_corpus INTEGER AS (NOT is_feed AND duplicate_of IS NULL)
+    in_corpus INTEGER AS (NOT is_feed AND duplicate_of IS NULL),
+    usable_as TEXT AS (
+        CASE WHEN kind = 'post' AND length > 0 AND NOT (noindex OR noai OR tdm_reserved)
+            AND coalesce(content_signal, '') NOT LIKE '%ai-train=no%'
+        THEN 'usable:' || coalesce(lang, '') ELSE 'unusable' END
+    )
 );
 CREATE INDEX pages_by_site ON pages (site_id);
 CREATE INDEX pages_by_folded_id ON pages (folded_id);
 CREATE INDEX pages_by_canonical_id ON pages (canonical_id) WHERE canonical_id IS NOT NULL;
 CREATE INDEX pages_by_fingerprint ON pages (fingerprint);
+CREATE INDEX pages_by_duplicate_of ON pages (duplicate_of) WHERE duplicate_of IS NOT NULL;
 
 CREATE VIEW blog_pages AS SELECT * FROM pages WHERE in_corpus AND label = 'blog';
 CREATE VIEW non_blog_pages AS SELECT * FROM pages WHERE in_corpus AND label = 'non-blog';
@@ -159,9 +187,11 @@ CREATE TABLE entries (
 CREATE TABLE user_labels (id INTEGER PRIMARY KEY, label TEXT NOT NULL, kind TEXT, author_type TEXT);
 
 -- A change to a page is counted as its old row leaving and its new row arriving, through this view.
-CREATE VIEW tally (site_id, label, kind, change) AS SELECT 0, '', '', 0 WHERE 0;
+CREATE VIEW tally (site_id, label, kind, usable_as, change) AS SELECT 0, '', '', '', 0 WHERE 0;
 CREATE TRIGGER tallied INSTEAD OF INSERT ON tally WHEN new.change != 0 BEGIN
-    INSERT INTO counts VALUES ('label:' || new.label, new.change), ('kind:' || coalesce(new.kind, 'none'), new.change)
+    INSERT INTO counts
+    VALUES ('label:' || new.label, new.change), ('kind:' || coalesce(new.kind, 'none'), new.change),
+        (new.usable_as, new.change)
     ON CONFLICT DO UPDATE SET value = value + excluded.value;
     UPDATE sites
     SET pages = pages + new.change,
@@ -170,14 +200,15 @@ CREATE TRIGGER tallied INSTEAD OF INSERT ON tally WHEN new.change != 0 BEGIN
     WHERE id = new.site_id;
 END;
 CREATE TRIGGER pages_added AFTER INSERT ON pages BEGIN
-    INSERT INTO tally VALUES (new.site_id, new.label, new.kind, new.in_corpus);
+    INSERT INTO tally VALUES (new.site_id, new.label, new.kind, new.usable_as, new.in_corpus);
 END;
 CREATE TRIGGER pages_changed AFTER UPDATE ON pages BEGIN
     INSERT INTO tally
-    VALUES (old.site_id, old.label, old.kind, -old.in_corpus), (new.site_id, new.label, new.kind, new.in_corpus);
+    VALUES (old.site_id, old.label, old.kind, old.usable_as, -old.in_corpus),
+        (new.site_id, new.label, new.kind, new.usable_as, new.in_corpus);
 END;
 CREATE TRIGGER pages_removed AFTER DELETE ON pages BEGIN
-    INSERT INTO tally VALUES (old.site_id, old.label, old.kind, -old.in_corpus);
+    INSERT INTO tally VALUES (old.site_id, old.label, old.kind, old.usable_as, -old.in_corpus);
     DELETE FROM bodies WHERE seq = old.seq;
     DELETE FROM entries WHERE seq = old.seq;
 END;

@@ -1,0 +1,1 @@
+"""From a response to rows for the writer, in processes beside the event loop."""

@@ -1,0 +1,137 @@
+"""Turns one response into all that the writer needs: its fate, its packed page, and the URLs that it leads to."""
+
+import re
+from datetime import date
+from pathlib import Path
+
+from blogtrawl.crawler.analysis import rows
+from blogtrawl.crawler.analysis.judging import Judge
+from blogtrawl.crawler.analysis.messages import Analysis, Job, Setup
+from blogtrawl.crawler.analysis.site_memory import SITES_KEPT, Recent, SiteMemory, SourcePacker
+from blogtrawl.crawler.fetching.responses import PAGE_TYPES, media_type_of
+from blogtrawl.crawler.frontier import candidates
+from blogtrawl.crawler.frontier.priority import link_score
+from blogtrawl.models.formats.listings import Listing, read_listing
+from blogtrawl.models.links.scorer import LinkScorer, LinkSource
+from blogtrawl.models.reading.links import LinkMemory, PageLinks, read_links
+from blogtrawl.models.reading.page import Reading, read_page
+from blogtrawl.models.text.language import detect_language
+from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.ids import name_id
+from blogtrawl.storage.packing import Source, pack_content
+from blogtrawl.storage.records import Content, Document, Fate, Link, Refused, Wishes
+from blogtrawl.storage.rows import PackedPage, PageRow, SiteRow, UrlRow
+
+_HTML_START = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
+
+
+class Analyser:
+    def __init__(self, setup: Setup) -> None:
+        self._folder = Folder(setup.folder)
+        self._sites: Recent[SiteMemory] = Recent(SITES_KEPT)
+        self._packer = SourcePacker(self._folder)
+        self.set_up(setup)
+
+    def set_up(self, setup: Setup) -> None:
+        self._settings = settings = setup.settings
+        self._judge = Judge(settings.detector, self._file(setup.page_model))
+        self._scorer = None
+        if settings.order == "learned":
+            self._scorer = LinkScorer.load(self._file(setup.link_model), settings.topic, settings.lang)
+
+    def analyse(self, job: Job) -> Analysis:
+        site = site_of(job.url.url)
+        memory = self._sites.get(site, lambda: SiteMemory(self._judge.new_evidence()))
+        try:
+            return self._analyse(job, site, memory)
+        except Refused as refusal:
+            return Analysis(refusal.fate, refusal.detail)
+        except Exception as error:
+            # The memory may hold links or a dictionary that will now never be stored.
+            self._sites.forget(site)
+            self._packer.forget(site)
+            return Analysis(Fate.UNREADABLE, f"reading it failed: {error!r:.200}")
+
+    def _file(self, name: str | None) -> Path | None:
+        return self._folder.path / name if name else None
+
+    def _analyse(self, job: Job, site: str, memory: SiteMemory) -> Analysis:
+        document = job.document
+        if listing := read_listing(document):
+            return self._take_listing(job, site, memory, listing)
+        media_type = media_type_of(document)
+        if media_type not in PAGE_TYPES and not _HTML_START.search(document.body, 0, 4096):
+            raise Refused(Fate.NOT_HTML, f"its type is {media_type[:100] or 'not given'}")
+        reading = read_page(document)
+        if reading.refresh and reading.refresh != document.url:
+            return Analysis(Fate.REDIRECTED, reading.refresh, found=[candidates.redirected(reading.refresh, job.url)])
+        return self._take_page(job, site, memory, reading)
+
+    def _take_page(self, job: Job, site: str, memory: SiteMemory, reading: Reading) -> Analysis:
+        _, wishes, verdict, judgement = self._judge.judge_reading(reading, memory.evidence)
+        content = reading.content
+        wishes.content_signal = wishes.content_signal or job.content_signal
+        row = rows.page_row(job.document, site, content, wishes, verdict)
+        if judgement:
+            rows.add_judgement(row, judgement)
+        if reading.canonical:
+            rows.add_canonical(row, site, reading.canonical)
+        memory.lang = content.lang or memory.lang
+
+        links, bad = PageLinks([], 0) if wishes.nofollow else read_links(reading, self._link_memory(memory, job.url))
+        is_post = row.kind == "post" and bool(row.published)
+        is_novel = is_post or memory.novelty.is_shown_by(row.url, content)
+        source = LinkSource(row.url, "blog" if row.kind else "non-blog", row.kind, content.lang, content.text)
+        analysis = Analysis(Fate.STORED, None, None, self._found(job, links, source, is_novel), bad, is_novel)
+        if self._settings.drop_unlike and not (row.kind or verdict.promising):
+            analysis.fate = Fate.NO_RESEMBLANCE
+            return analysis
+        analysis.page = self._pack(row, site, job.document, content, links)
+        if job.url.depth == 0 or row.url.partition("://")[2].removeprefix("www.").strip("/").count("/") == 0:
+            analysis.revisit_after = self._revisit_after(content)
+        return analysis
+
+    def _take_listing(self, job: Job, site: str, memory: SiteMemory, listing: Listing) -> Analysis:
+        found = self._found(job, listing.links, LinkSource(job.url.url, lang=memory.lang), is_novel=True)
+        analysis = Analysis(Fate.LISTING, listing.kind, found=found)
+        if job.url.depth == 0 and listing.kind != "sitemap":
+            analysis.seeds = [link.url for link in listing.links if listing.kind == "opml" or link.rel == "home"]
+        if listing.entries:
+            sample = " ".join(f"{entry.title or ''} {entry.text[:500]}" for entry in listing.entries[:5])
+            content = Content(listing.title, lang=detect_language(sample, memory.lang), listed=listing.entries)
+            row = rows.page_row(
+                job.document, site, content, Wishes(content_signal=job.content_signal), rows.FEED_VERDICT
+            )
+            analysis.page = self._pack(row, site, job.document, content, listing.links)
+            analysis.revisit_after = self._revisit_after(content)
+        return analysis
+
+    def _link_memory(self, memory: SiteMemory, url: UrlRow) -> LinkMemory:
+        # Under a depth limit, a link that was too deep from one page may be in reach from a shallower one.
+        if self._settings.max_depth is not None and url.depth < memory.links_depth:
+            memory.links = LinkMemory()
+        memory.links_depth = url.depth
+        return memory.links
+
+    def _found(self, job: Job, links: list[Link], source: LinkSource, is_novel: bool) -> list[UrlRow]:
+        if not (links and job.finds_urls):
+            return []
+        worths = self._scorer.score(links, source) if self._scorer else [0.0] * len(links)
+        parent, stale = job.url, 0 if is_novel else job.url.stale + 1
+        return [
+            candidates.linked(link.url, parent, link_score(worth, parent.depth + 1, self._settings), stale)
+            for link, worth in zip(links, worths, strict=True)
+        ]
+
+    def _pack(self, row: PageRow, site: str, document: Document, content: Content, links: list[Link]) -> PackedPage:
+        site_row = SiteRow(row.site_id, site, content.site_title, content.feed, content.platform, row.fetched_at)
+        linked_sites = [name_id(other) for other in {site_of(link.url) for link in links} if other != site]
+        entries, packed_content = rows.entry_rows(row, site, content), pack_content(content)
+        source, dictionary_id, dictionary = self._packer.pack(
+            site, Source(document.body, document.headers, document.status, links)
+        )
+        return PackedPage(row, site_row, entries, packed_content, source, dictionary_id, dictionary, linked_sites)
+
+    def _revisit_after(self, content: Content) -> float:
+        return rows.revisit_after(content, date.today(), self._settings.follow_every)

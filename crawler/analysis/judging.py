@@ -1,0 +1,47 @@
+"""The one pipeline that judges a page, for crawls, imports and `classify` alike."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from blogtrawl.models.heuristic import detect
+from blogtrawl.models.reading.page import Reading, read_page
+from blogtrawl.models.screening.walls import refuse_walls
+from blogtrawl.models.screening.wishes import read_wishes
+from blogtrawl.storage.records import Document, Judgement, Verdict, Wishes
+
+if TYPE_CHECKING:
+    from blogtrawl.models.detector.model import PageModel, SiteEvidence
+
+
+class JudgedPage(NamedTuple):
+    reading: Reading
+    wishes: Wishes
+    verdict: Verdict
+    judgement: Judgement | None  # None from the heuristic alone
+
+
+class Judge:
+    def __init__(self, detector: Literal["model", "heuristic"] = "model", model_file: Path | None = None) -> None:
+        self.model: PageModel | None = None
+        if detector == "model":
+            from blogtrawl.models.detector import model
+
+            self.model = model.PageModel.load(model_file)
+
+    def new_evidence(self) -> "SiteEvidence | None":
+        """An empty summary of a site, for `judge` to keep up."""
+        if self.model is None:
+            return None
+        from blogtrawl.models.detector import model
+
+        return model.SiteEvidence()
+
+    def judge(self, document: Document, site: "SiteEvidence | None" = None) -> JudgedPage:
+        """Raises `Refused` for a page past a limit, and for a wall that stands in the place of a page."""
+        return self.judge_reading(read_page(document), site)
+
+    def judge_reading(self, reading: Reading, site: "SiteEvidence | None" = None) -> JudgedPage:
+        refuse_walls(reading)
+        verdict = detect(reading)
+        judgement = self.model.judge(reading, verdict, site) if self.model else None
+        return JudgedPage(reading, read_wishes(reading), verdict, judgement)

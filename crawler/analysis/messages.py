@@ -1,0 +1,47 @@
+"""What passes between the crawl and its analysis processes: MessagePack, each message after its length."""
+
+import struct
+
+import msgspec
+from msgspec import Struct
+
+from blogtrawl.crawler.settings import Settings
+from blogtrawl.storage.records import Document, Fate
+from blogtrawl.storage.rows import PackedPage, UrlRow
+
+LENGTH = struct.Struct("<I")
+
+
+class Setup(Struct, tag=True, array_like=True):
+    """Comes first, and again whenever a model changes. It is answered like a job, once the models are loaded."""
+
+    folder: str
+    settings: Settings
+    page_model: str | None = None
+    link_model: str | None = None
+
+
+class Job(Struct, tag=True, array_like=True, gc=False):
+    url: UrlRow
+    document: Document
+    content_signal: str | None = None  # from robots.txt
+    finds_urls: bool = True
+
+
+class Analysis(Struct, array_like=True, gc=False):
+    fate: Fate
+    detail: str | None = None
+    page: PackedPage | None = None
+    found: list[UrlRow] = []
+    bad_links: int = 0
+    is_novel: bool = True
+    seeds: list[str] = []  # a seed that is a feed stands for its blog, and an OPML file for all of its blogs
+    revisit_after: float | None = None  # seconds, for a feed or a front page
+
+
+_encode = msgspec.msgpack.Encoder().encode
+
+
+def framed(message: Struct) -> bytes:
+    body = _encode(message)
+    return LENGTH.pack(len(body)) + body

@@ -1,0 +1,168 @@
+"""The analysis processes, from the event loop's side.
+
+A process answers in order, so the oldest unanswered job is the one that it is working on. If it dies or hangs it is
+replaced; a page that has done this twice is set aside, and the other jobs are sent again.
+"""
+
+import asyncio
+import logging
+import os
+import sys
+from collections import deque
+from dataclasses import dataclass
+from types import TracebackType
+from typing import Self
+
+import msgspec
+
+from blogtrawl.crawler.analysis.messages import LENGTH, Analysis, Job, Setup, framed
+from blogtrawl.crawler.clock import now
+from blogtrawl.storage.records import Fate, UserError
+
+JOB_SECONDS = 30.0
+SETUP_SECONDS = 120.0
+TRIES = 2
+SETUP_TRIES = 5
+SPILL_AT = 12  # how much longer its own process's queue must be before a host's page goes to another
+
+log = logging.getLogger(__name__)
+_decode = msgspec.msgpack.Decoder(Analysis).decode
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(slots=True)
+class _Pending:
+    message: bytes
+    answer: asyncio.Future[Analysis] | None  # None for a setup
+    deaths: int = 0
+
+
+class _Process:
+    def __init__(self, setup: Setup) -> None:
+        self.pending: deque[_Pending] = deque()
+        self._setup = setup
+        self._child: asyncio.subprocess.Process | None = None
+        self._answered_at = now()
+        self._failed_setups = 0
+        self.task = asyncio.create_task(self._keep_running())
+
+    def send(self, pending: _Pending) -> None:
+        if not self.pending:
+            self._answered_at = now()
+        self.pending.append(pending)
+        if self._child and self._child.stdin and not self._child.stdin.is_closing():
+            self._child.stdin.write(pending.message)
+
+    def set_up(self, setup: Setup) -> None:
+        self._setup = setup
+        self.send(_Pending(framed(setup), None))
+
+    def kill_if_hung(self) -> None:
+        if self.pending and now() - self._answered_at > (JOB_SECONDS if self.pending[0].answer else SETUP_SECONDS):
+            self._kill()
+
+    def _kill(self) -> None:
+        if self._child and self._child.returncode is None:
+            self._child.kill()
+
+    async def _keep_running(self) -> None:
+        while True:
+            child = await _spawn()
+            jobs = [pending for pending in self.pending if pending.answer]
+            self._child, self.pending = child, deque()
+            for pending in (_Pending(framed(self._setup), None), *jobs):
+                self.send(pending)
+            try:
+                await self._read_answers(child)
+            except (asyncio.IncompleteReadError, ConnectionError):
+                self._blame()
+            finally:
+                self._kill()
+                self._child = None
+                await child.wait()
+
+    async def _read_answers(self, child: asyncio.subprocess.Process) -> None:
+        assert child.stdout
+        while True:
+            (size,) = LENGTH.unpack(await child.stdout.readexactly(LENGTH.size))
+            analysis = _decode(await child.stdout.readexactly(size))
+            answer = self.pending.popleft().answer
+            self._answered_at, self._failed_setups = now(), 0
+            if answer is None and analysis.detail:
+                raise UserError(f"The models cannot be loaded: {analysis.detail}")
+            if answer and not answer.done():
+                answer.set_result(analysis)
+
+    def _blame(self) -> None:
+        log.warning("An analysis process ended; starting another.")
+        if not self.pending:
+            return
+        suspect = self.pending[0]
+        suspect.deaths += 1
+        if suspect.answer is None:
+            self._failed_setups += 1
+            if self._failed_setups == SETUP_TRIES:
+                raise UserError("The analysis processes fail as they start. See their messages above.")
+        elif suspect.deaths == TRIES:
+            self.pending.popleft()
+            if not suspect.answer.done():
+                detail = f"reading it ended the analysis process, or took over {JOB_SECONDS:g} s, twice"
+                suspect.answer.set_result(Analysis(Fate.UNREADABLE, detail))
+
+
+async def _spawn() -> asyncio.subprocess.Process:
+    return await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", "blogtrawl.crawler.analysis.process"),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+        start_new_session=True,  # Ctrl-C is for the crawl, which still needs its answers
+        limit=1 << 20,
+    )
+
+
+class AnalysisPool:
+    def __init__(self, setup: Setup) -> None:
+        self.size = setup.settings.processes or core_count()
+        self._processes = [_Process(setup) for _ in range(self.size)]
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        for process in self._processes:
+            process.task.cancel()
+        await asyncio.gather(*(process.task for process in self._processes), return_exceptions=True)
+
+    @property
+    def backlog(self) -> int:
+        return sum(len(process.pending) for process in self._processes)
+
+    @property
+    def jobs(self) -> int:
+        """The backlog without the setups."""
+        return sum(pending.answer is not None for process in self._processes for pending in process.pending)
+
+    def analyse(self, job: Job) -> asyncio.Future[Analysis]:
+        """Answers must be written in the order in which they come: a later one may lean on an earlier one."""
+        own = self._processes[job.url.host_id % self.size]
+        idlest = min(self._processes, key=lambda process: len(process.pending))
+        answer: asyncio.Future[Analysis] = asyncio.get_running_loop().create_future()
+        (idlest if len(own.pending) - len(idlest.pending) > SPILL_AT else own).send(_Pending(framed(job), answer))
+        return answer
+
+    def set_up(self, setup: Setup) -> None:
+        for process in self._processes:
+            process.set_up(setup)
+
+    def check(self) -> None:
+        """Call about once a second. Raises what has stopped a process for good."""
+        for process in self._processes:
+            if process.task.done():
+                process.task.result()
+            process.kill_if_hung()

@@ -1,0 +1,76 @@
+"""The rows that describe a page or a feed."""
+
+import zlib
+from datetime import date
+
+from blogtrawl.models.urls.normalise import fold
+from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.ids import name_id, url_id
+from blogtrawl.storage.records import Content, Document, Entry, Judgement, Verdict, Wishes
+from blogtrawl.storage.rows import TELLING_LENGTH, EntryRow, PageRow
+
+LONGEST_REVISIT = 7 * 86_400.0
+FEED_VERDICT = Verdict("non-blog", None, "feed", promising=False)
+
+
+def page_row(document: Document, site: str, content: Content, wishes: Wishes, verdict: Verdict) -> PageRow:
+    return PageRow(
+        id=url_id(document.url),
+        url=document.url,
+        site_id=name_id(site),
+        fetched_at=document.fetched_at,
+        is_feed=verdict is FEED_VERDICT,
+        folded_id=url_id(fold(document.url)),
+        canonical_id=None,
+        fingerprint=_fingerprint(document, site, content),
+        lang=content.lang,
+        published=content.published,
+        length=len(content.text),
+        noindex=wishes.noindex,
+        noai=wishes.noai,
+        tdm_reserved=wishes.tdm_reserved,
+        content_signal=wishes.content_signal,
+        licence=wishes.licence,
+        heuristic_label=verdict.label,
+        heuristic_kind=verdict.kind,
+        heuristic_rule=verdict.rule,
+        promising=verdict.promising,
+    )
+
+
+def add_judgement(row: PageRow, judgement: Judgement) -> None:
+    row.model, row.model_label, row.model_kind = judgement.model, judgement.label, judgement.kind
+    row.score, row.model_author_type, row.spam = judgement.score, judgement.author_type, judgement.spam
+
+
+def add_canonical(row: PageRow, site: str, canonical: str) -> None:
+    """A site cannot claim another site's URL."""
+    if canonical != row.url and site_of(canonical) == site:
+        row.canonical_id = url_id(fold(canonical))
+
+
+def entry_rows(row: PageRow, site: str, content: Content) -> list[EntryRow]:
+    itself = [] if row.is_feed else [EntryRow(0, row.folded_id, True, row.length, row.published)]
+    return itself + [
+        EntryRow(position, _entry_id(entry, row, site), entry.complete, len(entry.text), entry.published)
+        for position, entry in enumerate(content.listed, 1)
+    ]
+
+
+def _entry_id(entry: Entry, row: PageRow, site: str) -> int:
+    if entry.url and entry.url != row.url and site_of(entry.url) == site:
+        return url_id(fold(entry.url))
+    return name_id(f"{site} {(entry.published or '')[:10]} {entry.title or entry.text[:100]}")
+
+
+def _fingerprint(document: Document, site: str, content: Content) -> int:
+    if len(content.text) < TELLING_LENGTH:
+        return name_id(f"{site} {len(document.body)} {zlib.crc32(document.body)} {content.text}")
+    return name_id(f"{site} {content.title} {content.text[:TELLING_LENGTH]}")
+
+
+def revisit_after(content: Content, today: date, shortest: float) -> float:
+    """Half the time that the blog has lately taken for a post, counting the silence since its last."""
+    days = sorted((entry.published[:10] for entry in content.listed if entry.published), reverse=True)[:10]
+    span = (today - date.fromisoformat(days[-1])).days / len(days) if days else 2.0
+    return max(shortest, min(span * 86_400 / 2, LONGEST_REVISIT))

@@ -1,0 +1,77 @@
+"""What an analysis process remembers of the sites it has lately seen. Forgetting costs time and bytes, never data."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from blogtrawl.crawler.analysis.novelty import Novelty
+from blogtrawl.models.reading.links import LinkMemory
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.ids import name_id
+from blogtrawl.storage.packing import Dictionary, Source
+
+if TYPE_CHECKING:
+    from blogtrawl.models.detector.model import SiteEvidence
+
+Value = TypeVar("Value")
+
+SITES_KEPT = 1024
+DICTIONARIES_KEPT = 64
+
+
+class Recent(Generic[Value]):
+    """The values used most recently."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._values: OrderedDict[str, Value] = OrderedDict()
+
+    def get(self, key: str, make: Callable[[], Value]) -> Value:
+        if key in self._values:
+            self._values.move_to_end(key)
+            return self._values[key]
+        self._values[key] = value = make()
+        if len(self._values) > self._most:
+            self._values.popitem(last=False)
+        return value
+
+    def forget(self, key: str) -> None:
+        self._values.pop(key, None)
+
+
+class SiteMemory:
+    __slots__ = ("evidence", "lang", "links", "links_depth", "novelty")
+
+    def __init__(self, evidence: "SiteEvidence | None") -> None:
+        self.evidence = evidence
+        self.lang: str | None = None
+        self.links = LinkMemory()
+        self.links_depth = 0  # of the deepest page that `links` has seen
+        self.novelty = Novelty()
+
+
+class SourcePacker:
+    """Packs each page against its site's dictionary: the stored one, or else a new one made of this page."""
+
+    def __init__(self, folder: Folder) -> None:
+        self._stored = folder.read()
+        self._recent: Recent[tuple[int, Dictionary]] = Recent(DICTIONARIES_KEPT)
+
+    def pack(self, site: str, source: Source) -> tuple[bytes, int, bytes | None]:
+        """The packed source, its dictionary's id, and the dictionary itself if it must be stored with it."""
+        new = None
+
+        def find() -> tuple[int, Dictionary]:
+            nonlocal new
+            query = "SELECT id, body FROM dictionaries WHERE site_id = ? LIMIT 1"
+            if rows := self._stored.execute(query, (name_id(site),)).fetchall():
+                return rows[0]["id"], Dictionary(rows[0]["body"])
+            dictionary = Dictionary.of_page(source.body)
+            new = dictionary.packed
+            return name_id(f"{site} {new.hex()}"), dictionary
+
+        dictionary_id, dictionary = self._recent.get(site, find)
+        return dictionary.pack(source), dictionary_id, new
+
+    def forget(self, site: str) -> None:
+        self._recent.forget(site)

@@ -1,0 +1,53 @@
+"""`status` and `why`."""
+
+import argparse
+
+import msgspec
+
+from blogtrawl.crawler.commands import FINISHED, Subparsers, add_command
+from blogtrawl.crawler.terminal import show, show_json
+from blogtrawl.storage.folder import Folder
+
+
+def add_parsers(subparsers: Subparsers) -> None:
+    status = add_command(subparsers, "status", _status, "show how a crawl stands", "blogtrawl status corpus")
+    why = add_command(
+        subparsers, "why", _why, "tell what became of a URL", "blogtrawl why corpus https://example.org/2024/tea"
+    )
+    for parser in (status, why):
+        parser.add_argument("folder", metavar="DIR", help="the crawl's folder")
+        parser.add_argument("--json", action="store_true", help="print JSON")
+    why.add_argument("url", metavar="URL")
+
+
+def _status(arguments: argparse.Namespace) -> int:
+    from blogtrawl.crawler.reports import summary
+    from blogtrawl.crawler.status import read_status
+
+    status = read_status(Folder.open(arguments.folder))
+    if arguments.json:
+        show_json(msgspec.to_builtins(status))
+    else:
+        show("\n".join([summary.headline(status), *summary.totals(status), *summary.fate_table(status)]))
+    return FINISHED
+
+
+def _why(arguments: argparse.Namespace) -> int:
+    from blogtrawl.crawler.inputs.seeds import seed_url
+    from blogtrawl.crawler.reports.why import explain_url
+
+    stories = explain_url(Folder.open(arguments.folder), seed_url(arguments.url))
+    for story in stories:
+        if arguments.json:
+            show_json(msgspec.to_builtins(story))
+            continue
+        show(story.url)
+        reason = "" if story.reason == story.fate else f": {story.reason}"
+        show(f"  {story.fate or 'unknown'}{reason}{f' ({story.detail})' if story.detail else ''}")
+        for note in story.notes:
+            show(f"  {note}")
+        if story.found_on:
+            show(f"  reached from {story.found_on}, at depth {story.depth}")
+        elif story.depth == 0:
+            show("  a seed")
+    return FINISHED

@@ -1,0 +1,170 @@
+"""Starting turns: as many as the analysis can keep up with, for the hosts that the schedule names."""
+
+import asyncio
+from collections.abc import Coroutine
+from functools import partial
+from typing import Any
+
+from blogtrawl.crawler.analysis.messages import Analysis
+from blogtrawl.crawler.analysis.pool import AnalysisPool
+from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.engine.budgets import Bandwidth, Budgets
+from blogtrawl.crawler.engine.outcomes import Outcome
+from blogtrawl.crawler.engine.visits import Visitor
+from blogtrawl.crawler.fetching.client import Client
+from blogtrawl.crawler.fetching.outages import NetworkWatch
+from blogtrawl.crawler.frontier.frontier import Frontier
+from blogtrawl.crawler.frontier.host import MAX_CRAWL_DELAY, Errand, Host, origin_of
+from blogtrawl.crawler.frontier.schedule import OperatorLimit
+from blogtrawl.crawler.settings import Settings
+from blogtrawl.models.formats.robots import Robots
+from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.records import Fate, Refused
+from blogtrawl.storage.rows import UrlRow
+
+# Turns start while few pages await analysis. A turn counts as such a page at first, and no longer once it proves
+# slow. So fast hosts are served strictly by priority, and thousands of slow ones can be waited for at once.
+BACKLOG_PER_PROCESS = 16
+YOUNG_SECONDS = 0.02
+MOST_UNWRITTEN = 1000
+RECHECK_SECONDS = 0.005
+
+
+class Dispatcher:
+    def __init__(
+        self,
+        settings: Settings,
+        frontier: Frontier,
+        client: Client,
+        network: NetworkWatch,
+        pool: AnalysisPool,
+        budgets: Budgets,
+    ) -> None:
+        self.outcomes: list[Outcome] = []
+        self.turns: set[asyncio.Task[None]] = set()
+        self.held_because: str | None = None
+        self.operators = OperatorLimit(settings.delay)
+        self.visitor = Visitor(settings, frontier, client, network, pool, self._report)
+        self._settings = settings
+        self._frontier = frontier
+        self._window = frontier.window
+        self._client = client
+        self._network = network
+        self._pool = pool
+        self._budgets = budgets
+        self._bandwidth = Bandwidth(settings.bandwidth)
+        self._young: dict[int, float] = {}
+        self._loop = asyncio.get_running_loop()
+        self._soon = False
+        self._timer: asyncio.TimerHandle | None = None
+        self._crash: BaseException | None = None
+
+    def wake(self) -> None:
+        if not self._soon:
+            self._soon = True
+            self._loop.call_soon(self._dispatch)
+
+    def check(self) -> None:
+        """Raises what no turn should have raised."""
+        if self._crash:
+            raise self._crash
+
+    async def stop(self, grace: float) -> None:
+        """Start no more turns, and give those under way a moment. The URLs of the rest stay waiting."""
+        self.held_because = "stopping"
+        if self.turns and grace:
+            await asyncio.wait(self.turns, timeout=grace)
+        for turn in self.turns:
+            turn.cancel()
+        await asyncio.gather(*self.turns, return_exceptions=True)
+
+    def _report(self, outcome: Outcome) -> None:
+        self.outcomes.append(outcome)
+        self.wake()
+
+    def _dispatch(self) -> None:
+        self._soon = False
+        if self._timer:
+            self._timer.cancel()
+        if self.held_because or self._network.down_since:
+            return
+        try:
+            while (has_room := self._has_room()) and (host := self._window.schedule.take(now())):
+                self._take_turn(host)
+                self._window.touch(host)
+        except Exception as error:
+            self._crash = error
+            return
+        if not has_room:
+            self._timer = self._loop.call_later(RECHECK_SECONDS, self._dispatch)
+        elif ready_at := self._window.schedule.next_ready_at():
+            self._timer = self._loop.call_later(max(0.001, ready_at - now()), self._dispatch)
+
+    def _has_room(self) -> bool:
+        aged = now() - YOUNG_SECONDS
+        while self._young and self._young[oldest := next(iter(self._young))] < aged:
+            del self._young[oldest]
+        in_flight = len(self.turns)
+        return (
+            len(self._young) + self._pool.backlog < BACKLOG_PER_PROCESS * self._pool.size
+            and len(self.outcomes) < MOST_UNWRITTEN
+            and self._budgets.has_room()
+            and self._bandwidth.has_room(self._client.bytes_received, self.visitor.requests - in_flight, in_flight)
+        )
+
+    def _take_turn(self, host: Host) -> None:
+        if not (host.errands or self._skip_refused(host)):
+            return
+        if host.route is None or host.route.expires_at < now():
+            self._start(host, self.visitor.find_route(host))
+        elif not (host.errands or self._budgets.site_has_room(site_of(host.urls[-1].url))):
+            host.ready_at = now() + 0.05  # until the site's pages under way are counted
+        elif later := self.operators.put_off_until(host, now()):
+            host.ready_at = later
+        elif host.errands:
+            self._start(host, self.visitor.fetch_robots(host, host.errands.pop()))
+        elif isinstance(robots := host.rules_for(host.urls[-1].url, now()), Robots):
+            row = host.urls.pop()
+            self._budgets.reserve(site_of(row.url))
+            self._start(host, self.visitor.fetch_page(host, row, robots))
+        else:
+            origin = origin_of(host.urls[-1].url)
+            host.awaits_robots = True
+            self._start(host, self.visitor.fetch_robots(host, Errand(host, origin, f"{origin}/robots.txt")))
+
+    def _skip_refused(self, host: Host) -> bool:
+        """Settle the host's best URLs that need no request. Returns whether one is left that does."""
+        while host.urls and (refusal := self._refusal(host, host.urls[-1])):
+            self.outcomes.append(Outcome(host.urls.pop(), Analysis(refusal.fate, refusal.detail or None), host))
+        return bool(host.urls)
+
+    def _refusal(self, host: Host, row: UrlRow) -> Refused | None:
+        if fate := self._frontier.bounds.refusal(row):
+            return Refused(fate, "")
+        rules = host.refusal or host.rules_for(row.url, now())
+        if isinstance(rules, Refused):
+            return rules
+        if rules and not rules.allows(row.url):
+            return Refused(Fate.ROBOTS, "")
+        if rules and rules.delay and rules.delay > max(MAX_CRAWL_DELAY, self._settings.delay):
+            return Refused(Fate.ROBOTS, f"its Crawl-delay of {rules.delay:g} s is past our {MAX_CRAWL_DELAY:g} s")
+        if row.id in host.revisits:
+            return None
+        if self._budgets.site_is_spent(site_of(row.url)):
+            return Refused(Fate.SITE_BUDGET, "")
+        return host.yields.refusal(row)
+
+    def _start(self, host: Host, turn: Coroutine[Any, Any, None]) -> None:
+        host.busy = True
+        self._young[host.id] = now()
+        task = self._loop.create_task(turn)
+        self.turns.add(task)
+        task.add_done_callback(partial(self._end, host))
+
+    def _end(self, host: Host, task: asyncio.Task[None]) -> None:
+        self.turns.discard(task)
+        self._young.pop(host.id, None)
+        host.busy = False
+        self._crash = self._crash or (None if task.cancelled() else task.exception())
+        self._window.touch(host)
+        self.wake()

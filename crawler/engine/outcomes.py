@@ -1,0 +1,40 @@
+"""What came of URLs, gathered and then written together: fates, pages, entries and links, in one transaction."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from blogtrawl.crawler.analysis.messages import Analysis
+from blogtrawl.crawler.frontier.host import Host
+from blogtrawl.storage.records import Fate
+from blogtrawl.storage.rows import RevisitRow, UrlRow
+from blogtrawl.storage.writing import urls
+from blogtrawl.storage.writing.database import Database
+from blogtrawl.storage.writing.pages import add_pages
+
+
+@dataclass(slots=True)
+class Outcome:
+    url: UrlRow
+    analysis: Analysis
+    host: Host | None = None  # None in an import
+    requested: bool = False
+    revisit: RevisitRow | None = None
+
+
+async def write_outcomes(db: Database, outcomes: list[Outcome]) -> None:
+    """Store the pages and settle the URLs. Each `url` is left holding its final fate."""
+    duplicates = await add_pages(db, [outcome.analysis.page for outcome in outcomes if outcome.analysis.page])
+    counts: Counter[str] = Counter()
+    for outcome in outcomes:
+        row, analysis = outcome.url, outcome.analysis
+        row.fate, row.detail = analysis.fate, analysis.detail
+        if row.id in duplicates:
+            row.fate, row.detail = Fate.DUPLICATE, duplicates[row.id]
+        if row.fate is not Fate.RETRYING:
+            row.due_at = None
+        if outcome.revisit:
+            outcome.revisit.fate = row.fate
+        counts["bad-links"] += analysis.bad_links
+    await urls.settle(db, [outcome.url for outcome in outcomes])
+    await urls.save_revisits(db, [outcome.revisit for outcome in outcomes if outcome.revisit])
+    await db.add_counts(+counts)

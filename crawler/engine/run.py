@@ -1,0 +1,154 @@
+"""A run of a crawl: take the folder, bring in new settings and seeds, and hold sessions until one ends it."""
+
+import asyncio
+import logging
+import resource
+import sqlite3
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack, closing, suppress
+
+import msgspec
+
+from blogtrawl.crawler.analysis.pool import AnalysisPool
+from blogtrawl.crawler.engine import orders, upkeep
+from blogtrawl.crawler.engine.budgets import Ending
+from blogtrawl.crawler.engine.session import COMMIT_SECONDS, Parts, Session, analysis_setup
+from blogtrawl.crawler.fetching.client import Client
+from blogtrawl.crawler.fetching.outages import NetworkWatch, Witness
+from blogtrawl.crawler.frontier.bounds import FATES_BY_SETTING
+from blogtrawl.crawler.frontier.frontier import FAILURES, Frontier
+from blogtrawl.crawler.settings import Settings, load_settings, save_settings
+from blogtrawl.crawler.status import Status, read_status
+from blogtrawl.crawler.workers.supervisor import Supervisor
+from blogtrawl.storage.commands import Command, enqueue
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.writing import urls
+from blogtrawl.storage.writing.database import Database, is_disk_failure, open_database
+
+HOSTS_PER_PROCESS = 1024
+SPARE_FILES = 200
+DISK_RETRY_SECONDS = 5.0
+
+log = logging.getLogger(__name__)
+
+
+async def run_crawl(
+    folder: Folder,
+    first: Sequence[Command] = (),
+    options: Mapping[str, object] | None = None,
+    stop: asyncio.Event | None = None,
+) -> Status:
+    """Crawl until nothing is left, a budget is spent, `stop` is set or this task is cancelled.
+
+    `first` holds commands to apply before the first request, such as `AddSeeds`. `options` change the stored settings.
+    """
+    stop = stop or asyncio.Event()
+    with folder.writer_lock():
+        settings = load_settings(folder).changed(options or {})
+        save_settings(folder, settings)
+        with folder.control() as control:
+            for command in first:
+                enqueue(control, command)
+        run = asyncio.create_task(_hold_sessions(folder, settings, stop))
+        try:
+            await asyncio.shield(run)
+        except asyncio.CancelledError:
+            stop.set()
+            await run
+            raise
+    return read_status(folder)
+
+
+async def _hold_sessions(folder: Folder, settings: Settings, stop: asyncio.Event) -> None:
+    supervisor = Supervisor(folder) if settings.workers else None
+    is_first = True
+    try:
+        while True:
+            try:
+                if await _hold_session(folder, settings, supervisor, stop, is_first):
+                    return
+            except sqlite3.OperationalError as error:
+                if not is_disk_failure(error):
+                    raise
+                await _wait_for_room(folder, settings, stop, error)
+            is_first = False
+    finally:
+        if supervisor:
+            supervisor.stop()
+
+
+async def _hold_session(
+    folder: Folder, settings: Settings, supervisor: Supervisor | None, stop: asyncio.Event, is_first: bool
+) -> Ending | None:
+    async with open_database(folder) as db:
+        async with AsyncExitStack() as stack:
+            setup = await analysis_setup(folder, settings, db)
+            pool = await stack.enter_async_context(AnalysisPool(setup))
+            frontier = await Frontier.open(db, settings, _window_capacity(pool.size), await _last_request_at(db))
+            if is_first:
+                await _start_afresh(db, frontier, settings)
+            await orders.apply_all(folder, db, frontier)
+            if (current := await analysis_setup(folder, settings, db)) != setup:
+                pool.set_up(current)
+            await db.set_meta(ending=None, alive_at=time.time())
+            await db.commit()
+
+            client = await stack.enter_async_context(Client(settings.contact, settings.timeout))
+            witnesses = msgspec.json.decode(await db.meta("witnesses") or b"[]", type=list[Witness])
+            network = NetworkWatch(client.router, witnesses)
+            stored = stack.enter_context(closing(folder.read()))
+            control = stack.enter_context(closing(folder.read_control()))
+            parts = Parts(folder, settings, db, stored, control, frontier, client, network, pool, supervisor, stop)
+            session = Session(parts, await db.counts(), await orders.last_applied(db), bool(await db.meta("paused")))
+            ending = await session.run()
+        if ending:
+            await orders.apply_all(folder, db, frontier)
+            await db.set_meta(ending=ending, activity=None)
+            await db.commit()
+    return ending
+
+
+async def _start_afresh(db: Database, frontier: Frontier, settings: Settings) -> None:
+    """What a new run takes back: a pause, the fates that changed settings gave, and the verdict on failing hosts."""
+    current = msgspec.to_builtins(settings)
+    if earlier := await db.meta("settings"):
+        before, after = msgspec.json.decode(earlier), msgspec.json.decode(msgspec.json.encode(current))
+        fates = {fate for name, fate in FATES_BY_SETTING.items() if before.get(name) != after[name]}
+        if not await db.value("SELECT 1 FROM pages LIMIT 1"):  # a start that came to nothing, perhaps while offline
+            fates.update(FAILURES)
+        if fates:
+            await frontier.reopen(fates)
+    await urls.wake_failing_hosts(db)
+    await db.set_meta(settings=msgspec.json.encode(current).decode(), paused=False)
+
+
+async def _last_request_at(db: Database) -> float:
+    """The latest moment at which an earlier session can have had a request under way."""
+    alive_at = await db.meta("alive_at")
+    if alive_at is None:
+        return 0.0
+    return min(time.time(), float(alive_at) + (0.0 if await db.meta("ending") else 10 * COMMIT_SECONDS))
+
+
+def _window_capacity(processes: int) -> int:
+    """A host can hold two sockets: one for each scheme."""
+    wanted = HOSTS_PER_PROCESS * processes
+    allowed, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed = 4 * wanted + SPARE_FILES
+    if 0 <= allowed < needed:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (needed if hard < 0 else min(needed, hard), hard))
+        allowed = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+        return max(8, min(wanted, (allowed - SPARE_FILES) // 4))
+    return wanted
+
+
+async def _wait_for_room(folder: Folder, settings: Settings, stop: asyncio.Event, error: sqlite3.Error) -> None:
+    log.warning(f"Paused: a write failed ({error}). Nothing is lost; the crawl goes on when there is room.")
+    while not stop.is_set():
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stop.wait(), DISK_RETRY_SECONDS)
+        if not (stop.is_set() or upkeep.lacks_room(folder, settings)):
+            return
+    raise error

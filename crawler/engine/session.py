@@ -1,0 +1,232 @@
+"""One stretch of crawling, from a commit to a commit.
+
+All that a session holds in memory derives from the folder. So whatever upsets it, be that a full disk, a removed site
+or kill -9, the remedy is the same: begin another.
+"""
+
+import asyncio
+import logging
+import sqlite3
+import time
+from collections import Counter
+from dataclasses import dataclass
+
+import msgspec
+
+from blogtrawl.crawler.analysis.messages import Setup
+from blogtrawl.crawler.analysis.pool import AnalysisPool
+from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.engine import orders, upkeep
+from blogtrawl.crawler.engine.budgets import Budgets, Ending
+from blogtrawl.crawler.engine.dispatch import Dispatcher
+from blogtrawl.crawler.engine.outcomes import Outcome, write_outcomes
+from blogtrawl.crawler.fetching.client import Client
+from blogtrawl.crawler.fetching.outages import NetworkWatch
+from blogtrawl.crawler.frontier.frontier import Frontier
+from blogtrawl.crawler.frontier.sitemaps import sitemaps_to_queue
+from blogtrawl.crawler.quantities import spell_time
+from blogtrawl.crawler.settings import Settings
+from blogtrawl.crawler.status import pages_in
+from blogtrawl.crawler.workers.supervisor import Supervisor
+from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage import commands
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.records import Fate
+from blogtrawl.storage.writing import urls
+from blogtrawl.storage.writing.database import Database
+
+STEP_SECONDS = 0.04
+COMMIT_SECONDS = 0.5
+CHORE_SECONDS = 1.0
+GRACE_SECONDS = 2.0
+LONGEST_OUTAGE = 3600.0
+SAVE_HOST_EVERY = 32  # requests
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Parts:
+    folder: Folder
+    settings: Settings
+    db: Database
+    stored: sqlite3.Connection  # what is committed, for reads that cannot wait for the writer's thread
+    control: sqlite3.Connection
+    frontier: Frontier
+    client: Client
+    network: NetworkWatch
+    pool: AnalysisPool
+    supervisor: Supervisor | None
+    stop: asyncio.Event
+
+
+class Session:
+    def __init__(self, parts: Parts, counts: dict[str, int], applied_command: int, paused: bool) -> None:
+        self._parts = parts
+        self._db = parts.db
+        self._window = parts.frontier.window
+        self._budgets = Budgets(parts.settings, counts, parts.stored)
+        self._dispatcher = Dispatcher(
+            parts.settings, parts.frontier, parts.client, parts.network, parts.pool, self._budgets
+        )
+        self._applied_command = applied_command
+        self._paused = paused
+        self._has_new_labels = False
+        self._needs_new_session = False
+        self._activity: str | None = None
+        self._counted: Counter[str] = Counter()
+        self._began_at = now()
+        self._committed_at = self._chores_at = 0.0
+
+    async def run(self) -> Ending | None:
+        """Crawl until there is a reason to end. None asks for a new session."""
+        try:
+            while not ((ending := await self._step()) or self._needs_new_session):
+                await asyncio.sleep(STEP_SECONDS if self._parts.pool.backlog else STEP_SECONDS / 4)
+            await self._wind_up()
+        finally:
+            await self._dispatcher.stop(grace=0)
+            self._parts.network.close()
+        return ending
+
+    async def _step(self) -> Ending | None:
+        self._dispatcher.check()
+        await self._write_outcomes()
+        if now() - self._chores_at >= CHORE_SECONDS:
+            await self._do_chores()
+        await self._window.tend()
+        if ending := await self._ending():
+            return ending
+        self._dispatcher.wake()
+        if now() - self._committed_at >= COMMIT_SECONDS:
+            await self._commit()
+        return None
+
+    async def _ending(self) -> Ending | None:
+        if self._parts.stop.is_set():
+            return "interrupted"
+        if (down_since := self._parts.network.down_since) and now() - down_since > LONGEST_OUTAGE:
+            return "offline"
+        return self._budgets.spent() or ("nothing-left" if await self._has_nothing_left() else None)
+
+    async def _has_nothing_left(self) -> bool:
+        """The one definition of idle. Hosts that were set aside keep their URLs for a later run."""
+        if self._window.hosts or self._window.has_queued_hosts or self._parts.settings.follow:
+            return False
+        return not (await urls.has_retries(self._db) or await urls.awaited_host(self._db))
+
+    async def _wind_up(self) -> None:
+        await self._dispatcher.stop(GRACE_SECONDS)
+        deadline = now() + GRACE_SECONDS
+        while self._parts.pool.jobs and now() < deadline:
+            await asyncio.sleep(0.01)
+        await asyncio.sleep(0)  # the last answers' callbacks
+        await self._write_outcomes()
+        await self._window.close()
+        await self._commit()
+        await upkeep.note_history(self._db, self._budgets.counts, self._parts.folder.disk_bytes())
+        await self._db.commit()
+
+    async def _write_outcomes(self) -> None:
+        outcomes, self._dispatcher.outcomes = self._dispatcher.outcomes, []
+        if not outcomes:
+            return
+        await write_outcomes(self._db, outcomes)
+        counts = await self._db.counts()
+        found = []
+        for outcome in outcomes:
+            self._release(outcome)
+            found += outcome.analysis.found
+            found += sitemaps_to_queue(outcome.host, outcome.url, self._parts.settings)
+        self._budgets.counts = counts
+        if seeds := [url for outcome in outcomes for url in outcome.analysis.seeds]:
+            await self._parts.frontier.add_seeds(seeds, typed=False)
+        await self._parts.frontier.admit(found)
+
+    def _release(self, outcome: Outcome) -> None:
+        host, row, analysis = outcome.host, outcome.url, outcome.analysis
+        assert host
+        host.held.discard(row.id)
+        if row.fate is Fate.WAITING:
+            host.leave_on_disk(row.score)
+        if outcome.requested:
+            self._budgets.release(site_of(row.url), gave_a_page=row.fate is Fate.STORED)
+            host.yields.learn(row, analysis.page.row.kind if analysis.page else None, analysis.is_novel)
+        self._window.touch(host, save=outcome.requested and host.yields.requests % SAVE_HOST_EVERY == 0)
+
+    async def _commit(self) -> None:
+        totals = Counter(
+            requests=self._dispatcher.visitor.requests,
+            bytes=self._parts.client.bytes_received,
+            milliseconds=int(1000 * (now() - self._began_at)),
+        )
+        await self._db.add_counts(totals - self._counted)
+        self._counted = totals
+        await self._window.save()
+        witnesses = msgspec.json.encode(list(self._parts.network.witnesses))
+        await self._db.set_meta(alive_at=time.time(), activity=self._activity, witnesses=witnesses)
+        await self._db.commit()
+        self._committed_at = now()
+        self._budgets.counts = await self._db.counts()
+        self._budgets.committed()
+
+    async def _do_chores(self) -> None:
+        parts = self._parts
+        self._chores_at = now()
+        parts.pool.check()
+        await self._apply_commands()
+        await parts.frontier.reopen_due()
+        await self._window.rotate()
+        self._dispatcher.operators.forget_idle(now())
+        self._budgets.disk_bytes = await self._db.size() + parts.folder.model_bytes()
+        await upkeep.note_history(self._db, self._budgets.counts, self._budgets.disk_bytes)
+        await self._hold_or_go()
+        if parts.supervisor:
+            parts.supervisor.tick(pages_in(self._budgets.counts), self._has_new_labels)
+            self._has_new_labels = False
+
+    async def _hold_or_go(self) -> None:
+        parts = self._parts
+        reason = upkeep.lacks_room(parts.folder, parts.settings) or await upkeep.wal_is_held(parts.folder, self._db)
+        if self._paused:
+            reason = f"by request; `blogtrawl pause {parts.folder.path} --off` goes on"
+        if bool(reason) != bool(self._dispatcher.held_because):
+            log.warning(f"Paused: {reason}." if reason else "Going on.")
+        self._dispatcher.held_because = reason
+        self._activity = f"paused: {reason}" if reason else await self._why_idle()
+
+    async def _why_idle(self) -> str | None:
+        if self._parts.network.down_since:
+            return "waiting for the network: no host that answered before can be reached"
+        hosts = self._window.hosts.values()
+        if self._window.has_queued_hosts or any(host.is_engaged or not host.problem for host in hosts):
+            return None
+        if host := min(hosts, key=lambda host: host.ready_at, default=None) or await urls.awaited_host(self._db):
+            pause = spell_time(max(0.0, host.ready_at - now()))
+            return f"waiting {pause} for {host.name}: {host.problem or 'its delay'}"
+        if await urls.has_retries(self._db):
+            return "waiting to try failed URLs again"
+        return "waiting for the next blog to be due" if self._parts.settings.follow else None
+
+    async def _apply_commands(self) -> None:
+        parts, before, deadline = self._parts, self._applied_command, now() + CHORE_SECONDS / 4
+        for seq, command in orders.pending(parts.control, before):
+            if isinstance(command, orders.UPHEAVALS):
+                self._needs_new_session = True
+                break
+            await orders.apply(parts.folder, self._db, parts.frontier, seq, command)
+            self._applied_command = seq
+            self._has_new_labels |= isinstance(command, commands.SetLabels)
+            if isinstance(command, commands.Pause):
+                self._paused = command.paused
+            if isinstance(command, commands.UseModel):
+                parts.pool.set_up(await analysis_setup(parts.folder, parts.settings, self._db))
+            if now() > deadline:
+                break
+        if self._applied_command != before:
+            await self._commit()
+            await asyncio.to_thread(orders.forget_applied, parts.folder, self._applied_command)
+
+
+async def analysis_setup(folder: Folder, settings: Settings, db: Database) -> Setup:
+    return Setup(str(folder.path.resolve()), settings, await db.meta("page_model"), await db.meta("link_model"))

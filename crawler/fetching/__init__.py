@@ -1,0 +1,1 @@
+"""One request at a time: names, addresses, HTTP, and what can go wrong with them."""

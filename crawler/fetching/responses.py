@@ -1,0 +1,98 @@
+"""What a response's status and headers mean to a crawler."""
+
+import string
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+from typing import NamedTuple
+from urllib.parse import quote
+
+from blogtrawl.models.formats import robots
+from blogtrawl.models.urls.normalise import normalise
+from blogtrawl.storage.records import Document, Fate, Refused
+
+MAX_HOPS = 10
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
+
+
+class BodyLimit(NamedTuple):
+    size: int  # in decoded bytes
+    cut: bool = False  # keep the start of a longer body, rather than refuse it
+
+
+PAGE_LIMIT = BodyLimit(10_000_000)
+LISTING_LIMIT = BodyLimit(52_428_800)  # the sitemap protocol's own
+ROBOTS_LIMIT = BodyLimit(robots.MAX_ROBOTS_BYTES + 1, cut=True)  # one more shows that it was cut
+_UNUSED_BODY = BodyLimit(65_536, cut=True)  # read only to keep the connection
+
+PAGE_TYPES = frozenset({"text/html", "application/xhtml+xml"})
+_LISTING_TYPES = ("xml", "json", "rss", "atom", "opml", "gzip")
+_VAGUE_TYPES = frozenset({"text/plain", "application/octet-stream"})  # the second also stands for no type
+
+
+def body_limit(status: int, media_type: str) -> BodyLimit:
+    """How much of a body to read. Raises `Refused` for a type that is not worth reading at all."""
+    if status != 200:
+        return _UNUSED_BODY
+    if media_type in PAGE_TYPES or media_type in _VAGUE_TYPES:
+        return PAGE_LIMIT
+    if media_type.endswith(_LISTING_TYPES) and not media_type.startswith("image/"):
+        return LISTING_LIMIT
+    raise Refused(Fate.NOT_HTML, f"its type is {media_type[:100]}")
+
+
+def media_type_of(document: Document) -> str:
+    return document.header("content-type").partition(";")[0].partition(",")[0].strip().lower()
+
+
+def check_saved(document: Document) -> None:
+    """Hold a saved response to the limits of a fetched one. Raises `Refused`."""
+    if document.status != 200:
+        raise status_failure(document.status)
+    limit = body_limit(200, media_type_of(document) or "application/octet-stream")
+    if len(document.body) > limit.size:
+        raise too_large(limit)
+
+
+def too_large(limit: BodyLimit) -> Refused:
+    return Refused(Fate.TOO_LARGE, f"the body is larger than {limit.size:,} bytes")
+
+
+def redirect_target(response: Document) -> str:
+    location = next((value for name, value in response.headers if name.lower() == "location"), "")
+    try:
+        # Headers are held as Latin-1, which gives back the bytes that the server meant.
+        target = normalise(quote(location, safe=string.punctuation, encoding="latin-1", errors="replace"), response.url)
+    except ValueError:
+        target = None
+    if not location or target is None:
+        raise Refused(Fate.HTTP_ERROR, f"status {response.status} leads to no web address")
+    return target
+
+
+def status_failure(status: int) -> Refused:
+    return Refused(Fate.NOT_FOUND if status in (404, 410) else Fate.HTTP_ERROR, f"status {status}")
+
+
+def retry_after(response: Document) -> float:
+    """The seconds that the server asks us to stay away, or 0."""
+    value = response.header("retry-after").strip()
+    if value.isascii() and value.isdigit():
+        return float(value[:12])
+    until = _http_date(value)
+    # Against the server's own clock, where it tells it.
+    return max(0.0, until - (_http_date(response.header("date")) or response.fetched_at)) if until else 0.0
+
+
+def _http_date(text: str) -> float | None:
+    try:
+        moment = parsedate_to_datetime(text)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    except (ValueError, OverflowError):
+        return None
+
+
+def robots_text(response: Document) -> str | None:
+    """The rules that a final answer for robots.txt sets, or None if the host must wait (RFC 9309, 2.3.1)."""
+    if response.status == 429 or response.status >= 500:
+        return None
+    return robots.robots_text(response.body) if response.status < 300 else ""

@@ -1,0 +1,50 @@
+"""Which URLs the user's settings admit."""
+
+import re
+from collections.abc import Iterable
+
+from blogtrawl.crawler.settings import Settings
+from blogtrawl.models.urls.sites import scope_of, site_of
+from blogtrawl.storage.records import Fate
+from blogtrawl.storage.rows import UrlRow
+from blogtrawl.storage.writing.database import Database
+
+# The fates that a setting gave, which a change to it takes back.
+FATES_BY_SETTING = {
+    "scope": Fate.OUT_OF_SCOPE,
+    "include": Fate.EXCLUDED,
+    "exclude": Fate.EXCLUDED,
+    "max_depth": Fate.TOO_DEEP,
+    "max_pages_per_site": Fate.SITE_BUDGET,
+    "allow_private": Fate.PRIVATE_ADDRESS,
+    "drop_unlike": Fate.NO_RESEMBLANCE,
+}
+
+
+class Bounds:
+    def __init__(self, settings: Settings, scopes: Iterable[str], blocked: Iterable[str]) -> None:
+        self.scopes = set(scopes)
+        self._settings = settings
+        self.blocked = set(blocked)
+        self._include = [re.compile(pattern) for pattern in settings.include]
+        self._exclude = [re.compile(pattern) for pattern in settings.exclude]
+
+    @classmethod
+    async def load(cls, db: Database, settings: Settings) -> "Bounds":
+        scopes = await db.column("SELECT scope FROM seeds") if settings.scope == "seeds" else []
+        return cls(settings, scopes, await db.column("SELECT name FROM blocked_sites"))
+
+    def refusal(self, row: UrlRow) -> Fate | None:
+        """Asked when a URL is found and again when its turn comes, since settings can change in between."""
+        if self.blocked and site_of(row.url) in self.blocked:
+            return Fate.BLOCKED
+        if self._settings.scope == "seeds" and scope_of(row.url) not in self.scopes:
+            return Fate.OUT_OF_SCOPE
+        if self._settings.max_depth is not None and row.depth > self._settings.max_depth:
+            return Fate.TOO_DEEP
+        is_seed = row.depth == 0 and row.hops == 0
+        if not is_seed and any(pattern.search(row.url) for pattern in self._exclude):
+            return Fate.EXCLUDED
+        if row.depth and self._include and not any(pattern.search(row.url) for pattern in self._include):
+            return Fate.EXCLUDED
+        return None

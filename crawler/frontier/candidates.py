@@ -1,0 +1,39 @@
+"""URLs on their way into the frontier, with any fate that the URL alone decides."""
+
+from blogtrawl.crawler.fetching.responses import MAX_HOPS
+from blogtrawl.models.urls.normalise import looks_like_file
+from blogtrawl.models.urls.patterns import MAX_URL_LENGTH, trap_in
+from blogtrawl.models.urls.sites import host_of
+from blogtrawl.storage.ids import name_id, url_id
+from blogtrawl.storage.records import Fate, Refused
+from blogtrawl.storage.rows import UrlRow
+
+MAX_STALE_CHAIN = 60  # pages in a row that show nothing new
+MAX_STALE_CHAIN_ACROSS_HOSTS = 2  # every new host starts with a clean record, so endless subdomains end here
+
+
+def seed(url: str) -> UrlRow:
+    return UrlRow(url_id(url), url, name_id(host_of(url)), score=1.0)
+
+
+def linked(url: str, parent: UrlRow, score: float, stale: int = 0) -> UrlRow:
+    row = UrlRow(url_id(url), url, name_id(host_of(url)), score=score, depth=parent.depth + 1, stale=stale)
+    row.parent_id = parent.id
+    if trap := trap_in(url):
+        row.url, row.fate, row.detail = url[:MAX_URL_LENGTH], Fate.TRAP, trap
+    elif looks_like_file(url):
+        row.fate = Fate.NOT_HTML
+    elif stale > (MAX_STALE_CHAIN if row.host_id == parent.host_id else MAX_STALE_CHAIN_ACROSS_HOSTS):
+        row.fate, row.detail = Fate.TRAP, f"{stale} pages in a row with nothing new led to it"
+    return row
+
+
+def redirected(target: str, origin: UrlRow) -> UrlRow:
+    """A redirect's target queues like any link, under its own host's rules. Raises `Refused` past the hop budget."""
+    if target == origin.url:
+        raise Refused(Fate.TOO_MANY_REDIRECTS, "it redirects to itself")
+    if origin.hops >= MAX_HOPS:
+        raise Refused(Fate.TOO_MANY_REDIRECTS, f"more than {MAX_HOPS} redirects in a row")
+    row = linked(target, origin, origin.score, origin.stale)
+    row.depth, row.hops = origin.depth, origin.hops + 1
+    return row

@@ -1,0 +1,201 @@
+"""The hosts that are in memory, leased from disk with their best URLs, and given back when done or outranked.
+
+A leased URL stays `waiting` on disk until its outcome is written, so a crash needs no repair.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TypeVar
+
+from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.frontier.host import MAX_CRAWL_DELAY, Errand, Host, RobotsFile
+from blogtrawl.crawler.frontier.priority import host_priority
+from blogtrawl.crawler.frontier.schedule import Schedule
+from blogtrawl.crawler.settings import Settings
+from blogtrawl.models.formats.robots import Robots
+from blogtrawl.models.urls.sites import host_of
+from blogtrawl.storage.ids import name_id
+from blogtrawl.storage.rows import HostRow, HostState, UrlRow
+from blogtrawl.storage.writing import urls
+from blogtrawl.storage.writing.database import Database
+
+Item = TypeVar("Item")
+
+URLS_IN_MEMORY = 16_000
+HOSTS_PER_STEP = 256
+TURN_SECONDS = 60.0  # in a full window, a host then competes for its place again
+SLEEP_SECONDS = 10.0  # a host with a longer pause waits on disk
+
+
+class Window:
+    def __init__(self, db: Database, settings: Settings, capacity: int, last_run_at: float) -> None:
+        self.hosts: dict[int, Host] = {}  # the oldest lease first
+        self.schedule = Schedule(self._priority_of)
+        self.has_queued_hosts = True
+        self._db = db
+        self._settings = settings
+        self._capacity = capacity
+        self._last_run_at = last_run_at
+        self._touched: dict[int, Host] = {}
+        self._unsaved: dict[int, Host] = {}
+        self._handed_over: list[Errand] = []
+        self._new_robots: list[tuple[str, float, str]] = []
+
+    @property
+    def _lease_size(self) -> int:
+        return max(4, min(64, URLS_IN_MEMORY // max(1, len(self.hosts))))
+
+    def touch(self, host: Host, save: bool = False) -> None:
+        """After any change to a host: it gets its place in the schedule now, and its lease looked at soon."""
+        self.schedule.offer(host, now())
+        self._touched[host.id] = host
+        if save:
+            self._unsaved[host.id] = host
+
+    def hand_over(self, errand: Errand) -> None:
+        self._handed_over.append(errand)
+
+    def keep_robots(self, host: Host, origin: str, text: str) -> None:
+        host.robots[origin] = RobotsFile(Robots(text), now())
+        self._new_robots.append((origin, now(), text))
+
+    async def take_in(self, waiting: Sequence[UrlRow]) -> None:
+        """URLs that have just been written as waiting."""
+        outside: dict[int, HostRow] = {}
+        for row in waiting:
+            if host := self.hosts.get(row.host_id):
+                if host.more_on_disk and row.score < host.best_on_disk:
+                    continue
+                host.hold(row, 2 * self._lease_size)
+                self._touched[host.id] = host
+            elif row.host_id not in outside or row.score > outside[row.host_id].priority:
+                outside[row.host_id] = HostRow(row.host_id, host_of(row.url), "queued", row.score)
+        await self._queue(list(outside.values()))
+
+    async def reopen(self, where: str, *parameters: object) -> None:
+        """Make the URLs that match wait again."""
+        outside = []
+        for host_id, url in await urls.reopen(self._db, where, *parameters):
+            if host := self.hosts.get(host_id):
+                host.leave_on_disk(1.0)
+                self._touched[host_id] = host
+            else:
+                outside.append(HostRow(host_id, host_of(url), "queued", 0.5))
+        await self._queue(outside)
+
+    async def tend(self) -> None:
+        """Give back the hosts that are done or must wait long, lease others, and top up the leases that run low."""
+        await urls.save_robots(self._db, _emptied(self._new_robots))
+        for errand in _emptied(self._handed_over):
+            await self._deliver(errand)
+        await self._give_back([host for host in self._touched.values() if self._should_leave(host)])
+        if self.has_queued_hosts and (room := min(HOSTS_PER_STEP, self._capacity - len(self.hosts))) > 0:
+            rows = await urls.lease_best_hosts(self._db, room)
+            self.has_queued_hosts = len(rows) == room
+            await self._load(rows)
+        touched, self._touched = self._touched, {}
+        await self._top_up([host for host in touched.values() if self._runs_low(host)])
+        for host in touched.values():
+            self.schedule.offer(host, now())
+            if self._should_leave(host):
+                self._touched[host.id] = host
+
+    async def rotate(self) -> None:
+        """Once a second: wake sleepers, and in a full window let the oldest leases compete with the hosts on disk."""
+        await urls.wake_hosts(self._db, now())
+        self.has_queued_hosts = await urls.has_queued_hosts(self._db)
+        if self.has_queued_hosts and len(self.hosts) >= self._capacity:
+            oldest = [host for host in self.hosts.values() if not host.is_engaged]
+            share = oldest[: 1 + int(self._capacity / TURN_SECONDS)]
+            await self._give_back([host for host in share if now() - host.leased_at > TURN_SECONDS / 10])
+
+    async def save(self) -> None:
+        """Before a commit: pauses and yields that a restart must not forget."""
+        unsaved, self._unsaved = self._unsaved, {}
+        await urls.save_hosts(self._db, [host.as_row("leased", self._priority_of(host)) for host in unsaved.values()])
+
+    async def close(self) -> None:
+        await urls.save_robots(self._db, _emptied(self._new_robots))
+        for host in self.hosts.values():
+            host.leave_on_disk(0.0)  # what was in flight waits there
+        await self._give_back(list(self.hosts.values()))
+
+    def _priority_of(self, host: Host) -> float:
+        best = host.urls[-1].score if host.urls else host.best_on_disk
+        return 2.0 if host.errands else host_priority(best, host.yields, self._settings)
+
+    def _should_leave(self, host: Host) -> bool:
+        return not host.is_engaged and (host.is_drained or host.ready_at > now() + SLEEP_SECONDS)
+
+    def _runs_low(self, host: Host) -> bool:
+        outranked = host.urls and host.urls[-1].score < host.best_on_disk
+        return host.more_on_disk and bool(len(host.urls) <= self._lease_size // 2 or outranked)
+
+    async def _queue(self, hosts: list[HostRow]) -> None:
+        await urls.queue_hosts(self._db, hosts)
+        self.has_queued_hosts |= bool(hosts)
+
+    async def _give_back(self, hosts: list[Host]) -> None:
+        rows = []
+        for host in hosts:
+            state: HostState = "asleep" if host.ready_at > now() + SLEEP_SECONDS else "queued"
+            rows.append(host.as_row("idle" if host.is_drained else state, self._priority_of(host)))
+            self.has_queued_hosts |= rows[-1].state == "queued"
+            self.schedule.withdraw(host)
+            del self.hosts[host.id]
+            self._touched.pop(host.id, None)
+            self._unsaved.pop(host.id, None)
+        await urls.save_hosts(self._db, rows)
+
+    async def _load(self, rows: list[HostRow]) -> None:
+        if not rows:
+            return
+        origins = (f"{scheme}://{row.name}" for row in rows for scheme in ("http", "https"))
+        stored = await urls.stored_robots(self._db, origins)
+        hosts = {row.name: Host(row, now()) for row in rows}
+        for origin, fetched_at, text in stored:
+            hosts[origin.partition("://")[2]].robots[origin] = RobotsFile(Robots(text), fetched_at)
+        for host in hosts.values():
+            # The last run may have asked it a moment before it was killed.
+            delay = max(self._settings.delay, min(host.crawl_delay, MAX_CRAWL_DELAY))
+            if delay:
+                host.ready_at = max(host.ready_at, self._last_run_at + delay)
+            self.hosts[host.id] = self._touched[host.id] = host
+
+    async def _deliver(self, errand: Errand) -> None:
+        name = host_of(errand.url)
+        if name_id(name) not in self.hosts:
+            await self._load([await urls.lease_host(self._db, HostRow(name_id(name), name, "idle"))])
+        host = self.hosts[name_id(name)]
+        if host.strikes and host.ready_at > now() + SLEEP_SECONDS:
+            errand.owner.awaits_robots = False
+            errand.owner.strike(f"its robots.txt leads to {name}: {host.problem}", now())
+            self.touch(errand.owner, save=True)
+        else:
+            host.errands.append(errand)
+        self.touch(host)
+
+    async def _top_up(self, hosts: list[Host]) -> None:
+        if not hosts:
+            return
+        size = self._lease_size
+        asked = 1 + size + max(len(host.held) - len(host.urls) for host in hosts)
+        found: dict[int, list[UrlRow]] = defaultdict(list)
+        rows = await urls.best_waiting(self._db, (host.id for host in hosts), asked)
+        for row in rows:
+            found[row.host_id].append(row)
+        if self._settings.follow:
+            by_id = {row.id: row for row in rows}
+            for revisit in await urls.stored_revisits(self._db, by_id):
+                self.hosts[by_id[revisit.id].host_id].revisits[revisit.id] = revisit
+        for host in hosts:
+            host.more_on_disk = len(found[host.id]) == asked
+            host.best_on_disk = min((row.score for row in found[host.id]), default=0.0)
+            for row in found[host.id]:
+                host.hold(row, 2 * size)
+
+
+def _emptied(items: list[Item]) -> list[Item]:
+    taken = items.copy()
+    items.clear()
+    return taken

@@ -1,0 +1,1 @@
+"""Telling the user how a crawl stands, in words."""

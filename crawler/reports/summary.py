@@ -1,0 +1,92 @@
+"""A crawl's status in words: one line, the whole of it, and the close of a run."""
+
+import shlex
+from contextlib import closing
+
+from blogtrawl.crawler.quantities import counted, spell_size, spell_time
+from blogtrawl.crawler.reports.fates import EXPLANATIONS
+from blogtrawl.crawler.status import Status
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.records import Fate
+
+EXAMPLES_SHOWN = 5
+_ENDINGS = {
+    None: "it was stopped without warning; nothing that it had committed is lost",
+    "nothing-left": "nothing is left to fetch",
+    "max-pages": "it reached --max-pages",
+    "until-posts": "it reached --until-posts",
+    "max-time": "it reached --max-time",
+    "max-disk": "it reached --max-disk",
+    "offline": "no host that had answered could be reached for an hour",
+    "interrupted": "it was asked to stop",
+}
+
+
+def progress_line(status: Status) -> str:
+    parts = [
+        counted(status.pages, "page"),
+        f"{counted(status.posts, 'post')} from {counted(status.blogs, 'blog')}",
+        f"{status.waiting:,} waiting",
+        f"{status.pages_per_second:,.1f} pages/s",
+    ]
+    if status.seconds_left is not None:
+        parts.append(f"about {spell_time(status.seconds_left)} left")
+    return ", ".join(parts) + (f" ({status.activity})" if status.activity else "")
+
+
+def headline(status: Status) -> str:
+    if status.state == "new":
+        return "Not crawled yet."
+    if status.state in ("running", "paused"):
+        return f"Running as process {status.pid}{f', {status.activity}' if status.activity else ''}."
+    if status.ending == "nothing-left" and status.waiting:
+        cause = "hosts that do not answer" if status.troubled_hosts else "the next run"
+        return f"Finished: what is left waits for {cause}."
+    return f"{status.state.capitalize()}: {_ENDINGS[status.ending]}."
+
+
+def totals(status: Status) -> list[str]:
+    disk = spell_size(status.disk_bytes)
+    if status.projected_disk_bytes:
+        disk += f", heading for about {spell_size(status.projected_disk_bytes)}"
+    time_left = f"; about {spell_time(status.seconds_left)} left" if status.seconds_left is not None else ""
+    rows = {
+        "Pages": f"{status.pages:,} from {counted(status.sites, 'site')}: "
+        f"{status.blog_pages:,} blog, {status.non_blog_pages:,} non-blog",
+        "Posts": f"{status.posts:,} from {counted(status.blogs, 'blog')}",
+        "Requests": f"{status.requests:,} in {spell_time(status.seconds)} "
+        f"({spell_size(status.bytes_received)}, {status.pages_per_second:,.1f} pages/s){time_left}",
+        "Waiting": counted(status.waiting, "URL"),
+        "Disk": disk,
+    }
+    troubles = [f"  {host.host} is set aside: {host.problem}" for host in status.troubled_hosts]
+    return [f"  {name:<9} {value}" for name, value in rows.items()] + troubles
+
+
+def fate_table(status: Status) -> list[str]:
+    rows = [f"  {count:>10,}  {fate:<18} {EXPLANATIONS[Fate(fate)]}" for fate, count in status.fates.items()]
+    if status.bad_links:
+        rows.append(f"  {status.bad_links:>10,}  {'(bad links)':<18} malformed, and so no URLs at all")
+    return ["URLs by fate:", *rows] if rows else []
+
+
+def closing_summary(folder: Folder, status: Status) -> list[str]:
+    path = shlex.quote(str(folder.path))
+    lines = [headline(status), *totals(status)]
+    if status.state == "interrupted":
+        return [*lines, f"Go on with: blogtrawl resume {path}"]
+    if not status.pages:
+        return [*lines, "No page was stored:", *_why_nothing(folder), f"For any URL: blogtrawl why {path} URL"]
+    if status.ending != "nothing-left" and status.waiting:
+        lines.append(f"To go further: blogtrawl resume {path} --{status.ending} none")
+    elif status.waiting:
+        lines.append(f"To try those hosts again: blogtrawl resume {path}")
+    return [*lines, f"Next: blogtrawl export {path} -o corpus.jsonl"]
+
+
+def _why_nothing(folder: Folder) -> list[str]:
+    query = """SELECT url, fate, coalesce(detail, iif(fate = 'waiting', problem, NULL))
+        FROM urls LEFT JOIN hosts ON hosts.id = host_id ORDER BY depth, hops LIMIT ?"""
+    with closing(folder.read()) as stored:
+        rows = stored.execute(query, (EXAMPLES_SHOWN,)).fetchall()
+    return [f"  {url}: {EXPLANATIONS[Fate(fate)]}{f' ({detail})' if detail else ''}" for url, fate, detail in rows]

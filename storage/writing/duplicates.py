@@ -1,0 +1,115 @@
+"""One record for a page that is served under several URLs.
+
+URLs, canonical links and fingerprints only nominate a pair, and only within a site; the text decides. Which of two
+stands for both depends on the pages alone, never on which came first. The other stays stored.
+"""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from blogtrawl.storage.packing import unpack_content
+from blogtrawl.storage.records import Content, Fate
+from blogtrawl.storage.rows import TELLING_LENGTH
+from blogtrawl.storage.writing.database import Database, listed
+
+RELATED_OVERLAP = 0.8  # for pages whose URLs or canonical links say that they are one
+UNRELATED_OVERLAP = 0.95
+MOST_COMPARED = 20
+
+_NOMINATED = f"""
+    SELECT new.id, old.id FROM pages AS new JOIN pages AS old ON old.seq IN (
+        SELECT seq FROM pages
+        WHERE (fingerprint = new.fingerprint OR folded_id = new.folded_id
+                OR folded_id = new.canonical_id OR canonical_id = new.folded_id)
+            AND +site_id = new.site_id AND in_corpus AND seq != new.seq
+        LIMIT {MOST_COMPARED}
+    )
+    WHERE new.id IN (SELECT value FROM json_each(?)) AND new.in_corpus
+"""
+
+
+class _Page(Struct):
+    id: int
+    url: str
+    folded_id: int
+    canonical_id: int | None
+    fingerprint: int
+    noindex: bool
+    kind: str | None
+    content: Content
+
+
+async def fold_duplicates(db: Database, page_ids: Sequence[int]) -> None:
+    while pairs := await db.rows(_NOMINATED, listed(page_ids)):
+        pages = await _load(db, {page_id for pair in pairs for page_id in pair})
+        folded: set[int] = set()
+        for one, other in pairs:
+            if one not in folded and other not in folded and _are_same(pages[one], pages[other]):
+                kept, copy = _in_order_of_merit(pages[one], pages[other])
+                await _fold(db, copy, kept)
+                folded.add(copy.id)
+        if not folded or len(pairs) < MOST_COMPARED:  # otherwise the limit may have hidden a pair
+            return
+
+
+async def _load(db: Database, page_ids: set[int]) -> dict[int, _Page]:
+    rows = await db.rows(
+        """SELECT content, id, url, folded_id, canonical_id, fingerprint, noindex, kind
+        FROM pages JOIN bodies USING (seq) WHERE id IN (SELECT value FROM json_each(?))""",
+        listed(page_ids),
+    )
+    return {row[1]: _Page(*row[1:], unpack_content(row[0])) for row in rows}  # type: ignore[call-arg]
+
+
+def _are_same(one: _Page, other: _Page) -> bool:
+    first, second = one.content, other.content
+    spelled_alike = one.folded_id == other.folded_id
+    if min(len(first.text), len(second.text)) < TELLING_LENGTH:
+        same_body = one.fingerprint == other.fingerprint  # a short page's fingerprint is that of its bytes
+        return same_body or (spelled_alike and (first.title, first.text) == (second.title, second.text))
+    related = spelled_alike or one.canonical_id == other.folded_id or other.canonical_id == one.folded_id
+    if not related and first.published and second.published and first.published[:10] != second.published[:10]:
+        return False
+    least = RELATED_OVERLAP if related else UNRELATED_OVERLAP
+    return first.text == second.text or _overlap(first.text, second.text) >= least
+
+
+def _overlap(one: str, other: str) -> float:
+    """The share of runs of three words that two texts have in common."""
+    if not 0.5 < len(one) / len(other) < 2:
+        return 0.0
+    first, second = _runs(one), _runs(other)
+    return len(first & second) / len(first | second)
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    words = text.split()
+    if len(words) * 20 < len(text):  # a script written without spaces
+        words = list(text)
+    return set(zip(words, words[1:], words[2:], strict=False))
+
+
+def _in_order_of_merit(one: _Page, other: _Page) -> tuple[_Page, _Page]:
+    # A front page that shows the latest post will change; the post's own address will not.
+    shows_a_post = "post" in (one.kind, other.kind) and one.folded_id != other.folded_id
+
+    def demerits(page: _Page) -> tuple[object, ...]:
+        is_front = not page.url.split("/", 3)[3]
+        is_plain_http = page.url.startswith("http:")
+        points_away = page.canonical_id is not None
+        return (page.noindex, shows_a_post and is_front, points_away, is_plain_http, len(page.url), page.url)
+
+    return (one, other) if demerits(one) < demerits(other) else (other, one)
+
+
+async def _fold(db: Database, copy: _Page, kept: _Page) -> None:
+    copies = await db.rows(
+        """UPDATE pages SET duplicate_of = ?1 WHERE id = ?2 OR duplicate_of = ?2 RETURNING id""", kept.id, copy.id
+    )
+    await db.run(
+        "UPDATE urls SET fate = ?, detail = ? WHERE id IN (SELECT value FROM json_each(?)) AND fate != 'waiting'",
+        Fate.DUPLICATE,
+        kept.url,
+        listed(page_id for (page_id,) in copies),
+    )

@@ -1,0 +1,129 @@
+"""The blog and non-blog stores: adding pages, and changing their labels."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import astuple
+
+from blogtrawl.storage.ids import name_id, url_id
+from blogtrawl.storage.packing import unpack_content
+from blogtrawl.storage.records import Judgement, UserLabel
+from blogtrawl.storage.rows import PackedPage, PageRow
+from blogtrawl.storage.writing.database import Database, listed
+from blogtrawl.storage.writing.duplicates import fold_duplicates
+
+_SITE_UPDATE = """UPDATE SET
+    title = coalesce(title, excluded.title),
+    feed = coalesce(feed, excluded.feed),
+    platform = coalesce(platform, excluded.platform),
+    last_fetched_at = excluded.last_fetched_at
+"""
+
+
+async def add_pages(db: Database, pages: Sequence[PackedPage]) -> dict[int, str]:
+    """Store the pages. Returns those that proved to be duplicates, each with the URL that stands for it."""
+    if not pages:
+        return {}
+    dictionaries = [(page.dictionary_id, page.site.id, page.new_dictionary) for page in pages if page.new_dictionary]
+    await db.insert("INSERT OR IGNORE INTO dictionaries {rows}", dictionaries)
+    await db.put("sites", [page.site for page in pages], _SITE_UPDATE)
+    links = [(page.site.id, target) for page in pages for target in page.linked_sites]
+    await db.insert("INSERT OR IGNORE INTO site_links {rows}", links)
+
+    arriving = {page.row.id: page for page in pages}
+    released = await _make_way(db, arriving)
+    await _insert(db, list(arriving.values()))
+    await _apply_user_labels(db, list(arriving))
+    await fold_duplicates(db, [*arriving, *released])
+    duplicates = await db.rows(
+        """SELECT copy.id, kept.url FROM pages AS copy JOIN pages AS kept ON kept.id = copy.duplicate_of
+        WHERE copy.id IN (SELECT value FROM json_each(?))""",
+        listed(page.row.id for page in pages),
+    )
+    return dict(duplicates)
+
+
+async def _insert(db: Database, pages: list[PackedPage]) -> None:
+    last = await db.value("SELECT seq FROM sqlite_sequence WHERE name = 'pages'") or 0
+    numbered = list(enumerate(pages, last + 1))
+    await db.insert(
+        f"INSERT INTO pages (seq, {', '.join(PageRow.__struct_fields__)}) {{rows}}",
+        [(seq, *astuple(page.row)) for seq, page in numbered],
+    )
+    await db.insert(
+        "INSERT INTO bodies {rows}", [(seq, page.content, page.dictionary_id, page.source) for seq, page in numbered]
+    )
+    entries = [(seq, *astuple(entry)) for seq, page in numbered for entry in page.entries]
+    await db.insert("INSERT INTO entries (seq, position, id, complete, length, published) {rows}", entries)
+
+
+async def _make_way(db: Database, arriving: dict[int, PackedPage]) -> list[int]:
+    """Clear earlier states of pages that arrive again, and drop from `arriving` those that have not changed.
+
+    Returns the pages that had been folded into a cleared one, and must be judged anew.
+    """
+    earlier = await db.rows(
+        """SELECT id, seq, is_feed OR kind IS 'index', fetched_at, content FROM pages JOIN bodies USING (seq)
+        WHERE id IN (SELECT value FROM json_each(?))""",
+        listed(arriving),
+    )
+    released = []
+    for page_id, seq, lists_entries, fetched_at, content in earlier:
+        page = arriving[page_id]
+        if fetched_at > page.row.fetched_at or unpack_content(content) == unpack_content(page.content):
+            del arriving[page_id]
+            continue
+        if lists_entries and await _lists_more(db, seq, page):
+            # Entries that have scrolled off may be seen nowhere else, so the earlier state stays on for them.
+            await db.run("UPDATE pages SET id = ?, is_feed = 1 WHERE seq = ?", name_id(f"{page.row.url} {seq}"), seq)
+        else:
+            await db.run("DELETE FROM pages WHERE seq = ?", seq)
+        released += await db.column("SELECT id FROM pages WHERE duplicate_of = ?", page_id)
+    if released:
+        among = "id IN (SELECT value FROM json_each(?))"
+        await db.run(f"UPDATE pages SET duplicate_of = NULL WHERE {among}", listed(released))
+        await db.run(
+            f"UPDATE urls SET fate = 'stored', detail = NULL WHERE {among} AND fate = 'duplicate'", listed(released)
+        )
+    return released
+
+
+async def _lists_more(db: Database, seq: int, page: PackedPage) -> bool:
+    """Whether the stored page lists an entry that neither its new state nor a page of its own holds."""
+    return bool(
+        await db.value(
+            """SELECT 1 FROM entries WHERE seq = ? AND position > 0 AND id NOT IN (SELECT value FROM json_each(?))
+            AND NOT EXISTS (SELECT 1 FROM pages WHERE folded_id = entries.id)""",
+            seq,
+            listed(entry.id for entry in page.entries),
+        )
+    )
+
+
+async def set_user_labels(db: Database, labels: Sequence[UserLabel]) -> None:
+    latest = {url_id(given.url): given for given in labels}
+    await db.run("DELETE FROM user_labels WHERE id IN (SELECT value FROM json_each(?))", listed(latest))
+    rows = [(page_id, given.label, given.kind, given.author_type) for page_id, given in latest.items() if given.label]
+    await db.insert("INSERT INTO user_labels {rows}", rows)
+    await _apply_user_labels(db, list(latest))
+
+
+async def _apply_user_labels(db: Database, page_ids: list[int]) -> None:
+    await db.run(
+        """UPDATE pages SET (user_label, user_kind, user_author_type) =
+            (SELECT label, kind, author_type FROM user_labels WHERE id = pages.id)
+        WHERE id IN (SELECT value FROM json_each(?))
+            AND (user_label NOT NULL OR EXISTS (SELECT 1 FROM user_labels WHERE id = pages.id))""",
+        listed(page_ids),
+    )
+
+
+async def relabel(db: Database, judgements: Sequence[tuple[int, Judgement]]) -> None:
+    await db.insert(
+        """UPDATE pages SET model_label = column2, model_kind = column3, score = column4, model = column5,
+            model_author_type = column6, spam = column7
+        FROM ({rows}) WHERE id = column1""",
+        [
+            (page_id, new.label, new.kind, new.score, new.model, new.author_type, new.spam)
+            for page_id, new in judgements
+        ],
+    )
