@@ -59,7 +59,7 @@ def is_whole(www: Path, entry: Entry) -> bool | None:
     """None if the entry's page is not saved or has next to no text."""
     path = www / unquote((entry.url or "").partition("//")[2])
     for candidate in (path, path / "index.html", Path(f"{path}.html")):
-        with suppress(OSError, Refused):
+        with suppress(OSError, ValueError, Refused):
             words = set(re.findall(r"\w+", read_page(saved(www, candidate)).content.text.lower()))
             shared = words & set(re.findall(r"\w+", entry.text.lower()))
             return len(shared) > WHOLE * len(words) if len(words) >= 20 else None

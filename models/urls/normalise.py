@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote, unquote_to_bytes
 
-from ada_url import URL
+from ada_url import URL, join_url
 
 from blogtrawl.models.urls import noise
 from blogtrawl.models.urls.platforms import main_host
@@ -21,7 +21,8 @@ _plain_url = re.compile(rf"({_PLAIN_ORIGIN}{_PLAIN_PATH})(?:#|\Z)").match
 _plain_path = re.compile(rf"(?!//)({_PLAIN_PATH})(?:#|\Z)").match
 _plain_origin = re.compile(rf"{_PLAIN_ORIGIN}(?=/)").match
 
-_ESCAPE_OR_UNSAFE = re.compile(r"%[0-9A-Fa-f]{2}|[%\[\]|^`{}]")
+_UNEVEN = re.compile(r"[%\[\]|^`{}]")
+_ESCAPE_OR_UNSAFE = re.compile(rf"(?:%[0-9A-Fa-f]{{2}})+|{_UNEVEN.pattern}")
 
 
 def normalise(href: str, base: str | None = None) -> str | None:
@@ -33,7 +34,9 @@ def normalise(href: str, base: str | None = None) -> str | None:
         return plain[1]
     if base and (path := _plain_path(href)) and (origin := _plain_origin(base)):
         return origin[0] + path[1]
-    url = URL(href, base).href
+    url = join_url(base, href) if base else URL(href).href
+    if plain := _plain_url(url):
+        return plain[1]
     return _tidy(url.partition("#")[0]) if url.startswith(("http://", "https://")) else None
 
 
@@ -84,7 +87,7 @@ def fold(url: str) -> str:
 
 def _even_escapes(url: str) -> str:
     """RFC 3986, section 6.2.2: escapes in upper case, and none for letters and digits."""
-    if not _ESCAPE_OR_UNSAFE.search(url):
+    if not _UNEVEN.search(url):
         return url
     scheme, _, host, rest = url.split("/", 3)
     rest = _ESCAPE_OR_UNSAFE.sub(lambda match: quote(unquote_to_bytes(match[0]), safe=""), rest)
