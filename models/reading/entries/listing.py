@@ -10,17 +10,20 @@ from blogtrawl.models.reading.entries.dating import Dater
 from blogtrawl.models.reading.entries.entry import EntryReader, mark_summaries
 from blogtrawl.models.reading.entries.posts import is_plain_post, is_post_with_teasers
 from blogtrawl.models.reading.entries.runs import (
+    Found,
+    Head,
     Run,
     anchors_by_line,
     box_runs,
     heading_runs,
     holds_text,
+    is_titled,
     link_runs,
     set_extents,
 )
 from blogtrawl.models.reading.entries.sign_offs import is_signed, signed_entries
 from blogtrawl.models.reading.records import Anchor, Reading
-from blogtrawl.models.reading.roles import DATE, HEADING, TITLE
+from blogtrawl.models.reading.roles import AUTHOR, DATE
 from blogtrawl.models.urls.sites import host_of
 from blogtrawl.storage.records import Entry
 
@@ -63,28 +66,22 @@ class _Lister:
 
     def listing(self, anchors: dict[int, list[Anchor]]) -> Listing | None:
         choices = sorted(self.choices(anchors), key=lambda choice: -choice.score)
-        if not choices:
-            return None
-        taken = self.without_overlap(choices)
-        heads = [
-            triple
-            for choice in taken
-            for triple in zip(choice.run, choice.urls, choice.dates, strict=True)
-            if triple[1] or (triple[2] and triple[0].anchor is None)
+        found = [
+            Found(head, url, date)
+            for choice in self.without_overlap(choices)
+            for head, url, date in zip(choice.run, choice.urls, choice.dates, strict=True)
+            if url or (date and head.anchor is None)
         ]
-        if not heads:
+        found.sort(key=lambda each: each.head.line)
+        if not found or is_post_with_teasers(self.reading, self.dater, found):
             return None
-        heads.sort(key=lambda triple: triple[0].line)
-        start, end = heads[0][0].start, heads[-1][0].end
-        if is_post_with_teasers(self.reading, self.dater, heads):
-            return None
-        entries: dict[object, Entry] = {}
-        for head, url, date in heads:
+        entries: dict[str | int, Entry] = {}
+        for head, url, date in found:
             if url not in entries:
                 entries[url or head.line] = self.reader.entry(head, url, date)
         listed = list(entries.values())
         mark_summaries(listed)
-        return Listing(listed, start, end)
+        return Listing(listed, found[0].head.start, found[-1].head.end)
 
     def choices(self, anchors: dict[int, list[Anchor]]) -> Iterator[_Choice]:
         """The likeliest runs are tried first, and nothing inside sure entries is tried at all."""
@@ -107,14 +104,10 @@ class _Lister:
 
     def consider(self, run: Run) -> _Choice | None:
         """The run with its addresses and dates, if it reads as entries. The cheap tests come first."""
-        first = run[0]
-        is_titled = _is_titled(run)
-        if len(run) == 1 and not (is_titled or (first.anchor and is_archive(self.reading.url))):
-            return None
-        if len(run) == 1 and first.anchor is None and first.line == self.reading.title_line:
-            return None
         signed = is_signed(run)
-        if first.anchor and not is_titled and not signed and not self.may_be_title_list(run):
+        if len(run) == 1 and not self.may_stand_alone(run[0]):
+            return None
+        if run[0].anchor and not is_titled(run[0]) and not signed and not self.may_be_title_list(run):
             return None
         is_flat = set_extents(run, self.reading)
         if signed:
@@ -129,11 +122,19 @@ class _Lister:
         score = self.score(run, urls, dates, share)
         return _Choice(run, urls, dates, score) if score else None
 
+    def may_stand_alone(self, head: Head) -> bool:
+        """A page of one entry is told from a post by a title that leads to another page, or by its address."""
+        if head.anchor and is_titled(head):
+            return not head.box.roles & (AUTHOR | DATE)
+        if head.anchor:
+            return is_archive(self.reading.url)
+        return head.line != self.reading.title_line and (self.is_front_page or is_archive(self.reading.url))
+
     def may_be_undated(self, run: Run, share: float) -> bool:
         """Cards with linked headings, or the links on a tag's page, need no dates if they fill the page."""
         if run[0].anchor is None or share < _UNDATED_SHARE:
             return False
-        return is_archive(self.reading.url) or (len(run) > 1 and _is_titled(run))
+        return is_archive(self.reading.url) or (len(run) > 1 and is_titled(run[0]))
 
     def is_any_dated(self, run: Run) -> bool:
         for head in (run[0], run[len(run) // 2])[: len(run)]:
@@ -160,28 +161,28 @@ class _Lister:
         elif dated >= 0.5:
             weight = self.linked_weight(run, urls, own, days)
         elif own >= 0.8 and self.may_be_undated(run, share):
-            weight = 0.6 if _is_titled(run) else 0.2
+            weight = 0.6 if is_titled(run[0]) else 0.2
         else:
             weight = 0
         return weight * (days + 0.3 * count) * math.sqrt(share)
 
     def unlinked_weight(self, run: Run, own: float, days: int) -> float:
         """The sections of a post have no permalinks, and a heading over a list of links has no text."""
-        weight = 1.5 if _is_titled(run) and not run[0].box.roles & DATE else 1
+        weight = 1.5 if is_titled(run[0]) and not run[0].box.roles & DATE else 1
         if own >= 0.8:
             return weight
         has_text = sum(holds_text(head, self.reading) for head in run) >= 0.5 * len(run)
         return 0.4 * weight if has_text and days >= max(2, 0.25 * len(run)) else 0
 
     def linked_weight(self, run: Run, urls: list[str | None], own: float, days: int) -> float:
-        count, is_titled, on_archive = len(run), _is_titled(run), is_archive(self.reading.url)
+        count, titled, on_archive = len(run), is_titled(run[0]), is_archive(self.reading.url)
         linked = len(set(urls) - {None}) / count  # an archive by tags lists a post more than once
         if own < 0.5:
             # A link blog's titles lead elsewhere, and so do those of a blog that has moved.
             is_varied = days >= max(3, 0.5 * count) or (count == 1 and on_archive)
-            if not (is_varied and linked > 0.7 and (is_titled or _on_one_host(urls))):
+            if not (is_varied and linked > 0.7 and (titled or _on_one_host(urls))):
                 return 0
-        if is_titled:
+        if titled:
             return 2 * linked
         return self.title_likeness(run) * linked if days > 1 or on_archive else 0
 
@@ -194,7 +195,7 @@ class _Lister:
 
     def without_overlap(self, choices: list[_Choice]) -> list[_Choice]:
         """The best run, and dated ones beside it, such as a featured post above the list."""
-        taken = []
+        taken: list[_Choice] = []
         used = bytearray(len(self.reading.lines))
         for choice in choices:
             if taken and (not all(choice.dates) or not all(choice.urls)):
@@ -203,10 +204,6 @@ class _Lister:
                 taken.append(choice)
                 _mark(used, choice.run)
         return taken
-
-
-def _is_titled(run: Run) -> bool:
-    return bool(run[0].box.roles & (HEADING | TITLE))
 
 
 def _is_within(lines: bytearray, run: Run) -> bool:

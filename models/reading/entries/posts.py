@@ -2,7 +2,7 @@
 
 from blogtrawl.models.reading.addresses import is_archive, is_front_page
 from blogtrawl.models.reading.entries.dating import Dater
-from blogtrawl.models.reading.entries.runs import Head
+from blogtrawl.models.reading.entries.runs import Found, is_titled
 from blogtrawl.models.reading.records import Anchor, Reading
 from blogtrawl.models.text.stamps import url_date
 
@@ -30,41 +30,33 @@ def is_plain_post(reading: Reading, dater: Dater, anchors: dict[int, list[Anchor
     return dated < 2 and _prose(reading, after) > _prose(reading, range(after.stop, len(reading.lines)))
 
 
-def is_post_with_teasers(reading: Reading, dater: Dater, found: list[tuple[Head, str | None, str | None]]) -> bool:
+def is_post_with_teasers(reading: Reading, dater: Dater, found: list[Found]) -> bool:
     """Whether the page has a title and a text of its own, apart from the would-be entries."""
     title = reading.title_line
-    heads = [(head, url) for head, url, _ in found]
-    entry_dates = [date for _, _, date in found]
     if title is None or is_front_page(reading.url) or is_archive(reading.url):
         return False
-    if (
-        len(set(entry_dates)) > 2
-        and all(url for _, url in heads)
-        and title >= heads[0][0].line
-        and title < heads[-1][0].end
-    ):
-        return False  # what was taken for the page's title is part of an entry
-    for head, url in heads:
+    is_sound = _is_sound(found)
+    for head, url, _ in found:
         if head.line <= title < max(head.after, head.end):
-            return url is None or title >= head.after > head.line
-    inside = sum(len(line.text) for head, _ in heads for line in reading.lines[head.start : head.end])
-    following = [head for head, _ in heads if head.line > title]
-    first = following[0].start if following else len(reading.lines)
+            is_entry_title = url is not None and not title >= head.after > head.line
+            return not (is_entry_title or (is_sound and len(found) > 2))
+    if title > found[-1].head.line and reading.main_lines and reading.main_lines[0] < title:
+        return False  # the site's name, in a side column
+    first = next((head.start for head, _, _ in found if head.line > title), len(reading.lines))
     prose = _prose(reading, range(title + 1, first))
-    if (
-        len(heads) > 2
-        and prose < _PLAIN_POST
-        and inside > _LONG_POST * len(heads) / 2
-        and not _declares_a_post(reading)
-    ):
+    if _declares_a_post(reading):
+        return prose > _SHORT_POST or not is_sound or not is_titled(found[0].head)
+    inside = sum(len(line.text) for head, _, _ in found for line in reading.lines[head.start : head.end])
+    if len(found) > 2 and prose < _PLAIN_POST and inside > _LONG_POST * len(found) / 2:
         return False  # whole entries under the site's name and motto
     if prose > _LONG_POST and prose > inside / 2:
         return True
-    is_doubtful = len(heads) == 1 or not all(entry_dates) or len(set(entry_dates)) == 1
-    is_doubtful = is_doubtful or not all(url for _, url in heads)
-    if dater.is_dated_near(title, first) and (prose or is_doubtful):
-        return True
-    return _declares_a_post(reading) and (prose > _SHORT_POST or is_doubtful)
+    return dater.is_dated_near(title, first) and (prose > 0 or not is_sound)
+
+
+def _is_sound(found: list[Found]) -> bool:
+    """Whether each has an address and a date, and the dates differ."""
+    return all(each.url and each.date for each in found) and len({each.date for each in found}) > 1
 
 
 def _prose(reading: Reading, indexes: range) -> int:

@@ -6,6 +6,7 @@ An index repeats one template, so its entries open with headings, links or boxes
 import re
 from collections.abc import Iterator
 from string import digits
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -37,6 +38,16 @@ class Head(Struct, gc=False):
 
 
 Run = list[Head]
+
+
+class Found(NamedTuple):
+    head: Head
+    url: str | None
+    date: str | None
+
+
+def is_titled(head: Head) -> bool:
+    return bool(head.box.roles & (HEADING | TITLE))
 
 
 def heading_runs(reading: Reading, anchors: dict[int, list[Anchor]]) -> Iterator[Run]:
