@@ -1,0 +1,79 @@
+"""The two labelled sets of the data folder, as documents with their labels, and the standard folds."""
+
+import csv
+import hashlib
+import tarfile
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from blogtrawl.storage.records import Document
+from blogtrawl.storage.sources import read_documents
+
+FOLDS = 5
+
+
+@dataclass
+class LabelledPage:
+    document: Document
+    label: str  # post, index or no
+    genre: str  # of the page in the labelled pages, of its whole site in the saved sites
+    site: str
+    saved: bool  # from the saved sites
+
+
+def fold_of(site: str) -> int:
+    return int(hashlib.sha1(site.encode()).hexdigest(), 16) % FOLDS
+
+
+def labelled_pages(data: Path) -> Iterator[LabelledPage]:
+    """The pages of pages.tsv, but for those labelled unsure."""
+    rows = {row["url"]: row for row in _table((data / "pages.tsv").read_text(encoding="utf-8"))}
+    for path in sorted(data.glob("pages-*.warc.gz")):
+        for document in read_documents(path, print):
+            row = rows[document.url]
+            if row["label"] != "unsure":
+                yield LabelledPage(document, row["label"], row["genre"], row["site"], saved=False)
+
+
+def saved_pages(data: Path, most: int) -> Iterator[LabelledPage]:
+    """At most so many pages of each saved site and label, chosen by the hash of their names."""
+    archive = data / "sites.tar.xz"
+    rows = _sample(_table(_member(archive, "labels.tsv")), most)
+    with tarfile.open(archive, "r|xz") as members:
+        for member in members:
+            row = rows.get(member.name.removeprefix("./").removeprefix("www/"))
+            if row and (file := members.extractfile(member)):
+                document = Document(_url_of(row["file"]), file.read(), [("Content-Type", "text/html")])
+                yield LabelledPage(document, row["label"], row["genre"], _host(row), saved=True)
+
+
+def _sample(rows: list[dict[str, str]], most: int) -> dict[str, dict[str, str]]:
+    groups = defaultdict(list)
+    for row in sorted(rows, key=lambda row: hashlib.sha1(row["file"].encode()).digest()):
+        if row["label"] != "unsure":
+            groups[_host(row), row["label"]].append(row)
+    return {row["file"]: row for group in groups.values() for row in group[:most]}
+
+
+def _member(archive: Path, name: str) -> str:
+    with tarfile.open(archive, "r|xz") as members:
+        for member in members:
+            if member.name.removeprefix("./") == name and (file := members.extractfile(member)):
+                return file.read().decode()
+    raise SystemExit(f"{archive} holds no {name}")
+
+
+def _table(text: str) -> list[dict[str, str]]:
+    return list(csv.DictReader(text.split("\n"), delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def _host(row: dict[str, str]) -> str:
+    return row["file"].partition("/")[0]
+
+
+def _url_of(file: str) -> str:
+    """The address under which the site's own pages link to a saved file."""
+    return "https://" + quote(file.removesuffix("index.html") if file.endswith("/index.html") else file)

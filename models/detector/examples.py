@@ -1,0 +1,44 @@
+"""Sets of labelled vectors on disk, and the starter set that the shipped model was trained on."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from blogtrawl.models.detector.archive import read_arrays, write_arrays
+from blogtrawl.models.detector.vectors import FACTS, Example, Vector
+
+STARTER = Path(__file__).with_name("data") / "starter.npz"
+
+
+def save_examples(path: Path, examples: Sequence[Example]) -> None:
+    """Terms are stored as gaps between their ranks by frequency, byte by byte, which compresses best."""
+    vectors = [example.vector for example in examples]
+    terms, counts = np.unique(np.concatenate([np.zeros(0, np.uint32), *(v.terms for v in vectors)]), return_counts=True)
+    by_frequency = np.argsort(-counts, kind="stable")
+    ranks = by_frequency.argsort()
+    gaps = [np.diff(np.sort(ranks[terms.searchsorted(vector.terms)]), prepend=0) for vector in vectors]
+    notes = [(e.site, e.label, e.kind, e.author_type, e.weight, e.vector.shape, e.vector.spam) for e in examples]
+    arrays = {
+        "terms": terms[by_frequency],
+        "sizes": np.array([len(vector.terms) for vector in vectors], np.uint32),
+        "gaps": np.concatenate([np.zeros(0, int), *gaps]).astype("<u4").view(np.uint8).reshape(-1, 4).T.copy(),
+        "facts": np.array([vector.facts for vector in vectors], np.float32).reshape(-1, len(FACTS)).T.copy(),
+        "notes": np.frombuffer(msgspec.json.encode(notes), np.uint8),
+    }
+    write_arrays(path, arrays)
+
+
+def load_examples(path: Path = STARTER) -> list[Example]:
+    arrays = read_arrays(path)
+    examples = []
+    start = 0
+    notes = msgspec.json.decode(arrays["notes"].tobytes())
+    for size, facts, note in zip(arrays["sizes"].tolist(), arrays["facts"].T.copy(), notes, strict=True):
+        site, label, kind, author_type, weight, shape, spam = note
+        ranks = arrays["gaps"][:, start : start + size].T.copy().view("<u4").cumsum()
+        vector = Vector(np.sort(arrays["terms"][ranks]), facts, shape, spam)
+        examples.append(Example(vector, site, label, kind, author_type, weight))
+        start += size
+    return examples
