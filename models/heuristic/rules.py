@@ -52,6 +52,10 @@ def _button(reading: Reading) -> str | None:
     return None
 
 
+def _markup(reading: Reading) -> str | None:
+    return next((name for name in _SIGNS["item_types"] if name in reading.item_types), None)
+
+
 def _url(reading: Reading) -> str | None:
     match = _BLOG_IN_URL.search(reading.url.lower()) if reading.url.startswith("http") else None
     return match[0] if match else None
@@ -70,6 +74,7 @@ _RULES: dict[str, Callable[[Reading], str | None]] = {
     "host": _host,
     "generator": _generator,
     "powered-by": _powered_by,
+    "markup": _markup,
     "url": _url,
     "feed": _feed,
     "blog-count": _word,

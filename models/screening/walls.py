@@ -6,7 +6,7 @@ little text, and be a wall by its whole title or its whole text. A post about 40
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from blogtrawl.models.reading.published import stated_dates
 from blogtrawl.models.reading.records import Box, Line, Reading
@@ -52,10 +52,13 @@ class _Page:
     """What the tests below need of a page, worked out once."""
 
     reading: Reading
-    titles: list[str]
     opening: list[str]  # the words of its text
     length: int
     bare: bool  # no site's navigation around it
+
+    @cached_property
+    def titles(self) -> list[str]:
+        return _titles(self.reading)
 
 
 def refuse_walls(reading: Reading) -> None:
@@ -68,25 +71,28 @@ def refuse_walls(reading: Reading) -> None:
     if content.published and (not url_date(reading.url) or stated_dates(reading, content.lang)):
         return
     text = reading.visible if bare else content.text
-    page = _Page(reading, _titles(reading), words(text[:LONGEST_NOTICE]), len(content.text), bare)
+    page = _Page(reading, words(text[:LONGEST_NOTICE]), len(content.text), bare)
     for wall in _walls():
+        if content.listed and wall.fate != Fate.SOFT_NOT_FOUND:
+            continue
         if evidence := _TESTS[wall.fate](page, wall):
-            raise Refused(wall.fate, f'the page says "{evidence}" and little else')
+            raise Refused(wall.fate, f'the page holds "{evidence}" and little else')
 
 
 def _not_found(page: _Page, wall: _Wall) -> str | None:
     if page.length > LONGEST_NOTICE:
         return None
-    title = _title_of(page, wall)
     saying = wall.sayings.find(page.opening)
+    needs_both = page.length > LONGEST_REMARK or page.reading.content.listed  # some themes suggest posts below
+    if needs_both and not saying:
+        return None
+    title = _title_of(page, wall)
     # A title that is all fillers, "Error 404", may also be a tag's or a photograph's.
     numbered = "" in page.titles and _STATUS.search(
         f"{page.reading.head_title} {page.reading.visible[:LONGEST_NOTICE]}"
     )
-    if page.reading.content.listed:  # some themes suggest posts below the notice
+    if needs_both:
         return saying if title or numbered else None
-    if page.length > LONGEST_REMARK:
-        return (title or saying) if sum(map(bool, (title, saying, numbered))) > 1 else None
     return title or saying or ("404" if numbered and _is_blank(page) else None)
 
 
@@ -103,14 +109,11 @@ def _parked(page: _Page, wall: _Wall) -> str | None:
 
 
 def _notice(page: _Page, wall: _Wall, saying_suffices: bool) -> str | None:
-    if page.reading.content.listed:
-        return None
-    title = _title_of(page, wall)
     saying = wall.sayings.find(page.opening)
-    if saying and (title or (saying_suffices and page.length <= LONGEST_REMARK)):
+    if saying and ((saying_suffices and page.length <= LONGEST_REMARK) or _title_of(page, wall)):
         return saying
     # "Just a moment" and "It works" may head a short poem too, so alone they must head next to nothing.
-    if title and _is_blank(page):
+    if _is_blank(page) and (title := _title_of(page, wall)):
         return title
     return _mark_of(page, wall) if page.bare and page.length <= LONGEST_NOTICE else None
 
@@ -118,7 +121,7 @@ def _notice(page: _Page, wall: _Wall, saying_suffices: bool) -> str | None:
 def _consent(page: _Page, wall: _Wall) -> str | None:
     """A banner lies over a page, which is kept. A wall has no page behind it."""
     reading = page.reading
-    saying = wall.sayings.find(page.opening) if page.bare and not reading.content.listed else None
+    saying = wall.sayings.find(page.opening) if page.bare else None
     if not saying or wall.exceptions.find(words(reading.head_title[:LONGEST_TITLE])):
         return None
     prose = [line for line in reading.lines[:CONSENT_LINES] if line.link_chars < len(line.text) / 2]

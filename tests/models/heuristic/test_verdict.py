@@ -15,6 +15,7 @@ GENERATOR = '<meta name="generator" content="WordPress 6.4">'
         ("generator: wordpress", {"head": GENERATOR + FEED}, "Powered by Ghost"),
         ("powered-by: ghost", {"url": "https://example.org/blog/walk"}, 'Powered by <a href="/g">Ghost</a>'),
         ("powered-by: blogger", {}, '<a href="/b"><img src="b.gif" alt="Powered by Blogger"></a>'),
+        ("markup: Blog", {"head": FEED}, '<p itemscope itemtype="https://schema.org/Blog">Walks</p>'),
         ("url: weblog", {"url": "https://example.org/weblog/walk", "head": FEED}, ""),
         ("feed: linked", {"head": FEED}, "blog " * 6),
         ("blog-count: 6 times", {}, "Блог " * 6),
