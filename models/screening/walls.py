@@ -11,6 +11,7 @@ from functools import cache, cached_property
 from blogtrawl.models.reading.published import stated_dates
 from blogtrawl.models.reading.records import Box, Line, Reading
 from blogtrawl.models.reading.roles import CHROME
+from blogtrawl.models.reading.shown_dates import shown_dates
 from blogtrawl.models.screening.phrases import Phrases, read_table, split_phrases
 from blogtrawl.models.text.stamps import url_date
 from blogtrawl.models.text.words import words
@@ -67,16 +68,21 @@ def refuse_walls(reading: Reading) -> None:
     bare = len(reading.anchors) <= FEW_LINKS
     if len(content.text) > (LONGEST_WALL if bare else LONGEST_NOTICE):
         return
-    # A wall may stand at a post's address, so a date there does not count.
-    if content.published and (not url_date(reading.url) or stated_dates(reading, content.lang)):
+    if content.published and not bare and not url_date(reading.url):
         return
     text = reading.visible if bare else content.text
     page = _Page(reading, words(text[:LONGEST_NOTICE]), len(content.text), bare)
     for wall in _walls():
         if content.listed and wall.fate != Fate.SOFT_NOT_FOUND:
             continue
-        if evidence := _TESTS[wall.fate](page, wall):
+        if (evidence := _TESTS[wall.fate](page, wall)) and not _is_dated(reading, wall):
             raise Refused(wall.fate, f'the page holds "{evidence}" and little else')
+
+
+def _is_dated(reading: Reading, wall: _Wall) -> bool:
+    """Any wall may stand at a post's dated address, and a consent wall may keep the post's metadata as well."""
+    dates = shown_dates if wall.fate == Fate.CONSENT_WALL else stated_dates
+    return reading.content.published is not None and bool(dates(reading, reading.content.lang))
 
 
 def _not_found(page: _Page, wall: _Wall) -> str | None:
@@ -126,7 +132,7 @@ def _consent(page: _Page, wall: _Wall) -> str | None:
         return None
     prose = [line for line in reading.lines[:CONSENT_LINES] if line.link_chars < len(line.text) / 2]
     asking = [line for line in prose if wall.vocabulary.find(words(line.text[:LONGEST_NOTICE]))]
-    if all(map(_in_overlay, asking)) and not all(map(_in_overlay, prose)):
+    if not asking or (all(map(_in_overlay, asking)) and not all(map(_in_overlay, prose))):
         return None
     share = TITLED_CONSENT_SHARE if _title_of(page, wall) else CONSENT_SHARE
     return saying if sum(len(line.text) for line in asking) >= share * sum(len(line.text) for line in prose) else None

@@ -59,3 +59,10 @@ def test_a_wall_is_refused_with_its_own_fate(fate, title, body, path):
 @pytest.mark.parametrize(("title", "body"), KEPT, ids=range(len(KEPT)))
 def test_a_page_that_only_speaks_of_walls_is_kept(title, body, path):
     assert refuse_walls(read(body, f"<title>{title}</title>", f"https://example.org/{path}")) is None
+
+
+def test_a_consent_wall_that_keeps_the_posts_metadata_is_refused():
+    head = '<title>A walk</title><meta property="article:published_time" content="2019-07-04">'
+    with pytest.raises(Refused) as refusal:
+        refuse_walls(read(ASKING, head))
+    assert refusal.value.fate == Fate.CONSENT_WALL
