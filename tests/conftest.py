@@ -1,6 +1,10 @@
+import os
 from pathlib import Path
 
 import pytest
+
+from blogtrawl.crawler.cli import main
+from tests.web import Crawl, Site
 
 
 @pytest.fixture(scope="session")
@@ -10,3 +14,42 @@ def shared():
     if not (path / "data").is_dir():
         pytest.skip("the public test files (../shared) are absent")
     return path
+
+
+@pytest.fixture(autouse=True)
+def no_proxy(monkeypatch):
+    """The tests' servers are on loopback, where no proxy of the machine's can reach them."""
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def web():
+    """Starts a site on loopback for each call. See tests/web.py."""
+    sites = []
+
+    def start(routes, **options):
+        sites.append(Site(routes, **options))
+        return sites[-1]
+
+    yield start
+    for site in sites:
+        site.stop()
+
+
+@pytest.fixture
+def crawl(tmp_path):
+    return Crawl(tmp_path / "crawl")
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process. Returns its exit code, standard output and standard error."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        code = main([str(argument) for argument in arguments])
+        return code, *capsys.readouterr()
+
+    return run
