@@ -20,6 +20,7 @@ COMMAND_MODULES: tuple[str, ...] = (
     "status",
     "export",
     "intake",
+    "predict",
     "upkeep",
 )
 

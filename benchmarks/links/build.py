@@ -1,0 +1,139 @@
+"""Rebuild the shipped link model and the sample of pairs. Run it inside webbox.
+
+python -m benchmarks.links.build ../shared/data all-sites
+python -m benchmarks.links.build ../shared/data all-sites --without-fold 0 --output fold-0.npz
+
+The second argument is a crawl of all the saved sites, which is made if it is not there.
+"""
+
+import argparse
+import csv
+import random
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.labelled import FOLDS, fold_of
+from benchmarks.links.saved import SavedSites, run_blogtrawl
+from blogtrawl.crawler.evaluation.links import folder_pairs
+from blogtrawl.crawler.workers.links.lessons import examples_in
+from blogtrawl.crawler.workers.links.stored import LinkReader, Showing, Target
+from blogtrawl.models.links.content.pairs import SAMPLE
+from blogtrawl.models.links.features import link_features
+from blogtrawl.models.links.model import SHIPPED, LinkModel
+from blogtrawl.models.links.sightings import NOWHERE, LinkSource
+from blogtrawl.models.links.training import Example, train
+from blogtrawl.models.urls.normalise import normalise
+from blogtrawl.models.urls.sites import host_of
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.records import Fate, Link
+
+SAMPLE_PAIRS = 8000
+TYPED_SHARE = 0.1
+
+
+def whole_crawl(path: Path, saved: SavedSites) -> Folder:
+    """Breadth first and by the heuristic, so that no learned model has a hand in it."""
+    if not Folder(path).exists():
+        options = "--scope seeds --delay 0 --allow-private --order breadth --detector heuristic --no-workers"
+        run_blogtrawl("crawl", path, "--seeds", saved.box / "seeds.txt", *options.split())
+    return Folder.open(path)
+
+
+def true_showings(reader: LinkReader, saved: SavedSites) -> Iterator[Showing]:
+    """Every stored link, with its target's true kind.
+
+    Half of the source pages keep the heuristic's label, so that the model does not trust a crawl's labels blindly.
+    """
+    page_ids = reader.column("SELECT id FROM pages ORDER BY id")
+    for showing in (*reader.in_sitemaps(page_ids), *reader.on_pages(page_ids)):
+        source, label = showing.source, saved.label_of(showing.source.url)
+        if showing.id % 2 and label in ("post", "index", "no"):
+            source = source._replace(label="non-blog" if label == "no" else "blog", kind=_kind(label))
+        targets = [_true_target(*both, saved) for both in zip(showing.links, showing.targets, strict=True)]
+        yield showing._replace(source=source, targets=targets)
+
+
+def true_posts_by_parent(folder: Folder, saved: SavedSites) -> Counter[int]:
+    with closing(folder.read()) as stored:
+        rows = stored.execute("SELECT parent_id, urls.url FROM pages JOIN urls USING (id) WHERE in_corpus")
+        return Counter(parent_id for parent_id, url in rows if saved.label_of(url) == "post")
+
+
+def _true_target(link: Link, target: Target | None, saved: SavedSites) -> Target | None:
+    """Dead links are left out: most are dead only because a site was cut off when it was saved."""
+    label = saved.label_of(link.url)
+    if target is None or label == "unsure" or (label is None and target.fate != Fate.LISTING):
+        return None
+    return target._replace(kind=_kind(label), site_has_blog=_kind(label) is not None)
+
+
+def _kind(label: str | None) -> str | None:
+    return label if label in ("post", "index") else None
+
+
+def saved_examples(folder: Folder, saved: SavedSites) -> Iterator[Example]:
+    """Each is filed under its source's host. Some come again as a user would type them, with and without address."""
+    posts_by_parent, chance = true_posts_by_parent(folder, saved), random.Random(0)
+    with closing(folder.read()) as stored:
+        for showing in true_showings(LinkReader(stored), saved):
+            for place, _, example in examples_in(showing, posts_by_parent):
+                link, example = showing.links[place], example._replace(site=host_of(showing.source.url))
+                if host_of(link.url).removeprefix("www.") != example.site.removeprefix("www."):
+                    continue  # it would carry one site's labels into another's fold
+                yield example
+                if link.anchor and chance.random() < TYPED_SHARE:
+                    typed = Link(chance.choice(["", link.url]), link.anchor)
+                    yield example._replace(features=link_features([typed], NOWHERE)[0])
+
+
+def address_examples(data: Path) -> Iterator[Example]:
+    """The labelled pages' URLs as links from elsewhere: they show the model shops, news sites and platforms."""
+    elsewhere = LinkSource("https://elsewhere.invalid/")
+    with (data / "pages.tsv").open(encoding="utf-8") as table:
+        for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE):
+            if row["label"] != "unsure" and (url := normalise(row["url"])):
+                features = link_features([Link(url, place="head")], elsewhere)[0]
+                yield Example(features, row["site"], float(row["label"] != "no"), row["label"] == "post")
+
+
+def all_examples(data: Path, folder: Folder, saved: SavedSites) -> list[Example]:
+    return [*saved_examples(folder, saved), *address_examples(data)]
+
+
+def train_shippable(examples: list[Example]) -> LinkModel:
+    return train(examples, LinkModel.prior(), for_these_sites=False)
+
+
+def write_sample(folder: Folder) -> None:
+    pairs = folder_pairs(folder, "en")
+    chosen = np.sort(np.random.default_rng(0).permutation(len(pairs))[:SAMPLE_PAIRS])
+    np.savez_compressed(SAMPLE, allow_pickle=False, **pairs[chosen].as_arrays())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("crawl", type=Path)
+    parser.add_argument("--without-fold", type=int, choices=range(FOLDS), help="leave this fold's sites out")
+    parser.add_argument("--output", type=Path, help="write the model here, and leave the package's files alone")
+    arguments = parser.parse_args()
+    if arguments.without_fold is not None and arguments.output is None:
+        parser.error("--without-fold needs --output")
+
+    saved = SavedSites()
+    folder = whole_crawl(arguments.crawl, saved)
+    examples = [e for e in all_examples(arguments.data, folder, saved) if fold_of(e.site) != arguments.without_fold]
+    model = train_shippable(examples)
+    with (arguments.output or SHIPPED).open("wb") as file:
+        model.save(file)
+    if arguments.output is None:
+        write_sample(folder)
+    print(f"{len(examples):,} links, {len(model.worth):,} features")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,100 @@
+"""What is expected behind links, by what a crawl has learned: for `predict`, exports and the dashboard."""
+
+import logging
+import zipfile
+import zlib
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from blogtrawl.crawler.inputs.addresses import parse_address, quoted
+from blogtrawl.crawler.workers.links.lessons import read_pairs, sample_pages
+from blogtrawl.crawler.workers.links.stored import LinkReader
+from blogtrawl.models.links.content.forecast import Forecaster
+from blogtrawl.models.links.content.pairs import Pairs
+from blogtrawl.models.links.features import link_features
+from blogtrawl.models.links.model import LinkModel, chance
+from blogtrawl.models.links.sightings import NOWHERE, Sighting
+from blogtrawl.models.text.words import words
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.reading import read_meta
+from blogtrawl.storage.records import Link, UserError
+
+log = logging.getLogger(__name__)
+
+LEAST_PAIRS = 10  # with fewer, the pairs in the package stand in
+# Without a round's predictor, one is fitted while the user waits.
+QUICK_PAGES = 1500
+QUICK_PAIRS = 4000
+
+
+class Prediction(NamedTuple):
+    words: list[str]  # words and pairs of words, the most telling first
+    post_chance: float
+
+
+class LinkPredictor:
+    def __init__(self, forecaster: Forecaster, model: LinkModel, is_from_crawl: bool) -> None:
+        self.pairs = len(forecaster.pairs)
+        self.is_from_crawl = is_from_crawl
+        self._forecaster = forecaster
+        self._model = model
+
+    def predict(self, sightings: Sequence[Sighting]) -> list[Prediction]:
+        """The links of one page should come together."""
+        post_chances = [
+            chance(self._model.post, features)
+            for source, of_page in groupby(sightings, key=lambda sighting: sighting.source)
+            for features in link_features([link for link, _ in of_page], source)
+        ]
+        return list(map(Prediction, self._forecaster.words(sightings), post_chances))
+
+    def predict_typed(self, text: str, url: str | None = None) -> Prediction:
+        return self.predict([typed_link(text, url)])[0]
+
+
+def typed_link(text: str, url: str | None = None) -> Sighting:
+    """A link as a user gives it. Text that is only a web address is taken as one."""
+    if not url and "://" in text and parse_address(text):
+        text, url = "", text
+    address = parse_address(url) if url else ""
+    if address is None:
+        raise UserError(f"{quoted(url or '')} is not a web address. Give one such as https://example.org/2024/tea.")
+    if not (address or words(text)):
+        raise UserError('The link has no words. Give its text, such as "Baking rye bread", or its address.')
+    return Sighting(Link(address, text), NOWHERE)
+
+
+def load_predictor(folder: Folder) -> LinkPredictor:
+    """The last round's predictor, or else one fitted now on a sample of the folder's links. Nothing is written."""
+    model = link_model_of(folder)
+    if forecaster := _saved_forecaster(folder):
+        return LinkPredictor(forecaster, model, is_from_crawl=True)
+    with closing(folder.read()) as stored:
+        reader = LinkReader(stored)
+        pages = sample_pages(reader, QUICK_PAGES)
+        pairs = read_pairs(reader, list(dict.fromkeys(pages + reader.parents_of(pages))), QUICK_PAIRS)
+    is_from_crawl = len(pairs) >= LEAST_PAIRS
+    return LinkPredictor(Forecaster.fit(pairs if is_from_crawl else Pairs.sample()), model, is_from_crawl)
+
+
+def link_model_of(folder: Folder) -> LinkModel:
+    with closing(folder.read()) as stored:
+        name = read_meta(stored).get("link_model")
+    return LinkModel.load(folder.path / name if name else None)
+
+
+def forecaster_file(folder: Folder) -> Path:
+    return folder.models / "link-words.npz"
+
+
+def _saved_forecaster(folder: Folder) -> Forecaster | None:
+    try:
+        return Forecaster.load(forecaster_file(folder))
+    except FileNotFoundError:
+        return None
+    except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
+        log.warning("%s is damaged, so the stored pages are read again.", forecaster_file(folder))
+        return None

@@ -1,0 +1,128 @@
+"""The signs that a term stands behind a link, drawn from the link itself and from the pairs seen before.
+
+Every step of a query is bounded, whatever the number of pairs: a term remembers only its strongest pages, and a link
+asks only with its strongest terms.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from blogtrawl.models.links.content.estimator import keep_largest, unit_rows
+from blogtrawl.models.links.content.vectors import Documents, Floats, Indices, Links, Sparse
+
+_PAGES_PER_TERM = 400
+_TERMS_PER_QUERY = 24
+_LEAST_SHARE = 0.06  # a term that the link and its page lack is weighed only if some source gives it this share
+
+
+class Candidates(NamedTuple):
+    """The terms worth weighing for some links, in the order of the links."""
+
+    link: Indices
+    term: Indices
+    signs: Floats  # a row for each candidate
+
+
+class Neighbourhood:
+    """Finds the pages whose keys resemble a query, by the cosine of TF-IDF vectors."""
+
+    def __init__(self, keys: Sparse, k: int) -> None:
+        self._k = k
+        uses = np.bincount(keys.indices, minlength=keys.shape[1])
+        self._rarity = np.log((keys.shape[0] + 2) / (uses + 1)).astype(np.float32)
+        self._pages_by_term = keep_largest(self._weigh(keys).T.tocsr(), _PAGES_PER_TERM)
+
+    def vote(self, queries: Sparse) -> tuple[Sparse, Floats]:
+        """Each query's weights for its k nearest pages, which add up to 1, and its best cosine."""
+        cosines = keep_largest(keep_largest(self._weigh(queries), _TERMS_PER_QUERY) @ self._pages_by_term, self._k)
+        weights = cosines.power(2)
+        weights.data /= np.repeat(weights.sum(axis=1), np.diff(weights.indptr))
+        return weights, cosines.max(axis=1).toarray()
+
+    def _weigh(self, counts: Sparse) -> Sparse:
+        weighted = counts.astype(np.float32)
+        weighted.data = np.sqrt(weighted.data) * self._rarity[weighted.indices]
+        return unit_rows(weighted)
+
+
+class Memory:
+    """What a set of pairs teaches, arranged by target page."""
+
+    def __init__(self, links: Links, targets: Documents, k: int) -> None:
+        self.rows, first_link, page_of_link = np.unique(targets.rows, return_index=True, return_inverse=True)
+        self._pages = targets.table[self.rows]
+        self._size = self._pages.shape[1]
+        self._log_lengths = np.log1p(np.diff(self._pages.indptr))
+        links_by_page = _members(page_of_link, len(self.rows))
+        self.by_link = Neighbourhood(links_by_page @ link_keys(links), k)
+        self._by_text = Neighbourhood(self._pages, 2 * k)
+        self._learn_sites(links.site[first_link])
+        self._learn_carrying(links.page[first_link].matrix())
+        self._siblings = _shares(_members(links.page.rows, targets.table.shape[0]) @ links_by_page.T)
+
+    def _learn_sites(self, site_of_page: Indices) -> None:
+        self._sites, site_of_page = np.unique(site_of_page, return_inverse=True)
+        pages_by_site = _members(site_of_page, len(self._sites) + 1)  # the last row is any unknown site
+        self._site_sizes = pages_by_site.sum(axis=1)
+        self._site_shares = _shares(pages_by_site) @ self._pages
+        # A large site counts for more than a small one, but not in proportion.
+        say = np.sqrt(self._site_sizes)
+        self.prior: Floats = ((say / say.sum()) @ self._site_shares).astype(np.float32)
+        self._spread = np.bincount(self._site_shares.indices, minlength=self._size) / len(self._sites)
+
+    def _learn_carrying(self, sources: Sparse) -> None:
+        """How often a term of the linking page is on the linked page too."""
+        carried = np.bincount(sources.multiply(self._pages).indices, minlength=self._size)
+        self._carrying = (carried + 1) / (np.bincount(sources.indices, minlength=self._size) + 4)
+
+    def candidates(self, links: Links) -> Candidates:
+        keys = link_keys(links)
+        site = self._site_rows(links.site)
+        similar_links, link_cosine = self.by_link.vote(keys)
+        similar_texts, text_cosine = self._by_text.vote(keys[:, : self._size])
+        siblings = self._siblings[links.page.rows]
+        shares = [votes @ self._pages for votes in (similar_links, similar_texts, siblings)] + [self._site_shares[site]]
+        parts = (links.anchor, links.item, links.heading, links.address)
+        own = [part[:, : self._size] for part in parts] + [links.page.matrix()]
+
+        dense_shares = [share.toarray() for share in shares]
+        dense_own = [part.toarray() > 0 for part in own]
+        worth_weighing = np.logical_or.reduce([*dense_own, *(share > _LEAST_SHARE for share in dense_shares)])
+        link, term = np.nonzero(worth_weighing | (self.prior > _LEAST_SHARE / 2))
+
+        of_link = [
+            link_cosine,
+            text_cosine,
+            similar_links @ self._log_lengths / 4,
+            np.log1p(self._site_sizes[site]) / 4,
+            np.log1p(np.diff(siblings.indptr)) / 3,
+            *(np.log1p(np.diff(part.indptr)) / 3 for part in (*parts, own[-1])),
+        ]
+        of_term = [np.log(self.prior + 1e-3) / 3 + 1, self._spread, self._carrying]
+        of_both = [np.sqrt(share[link, term]) for share in dense_shares] + [part[link, term] for part in dense_own]
+        signs = [sign[link] for sign in of_link] + [sign[term] for sign in of_term] + of_both
+        return Candidates(link, term, np.array(signs, np.float32).T)
+
+    def _site_rows(self, sites: Indices) -> Indices:
+        places = np.searchsorted(self._sites, sites).clip(max=len(self._sites) - 1)
+        return np.where(self._sites[places] == sites, places, len(self._sites))
+
+
+def link_keys(links: Links) -> Sparse:
+    """A link's terms, with more weight for the parts that speak of the target alone."""
+    return 4 * links.anchor.astype(np.float32) + 4 * links.address.astype(np.float32) + links.item + links.heading
+
+
+def _members(group_of: Indices, groups: int) -> Sparse:
+    """Groups by members, with a 1 where the member belongs."""
+    count = len(group_of)
+    return csr_array((np.ones(count, np.float32), (group_of, np.arange(count))), shape=(groups, count))
+
+
+def _shares(matrix: Sparse) -> Sparse:
+    """The rows scaled to add up to 1."""
+    shares = csr_array(matrix, dtype=np.float32, copy=True)
+    shares.data /= np.repeat(shares.sum(axis=1), np.diff(shares.indptr))
+    return shares

@@ -1,0 +1,48 @@
+"""What the predicted content adds to a link's score: how much the expected words are those of posts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from blogtrawl.models.links.content.estimator import Mask
+from blogtrawl.models.links.content.vectors import Documents, Floats, Indices
+from blogtrawl.models.links.training import regress
+
+
+@dataclass
+class PostLikeness:
+    leanings: Floats  # of each term, the log of how much commoner it is in posts than in other pages
+
+    @classmethod
+    def fit(cls, targets: Documents, is_post: Mask) -> "PostLikeness":
+        def shares(rows: Indices) -> Floats:
+            pages = targets.table[np.unique(rows)]
+            found: Floats = (pages.sum(axis=0) + 1) / (pages.shape[0] + 2) + 0.002
+            return found
+
+        return cls(np.log(shares(targets.rows[is_post]) / shares(targets.rows[~is_post])).astype(np.float32))
+
+    def of(self, chances: Floats) -> Floats:
+        """The mean leaning of each predicted document."""
+        likeness: Floats = chances @ self.leanings / (chances.sum(axis=1) + 1)
+        return likeness
+
+
+@dataclass
+class Correction:
+    """New log-odds of a link's worth, from the link model's and the likeness of its predicted content."""
+
+    weights: Floats
+
+    @classmethod
+    def fit(cls, odds: Floats, likeness: Floats, worths: Floats) -> "Correction":
+        unchanged = np.array([1.0, 0.0, 0.0])
+        return cls(regress(csr_array(_columns(odds, likeness)), worths, np.ones(len(odds)), unchanged, pull=5.0))
+
+    def apply(self, odds: Floats, likeness: Floats) -> Floats:
+        return _columns(odds, likeness) @ self.weights
+
+
+def _columns(odds: Floats, likeness: Floats) -> Floats:
+    return np.column_stack([odds, likeness, np.ones(len(odds))])

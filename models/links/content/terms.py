@@ -1,0 +1,88 @@
+"""Terms are words and pairs of adjacent words, less stop words. A vocabulary numbers the commonest."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from pathlib import Path
+from urllib.parse import unquote
+from zlib import crc32
+
+from blogtrawl.models.text.words import words
+
+VOCABULARY_SIZE = 6000
+MIN_DOCUMENTS = 2  # a term in fewer is rare
+MAX_TEXT_CHARS = 20_000
+RARE_COLUMNS = 2**18
+_MAX_COUNTED = 400_000
+_MAX_WORD_CHARS = 30
+_ADDRESS_NOISE = frozenset(["html", "htm", "php", "aspx", "index"])
+
+
+def _read_stop_words() -> frozenset[str]:
+    lines = Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split()[1:])
+
+
+STOP_WORDS = _read_stop_words()
+
+
+def content_words(text: str) -> list[str]:
+    return [
+        word
+        for word in words(text[:MAX_TEXT_CHARS])
+        if word not in STOP_WORDS and not word.isdigit() and (1 < len(word) <= _MAX_WORD_CHARS or word >= "\u3400")
+    ]
+
+
+def terms(text: str) -> list[str]:
+    """The words, then the pairs of words that are neighbours once the stop words are gone."""
+    kept = content_words(text)
+    return kept + [f"{first} {second}" for first, second in pairwise(kept)]
+
+
+def address_text(url: str) -> str:
+    """What a URL spells after its host."""
+    path = unquote(url.split("/", 3)[-1]) if url else ""
+    return " ".join(word for word in words(path) if word not in _ADDRESS_NOISE)
+
+
+class Vocabulary:
+    """The terms that can be predicted have the first columns. A link's other terms are hashed to those after."""
+
+    def __init__(self, ordered: Sequence[str]) -> None:
+        self.terms = list(ordered)
+        self.width = len(self.terms) + RARE_COLUMNS
+        self._columns = {term: column for column, term in enumerate(self.terms)}
+
+    @classmethod
+    def of_texts(cls, texts: Iterable[str], size: int = VOCABULARY_SIZE, always: Sequence[str] = ()) -> "Vocabulary":
+        """The terms that stand in most texts, after those that are `always` wanted."""
+        counts: Counter[str] = Counter()
+        for text in texts:
+            counts.update(set(terms(text)))
+            if len(counts) > _MAX_COUNTED:
+                counts = Counter(dict(_commonest(counts)[: _MAX_COUNTED // 4]))
+        frequent = [term for term, _ in _commonest(counts)[:size]]
+        return cls(list(dict.fromkeys([*always, *frequent])))
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def __contains__(self, term: str) -> bool:
+        return term in self._columns
+
+    def document_columns(self, text: str) -> list[int]:
+        return sorted(map(self._columns.__getitem__, self._columns.keys() & terms(text)))
+
+    def link_columns(self, text: str) -> list[int]:
+        """A column for every term of the text, with repeats."""
+        columns, size = self._columns, len(self.terms)
+        return [
+            columns[term] if term in columns else size + crc32(term.encode(errors="replace")) % RARE_COLUMNS
+            for term in terms(text)
+        ]
+
+
+def _commonest(counts: Counter[str]) -> list[tuple[str, int]]:
+    kept = [item for item in counts.items() if item[1] >= MIN_DOCUMENTS]
+    return sorted(kept, key=lambda item: (-item[1], item[0]))

@@ -1,0 +1,125 @@
+"""Links and documents as sparse rows, which is all that the predictors see."""
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from hashlib import sha1
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from blogtrawl.models.links.content.terms import Vocabulary, address_text
+from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.records import Link
+
+Sparse: TypeAlias = Any  # a csr_array; SciPy has no types
+Indices: TypeAlias = NDArray[np.integer[Any]]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+
+NO_DOCUMENT = 0  # the row that stands for an unknown page: it is empty
+
+
+@dataclass
+class Documents:
+    """A sequence of sets of terms. A document that many links lead to is held once."""
+
+    table: Sparse  # documents by vocabulary terms, 0 or 1
+    rows: Indices
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, chosen: Indices | slice) -> "Documents":
+        return Documents(self.table, self.rows[chosen])
+
+    def matrix(self) -> Sparse:
+        return self.table[self.rows]
+
+    def lengths(self) -> Indices:
+        lengths: Indices = np.diff(self.table.indptr)[self.rows]
+        return lengths
+
+
+@dataclass
+class Links:
+    """The counts of terms in each part of a link, with a row for each link."""
+
+    anchor: Sparse
+    item: Sparse
+    heading: Sparse
+    address: Sparse
+    site: Indices  # `site_number` of the site that it leads to
+    page: Documents  # the page that it stands on
+
+    def __len__(self) -> int:
+        return len(self.site)
+
+    def __getitem__(self, chosen: Indices | slice) -> "Links":
+        return Links(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+
+@lru_cache(maxsize=4096)
+def site_number(site: str) -> int:
+    """A number that fits 63 bits, and whose remainder by five is the site's standard fold."""
+    return int(sha1(site.encode(errors="replace")).hexdigest(), 16) % (5 * 2**60)
+
+
+class RowBuilder:
+    """Grows a sparse matrix at four bytes a term."""
+
+    def __init__(self, width: int) -> None:
+        self._width = width
+        self._columns = array("i")
+        self._starts = array("i", [0])
+
+    def add(self, columns: Sequence[int]) -> int:
+        """Append a row and return its number. A repeated column counts up."""
+        self._columns.extend(columns)
+        self._starts.append(len(self._columns))
+        return len(self._starts) - 2
+
+    def build(self) -> Sparse:
+        columns, starts = np.array(self._columns, np.int32), np.array(self._starts, np.int32)
+        matrix = csr_array((np.ones(len(columns), np.uint8), columns, starts), shape=(len(starts) - 1, self._width))
+        matrix.sum_duplicates()
+        return matrix
+
+
+class Vectoriser:
+    """Takes documents and links one at a time, so that their texts need never be in memory together."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._documents = RowBuilder(len(vocabulary))
+        self._documents.add([])
+        self._parts = [RowBuilder(vocabulary.width) for _ in range(4)]
+        self._sites = array("q")
+        self._pages = array("i")
+        self._targets = array("i")
+
+    def __len__(self) -> int:
+        return len(self._sites)
+
+    def add_document(self, text: str) -> int:
+        """Returns the document's row, or `NO_DOCUMENT` if it has no term of the vocabulary."""
+        columns = self._vocabulary.document_columns(text)
+        return self._documents.add(columns) if columns else NO_DOCUMENT
+
+    def add_link(self, link: Link, page: int = NO_DOCUMENT, target: int = NO_DOCUMENT) -> None:
+        texts = (link.anchor, link.item, link.heading, address_text(link.url))
+        for part, text in zip(self._parts, texts, strict=True):
+            part.add(self._vocabulary.link_columns(text) if text else ())
+        self._sites.append(site_number(site_of(link.url)) if link.url else 0)
+        self._pages.append(page)
+        self._targets.append(target)
+
+    def build(self) -> tuple[Links, Documents]:
+        """The links, and the documents that they lead to."""
+        table = self._documents.build()
+        anchor, item, heading, address = (part.build() for part in self._parts)
+        pages = Documents(table, np.array(self._pages))
+        links = Links(anchor, item, heading, address, np.array(self._sites), pages)
+        return links, Documents(table, np.array(self._targets))

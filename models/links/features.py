@@ -1,0 +1,194 @@
+"""A link as a list of named features. The link model is a weight for each name.
+
+This runs for every new link of a crawl, so what links share (folders, hosts, headings) is worked out once.
+"""
+
+import re
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from blogtrawl.models.links.sightings import LinkSource
+from blogtrawl.models.text.words import words
+from blogtrawl.models.urls.sites import operator_of, platform_of, scope_of, site_of
+from blogtrawl.storage.records import Link
+
+LOCAL = "@"  # starts the features that hold for one host alone
+
+_NAME_SHAPES = re.compile(
+    r"(?P<dated>(?:19|20)\d\d[-_]?[01]\d[-_]?[0-3]\d)|(?P<year>(?:19|20)\d\d$)|(?P<month>(?:19|20)\d\d[-_]?[01]?\d$)"
+    r"|(?P<small>\d\d?$)|(?P<number>\d+$)|(?P<version>.{0,30}?\d\.\d)|(?P<numbered>\d+[-_])|(?P<counted>[a-z_-]{1,8}\d+$)"
+)
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_PAGE_TYPES = frozenset(["html", "htm", "php", "asp", "aspx", "shtml", "xml", "rss", "atom", "json", "txt", "md"])
+_SIZES = "0123445555666666"  # counts in bands, as characters
+_MAX_PART_CHARS = 200
+
+
+class _Address(NamedTuple):
+    host: str
+    folder: str
+    shape: str  # such as "/blog/year/small/3": a short name stands for itself, a long one for its count of words
+    name_shape: str
+    name_words: list[str]
+    features: list[str]
+
+
+def link_features(links: list[Link], source: LinkSource) -> list[list[str]]:
+    """The features of all the links that one source shows."""
+    addresses = [_read_address(link.url) if link.url else None for link in links]
+    if not source.url:
+        return [_typed(link, address) for link, address in zip(links, addresses, strict=True)]
+    here, scope = _read_address(source.url), scope_of(source.url)
+    page = source.kind or source.label or "listing"
+    alike = Counter([address.shape for address in addresses if address])
+    found = []
+    for link, address in zip(links, addresses, strict=True):
+        assert address
+        if scope_of(link.url) == scope:
+            found.append(_inward(link, address, here, page, 0 if link.place == "sitemap" else alike[address.shape]))
+        else:
+            found.append(_outward(link, address, source, page))
+    return found
+
+
+def leads_outward(link: Link, source: LinkSource) -> bool:
+    return scope_of(link.url) != scope_of(source.url)
+
+
+def _inward(link: Link, address: _Address, here: _Address, page: str, alike: int) -> list[str]:
+    place = link.place
+    anchor = words(link.anchor)
+    size = _size(len(anchor))
+    kinship = "same" if address.shape == here.shape else "near" if address.folder == here.folder else "far"
+    echo = _echo(anchor, address.name_words)
+    features = [
+        f"in {page} {place}",
+        f"in {page} {kinship} {address.name_shape}",
+        f"in {page} alike {alike.bit_length()}",
+        f"in {place} {address.name_shape}",
+        f"in {place} anchor {size}",
+        f"in {page} echo {echo} {size}",
+        f"{LOCAL}{address.host}{address.shape}",
+        *address.features,
+        *_anchor_features(anchor),
+        *_heading_features(link.heading, "heading "),
+        *_source_features(here.shape),
+    ]
+    if link.rel:
+        features += [f"in {page} rel {rel}" for rel in link.rel.split()]
+        features.append(f"in rel {link.rel} {address.name_shape}")
+    if link.item:
+        features.append(f"in {page} item {len(link.item).bit_length()} {bool(_YEAR.search(link.item))}")
+    return features
+
+
+def _outward(link: Link, address: _Address, source: LinkSource, page: str) -> list[str]:
+    is_front = address.shape == "/"
+    depth = "front" if is_front else "deep"
+    features = [
+        f"out {depth}",
+        f"out {depth} {link.place} of {source.label or page}",
+        *_host_features(address.host),
+        *_heading_features(link.heading, "out heading "),
+        *[f"out anchor {word}" for word in words(link.anchor)[:6]],
+        *[f"out rel {rel}" for rel in link.rel.split()],
+    ]
+    if not is_front:
+        features += address.features
+    if platform_of(link.url):
+        features.append("out platform")
+    if site_of(link.url) == site_of(source.url):
+        features.append("out own site")
+    return features
+
+
+def _typed(link: Link, address: _Address | None) -> list[str]:
+    anchor = words(link.anchor)
+    features = [f"typed {'with' if address else 'without'} address, anchor {_size(len(anchor))}"]
+    features += _anchor_features(anchor)
+    if address:
+        features += [f"{LOCAL}{address.host}{address.shape}", *address.features, *_host_features(address.host)]
+    return features
+
+
+def _anchor_features(anchor: list[str]) -> list[str]:
+    if len(anchor) > 3:
+        return [f"anchor starts {anchor[0]}"]
+    return ["anchor number" if word.isdigit() else f"anchor {word}" for word in anchor]
+
+
+def _echo(anchor: list[str], name: list[str]) -> str:
+    """Whether the URL spells the anchor, as it does a post's title or a tag's name."""
+    return str(min(3, len(set(anchor).intersection(name))))
+
+
+def _read_address(url: str) -> _Address:
+    address, _, query = url.partition("?")
+    _, _, host, path = address.split("/", 3)
+    folder, _, name = path.lower().removesuffix("index.html").rstrip("/").rpartition("/")
+    stem, _, ending = name.rpartition(".")
+    if ending not in _PAGE_TYPES:
+        stem, ending = name, ""
+    name_words, name_shape = _read_name(stem)
+    folder_shape, folder_form, folder_features = _read_folder(folder)
+    features = [f"form {folder_form}/{name_shape}", f"name {name_shape} {ending}", *folder_features]
+    if len(name_words) <= 2:
+        features += [f"name is {word}" for word in name_words if not word.isdigit()]
+    else:
+        features.append(f"name starts {name_words[0]}")
+    shape = f"{folder_shape}/{name_shape if name_shape.isalpha() else '*' if stem else ''}"
+    if query:
+        keys = sorted({pair.partition("=")[0][:20] for pair in query.lower().split("&", 5)})
+        features += ["query", *(f"query {key}" for key in keys)]
+        shape += "?" + "&".join(keys)
+    return _Address(host, folder, shape, name_shape, name_words, features)
+
+
+def _read_name(name: str) -> tuple[list[str], str]:
+    name = name[:_MAX_PART_CHARS]
+    name_words = words(unquote(name) if "%" in name else name)
+    match = _NAME_SHAPES.match(name)
+    return name_words, (match and match.lastgroup) or _size(len(name_words))
+
+
+@lru_cache(maxsize=4096)
+def _read_folder(folder: str) -> tuple[str, str, tuple[str, ...]]:
+    """The folder's shape on its host, its form on any host, and its features."""
+    names = [_read_name(name) for name in folder.split("/", 6)[:6] if name]
+    forms = [shape if shape.isalpha() else "w" for _, shape in names]
+    labels = [
+        "-".join(name_words) if shape in "12" else form for (name_words, shape), form in zip(names, forms, strict=True)
+    ]
+    features = [f"folder {word}" for name_words, shape in names if shape in "123" for word in name_words]
+    features += [f"folder form {form}" for form in set(forms)]
+    features.append(f"parent {labels[-1] if labels else ''}")
+    return "".join(f"/{label}" for label in labels[:2] + forms[2:]), "/".join(forms), tuple(features)
+
+
+@lru_cache(maxsize=1024)
+def _source_features(shape: str) -> tuple[str, ...]:
+    return tuple(f"from {part}" for part in shape.split("/")[1:]) if shape != "/" else ("from the front",)
+
+
+@lru_cache(maxsize=1024)
+def _heading_features(heading: str, prefix: str) -> tuple[str, ...]:
+    """A short heading names a list: "Recent posts", "Blogroll". A long one is a title, and tells little."""
+    found = words(heading)
+    return tuple(prefix + ("number" if word.isdigit() else word) for word in found) if len(found) <= 5 else ()
+
+
+@lru_cache(maxsize=4096)
+def _host_features(host: str) -> tuple[str, ...]:
+    labels = host.partition(":")[0].removeprefix("www.").split(".")
+    features = [f"operator {operator_of(host)}", f"domain ends {labels[-1]}"]
+    if len(labels) > 2:
+        features.append(f"host starts {labels[0]}")
+    if "blog" in host:
+        features.append("host has blog")
+    return tuple(features)
+
+
+def _size(count: int) -> str:
+    return _SIZES[count] if count < len(_SIZES) else "7"

@@ -1,0 +1,97 @@
+"""Training the link model, from the priors or onward from another model."""
+
+import math
+from array import array
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from blogtrawl.models.links.content.vectors import Floats, Sparse
+from blogtrawl.models.links.features import LOCAL
+from blogtrawl.models.links.model import LinkModel, Weights, log_odds
+
+MAX_NEW_FEATURES = 20_000
+_LIST_WORTH = 0.6  # of a page that leads to very many posts: less than a post, which needs no second request
+_STEPS = 150
+
+
+class Example(NamedTuple):
+    features: list[str]
+    site: str
+    worth: float
+    is_post: bool
+
+
+def worth_of_list(new_posts: float) -> float:
+    """The worth of a page, feed or sitemap that was the first to lead to so many posts."""
+    return _LIST_WORTH * (1 - math.exp(-new_posts / 4))
+
+
+def train(examples: Sequence[Example], start: LinkModel, *, for_these_sites: bool, pull: float = 1.5) -> LinkModel:
+    """Logistic regressions whose weights are pulled towards those of `start`.
+
+    Unless the model is `for_these_sites`, it learns only from features that several sites share.
+    """
+    names = list(dict.fromkeys([*start.worth, *_useful_features(examples, for_these_sites)]))
+    matrix = _matrix(examples, names)
+    say = _say_of_examples(examples)
+
+    def fit(first: Weights, truth: list[float]) -> Weights:
+        centre = np.array([first.get(name, 0.0) for name in names], np.float32)
+        weights = regress(matrix, np.array(truth, np.float32), say, centre, pull)
+        return dict(zip(names, weights.tolist(), strict=True))
+
+    return LinkModel(
+        worth=fit(start.worth, [example.worth for example in examples]),
+        post=fit(start.post, [example.is_post for example in examples]),
+    )
+
+
+def worth_odds(model: LinkModel, examples: Sequence[Example]) -> Floats:
+    return np.array([log_odds(model.worth, example.features) for example in examples])
+
+
+def loss(odds: Floats, examples: Sequence[Example]) -> float:
+    """The mean log loss of these log-odds of the examples' worth."""
+    truth = np.array([example.worth for example in examples])
+    return float(np.mean(np.logaddexp(0, odds) - truth * odds))
+
+
+def _useful_features(examples: Sequence[Example], for_these_sites: bool) -> list[str]:
+    by_site: dict[str, set[str]] = {}
+    for example in examples:
+        by_site.setdefault(example.site, set()).update(example.features)
+    sites = Counter(name for names in by_site.values() for name in names)
+    useful = [name for name, count in sites.items() if count >= 3 or (for_these_sites and name.startswith(LOCAL))]
+    return sorted(useful, key=lambda name: (-sites[name], name))[:MAX_NEW_FEATURES]
+
+
+def _matrix(examples: Sequence[Example], names: list[str]) -> Sparse:
+    column_of = {name: column for column, name in enumerate(names)}
+    columns, starts = array("i"), array("i", [0])
+    for example in examples:
+        columns.extend([column_of[name] for name in example.features if name in column_of])
+        starts.append(len(columns))
+    return csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(examples), len(names)))
+
+
+def _say_of_examples(examples: Sequence[Example]) -> Floats:
+    """A site's links resemble each other, so a large site must not count in proportion."""
+    sizes = Counter(example.site for example in examples)
+    return np.array([min(1.0, (20 / sizes[example.site]) ** 0.7) for example in examples], np.float32)
+
+
+def regress(matrix: Sparse, truth: Floats, say: Floats, centre: Floats, pull: float) -> Floats:
+    """Accelerated gradient descent, with each weight's step set by a bound on its curvature."""
+    transposed = matrix.T.tocsr()
+    curvature = abs(transposed) @ (say * abs(matrix).sum(axis=1)) / 4 + pull
+    weights = ahead = centre
+    for step in range(_STEPS):
+        said = 0.5 + 0.5 * np.tanh(matrix @ ahead / 2)
+        gradient = transposed @ (say * (said - truth)) + pull * (ahead - centre)
+        weights, before = ahead - gradient / curvature, weights
+        ahead = weights + step / (step + 3) * (weights - before)
+    return weights
