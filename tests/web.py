@@ -27,7 +27,26 @@ QUICK = {
     "detector": "heuristic",
     "order": "breadth",
 }
-_WORDS = ["the", "a", "my", "we", "river", "stone", "walked", "morning", "rain", "garden", "bread", "slowly", "under", "friend", "window", "train", "old", "found"]
+_WORDS = [
+    "the",
+    "a",
+    "my",
+    "we",
+    "river",
+    "stone",
+    "walked",
+    "morning",
+    "rain",
+    "garden",
+    "bread",
+    "slowly",
+    "under",
+    "friend",
+    "window",
+    "train",
+    "old",
+    "found",
+]
 _addresses = itertools.cycle(f"127.0.0.{number}" for number in range(1, 250)) if sys.platform == "linux" else None
 
 
@@ -173,7 +192,18 @@ class Crawl:
 
     def start(self, *arguments, **popen):
         """`blogtrawl crawl` as a process of its own."""
-        quick = ["--delay", "0", "--allow-private", "--no-workers", "--processes", "1", "--detector", "heuristic", "--order", "breadth"]
+        quick = [
+            "--delay",
+            "0",
+            "--allow-private",
+            "--no-workers",
+            "--processes",
+            "1",
+            "--detector",
+            "heuristic",
+            "--order",
+            "breadth",
+        ]
         command = [sys.executable, "-m", "blogtrawl", "crawl", str(self.path), *quick, *map(str, arguments)]
         return subprocess.Popen(command, **{"stderr": subprocess.PIPE, "text": True} | popen)
 

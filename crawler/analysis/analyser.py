@@ -10,13 +10,14 @@ from blogtrawl.crawler.analysis.messages import Analysis, Job, Setup
 from blogtrawl.crawler.analysis.site_memory import SITES_KEPT, Recent, SiteMemory, SourcePacker
 from blogtrawl.crawler.fetching.responses import PAGE_TYPES, media_type_of
 from blogtrawl.crawler.frontier import candidates
+from blogtrawl.crawler.frontier.host import origin_of
 from blogtrawl.crawler.frontier.priority import link_score
 from blogtrawl.models.formats.listings import Listing, read_listing
 from blogtrawl.models.links.scorer import LinkScorer, LinkSource
 from blogtrawl.models.reading.links import LinkMemory, PageLinks, read_links
 from blogtrawl.models.reading.page import Reading, read_page
 from blogtrawl.models.text.language import detect_language
-from blogtrawl.models.urls.sites import site_of
+from blogtrawl.models.urls.sites import host_of, site_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.packing import Source, pack_content
@@ -80,6 +81,7 @@ class Analyser:
         memory.lang = content.lang or memory.lang
 
         links, bad = PageLinks([], 0) if wishes.nofollow else read_links(reading, self._link_memory(memory, job.url))
+        _upgrade_to_https(links, row.url)
         is_post = row.kind == "post" and bool(row.published)
         is_novel = is_post or memory.novelty.is_shown_by(row.url, content)
         source = LinkSource(row.url, "blog" if row.kind else "non-blog", row.kind, content.lang, content.text)
@@ -93,6 +95,7 @@ class Analyser:
         return analysis
 
     def _take_listing(self, job: Job, site: str, memory: SiteMemory, listing: Listing) -> Analysis:
+        _upgrade_to_https(listing.links, job.url.url)
         found = self._found(job, listing.links, LinkSource(job.url.url, lang=memory.lang), is_novel=True)
         analysis = Analysis(Fate.LISTING, listing.kind, found=found)
         if job.url.depth == 0 and listing.kind != "sitemap":
@@ -110,9 +113,9 @@ class Analyser:
     def _link_memory(self, memory: SiteMemory, url: UrlRow) -> LinkMemory:
         # Under a depth limit, a link that was too deep from one page may be in reach from a shallower one.
         if self._settings.max_depth is not None and url.depth < memory.links_depth:
-            memory.links = LinkMemory()
+            memory.links.clear()
         memory.links_depth = url.depth
-        return memory.links
+        return memory.links.get(origin_of(url.url), LinkMemory)
 
     def _found(self, job: Job, links: list[Link], source: LinkSource, is_novel: bool) -> list[UrlRow]:
         if not (links and job.finds_urls):
@@ -135,3 +138,12 @@ class Analyser:
 
     def _revisit_after(self, content: Content) -> float:
         return rows.revisit_after(content, date.today(), self._settings.follow_every)
+
+
+def _upgrade_to_https(links: list[Link], page_url: str) -> None:
+    """A page served over https often links to its own host by http. Following both would fetch the site twice."""
+    if page_url.startswith("https:"):
+        plain = f"http://{host_of(page_url)}/"
+        for link in links:
+            if link.url.startswith(plain):
+                link.url = f"https{link.url.removeprefix('http')}"

@@ -17,6 +17,7 @@ Value = TypeVar("Value")
 
 SITES_KEPT = 1024
 DICTIONARIES_KEPT = 64
+ORIGINS_KEPT = 4
 
 
 class Recent(Generic[Value]):
@@ -38,6 +39,9 @@ class Recent(Generic[Value]):
     def forget(self, key: str) -> None:
         self._values.pop(key, None)
 
+    def clear(self) -> None:
+        self._values.clear()
+
 
 class SiteMemory:
     __slots__ = ("evidence", "lang", "links", "links_depth", "novelty")
@@ -45,7 +49,7 @@ class SiteMemory:
     def __init__(self, evidence: "SiteEvidence | None") -> None:
         self.evidence = evidence
         self.lang: str | None = None
-        self.links = LinkMemory()
+        self.links: Recent[LinkMemory] = Recent(ORIGINS_KEPT)
         self.links_depth = 0  # of the deepest page that `links` has seen
         self.novelty = Novelty()
 

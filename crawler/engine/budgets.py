@@ -91,5 +91,5 @@ class Bandwidth:
             return True
         self._paid_until = max(self._paid_until, now() - 0.5) + (received - self._received) / self._rate
         self._received = received
-        average = (received + FIRST_GUESS_BYTES) / (requests + 1)
+        average = (received + FIRST_GUESS_BYTES) / (max(0, requests - in_flight) + 1)
         return self._paid_until + in_flight * average / self._rate <= now() + 0.5

@@ -49,7 +49,6 @@ class Dispatcher:
         self._frontier = frontier
         self._window = frontier.window
         self._client = client
-        self._network = network
         self._pool = pool
         self._budgets = budgets
         self._bandwidth = Bandwidth(settings.bandwidth)
@@ -86,7 +85,7 @@ class Dispatcher:
         self._soon = False
         if self._timer:
             self._timer.cancel()
-        if self.held_because or self._network.down_since:
+        if self.held_because:
             return
         try:
             while (has_room := self._has_room()) and (host := self._window.schedule.take(now())):
@@ -104,12 +103,11 @@ class Dispatcher:
         aged = now() - YOUNG_SECONDS
         while self._young and self._young[oldest := next(iter(self._young))] < aged:
             del self._young[oldest]
-        in_flight = len(self.turns)
         return (
             len(self._young) + self._pool.backlog < BACKLOG_PER_PROCESS * self._pool.size
             and len(self.outcomes) < MOST_UNWRITTEN
             and self._budgets.has_room()
-            and self._bandwidth.has_room(self._client.bytes_received, self.visitor.requests - in_flight, in_flight)
+            and self._bandwidth.has_room(self._client.bytes_received, self.visitor.requests, len(self.turns))
         )
 
     def _take_turn(self, host: Host) -> None:

@@ -92,6 +92,7 @@ class Session:
     async def _step(self) -> Ending | None:
         self._dispatcher.check()
         await self._write_outcomes()
+        await self._apply_commands()
         if now() - self._chores_at >= CHORE_SECONDS:
             await self._do_chores()
         await self._window.tend()
@@ -174,7 +175,6 @@ class Session:
         parts = self._parts
         self._chores_at = now()
         parts.pool.check()
-        await self._apply_commands()
         await parts.frontier.reopen_due()
         await self._window.rotate()
         self._dispatcher.operators.forget_idle(now())
@@ -219,6 +219,7 @@ class Session:
             self._has_new_labels |= isinstance(command, commands.SetLabels)
             if isinstance(command, commands.Pause):
                 self._paused = command.paused
+                await self._hold_or_go()
             if isinstance(command, commands.UseModel):
                 parts.pool.set_up(await analysis_setup(parts.folder, parts.settings, self._db))
             if now() > deadline:

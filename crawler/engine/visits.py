@@ -14,7 +14,7 @@ from blogtrawl.crawler.fetching.failures import Broken, Unreachable
 from blogtrawl.crawler.fetching.outages import NetworkWatch
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.crawler.frontier.host import MAX_CRAWL_DELAY, STRIKES_TO_GIVE_UP, Errand, Host, RobotsFile
+from blogtrawl.crawler.frontier.host import STRIKES_TO_GIVE_UP, Errand, Host, RobotsFile
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.formats.robots import Robots
 from blogtrawl.models.urls.sites import site_of
@@ -132,7 +132,7 @@ class Visitor:
         return response
 
     def _pause(self, host: Host) -> None:
-        delay = max(self._settings.delay, min(host.crawl_delay, MAX_CRAWL_DELAY))
+        delay = max(self._settings.delay, host.crawl_delay)
         host.ready_at = max(host.ready_at, now() + delay + host.slowdown)
 
     def _read_status(self, host: Host, row: UrlRow, response: Document, revisit: RevisitRow | None) -> Analysis:

@@ -58,8 +58,8 @@ class NetworkWatch:
             self._probe.cancel()
 
     async def _wait_for_network(self) -> None:
-        pause = 0.5
-        while not any(await asyncio.gather(*(self._answers(*witness) for witness in self.witnesses))):
+        began, pause = now(), 0.5
+        while not await self._any_answers() and self._up_at < began:
             if self.down_since is None:
                 self.down_since = now()
                 log.warning("No host that answered before can be reached. Waiting for the network.")
@@ -70,6 +70,9 @@ class NetworkWatch:
             self._back_at = now()
         self.down_since = self._probe = None
         self.heard()
+
+    async def _any_answers(self) -> bool:
+        return any(await asyncio.gather(*(self._answers(*witness) for witness in self.witnesses)))
 
     async def _answers(self, name: str, address: str, port: int) -> bool:
         with suppress(OSError, Refused):

@@ -82,8 +82,9 @@ class Host:
 
     @property
     def crawl_delay(self) -> float:
+        """One past the ceiling counts as none: it rules out the origin's URLs instead."""
         delays = [file.rules.delay or 0.0 for file in self.robots.values() if isinstance(file.rules, Robots)]
-        return max(delays, default=0.0)
+        return max((delay for delay in delays if delay <= MAX_CRAWL_DELAY), default=0.0)
 
     def hold(self, row: UrlRow, most: int) -> None:
         """Add a waiting URL to the lease. The worst go back to being only on disk."""

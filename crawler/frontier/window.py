@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from blogtrawl.crawler.clock import now
-from blogtrawl.crawler.frontier.host import MAX_CRAWL_DELAY, Errand, Host, RobotsFile
+from blogtrawl.crawler.frontier.host import Errand, Host, RobotsFile
 from blogtrawl.crawler.frontier.priority import host_priority
 from blogtrawl.crawler.frontier.schedule import Schedule
 from blogtrawl.crawler.settings import Settings
@@ -157,7 +157,7 @@ class Window:
             hosts[origin.partition("://")[2]].robots[origin] = RobotsFile(Robots(text), fetched_at)
         for host in hosts.values():
             # The last run may have asked it a moment before it was killed.
-            delay = max(self._settings.delay, min(host.crawl_delay, MAX_CRAWL_DELAY))
+            delay = max(self._settings.delay, host.crawl_delay)
             if delay:
                 host.ready_at = max(host.ready_at, self._last_run_at + delay)
             self.hosts[host.id] = self._touched[host.id] = host

@@ -1,0 +1,77 @@
+from urllib.parse import parse_qs, urlsplit
+
+from blogtrawl.crawler.frontier import candidates
+from tests.web import page, post
+
+
+def test_a_repeating_path_stops_within_a_few_dozen_requests(web, crawl):
+    site = web({"*": lambda request: page(request.path, "a/", "b/")})
+
+    status = crawl.run(site.url)
+
+    assert status.fates["trap"]
+    assert len(site.paths) < 60
+
+
+def test_an_endless_calendar_is_cut_when_it_shows_nothing_new(web, crawl):
+    def year(request):
+        number = int(request.path.partition("=")[2] or 2000)
+        return page(f"Events in {number}", f"/?year={number + 1}", text=f"There are no events in {number}.")
+
+    site = web({"*": year, "/robots.txt": ""})
+
+    assert crawl.run(site.url).fates["trap"] == 1
+    assert len(site.paths) < 60
+
+
+def test_tags_that_combine_without_end_are_cut_and_the_posts_kept(web, crawl):
+    tags = ["red", "green", "blue", "cats", "dogs", "fish", "rain", "snow"]
+
+    def tagged(request):
+        chosen = parse_qs(urlsplit(request.path).query).get("tags", [""])[0].split()
+        more = ["/list?tags=" + "+".join([*chosen, tag]) for tag in tags if tag not in chosen]
+        return page(f"Tagged {' '.join(chosen)}", *more, *posts, text=f"Posts tagged {' and '.join(chosen)}.")
+
+    posts = {f"/post-{n}": post(f"Post {n}") for n in range(5)}
+    site = web({"*": tagged, "/robots.txt": ""} | posts)
+
+    status = crawl.run(site.url)
+
+    assert status.posts == 5
+    assert len(site.paths) < 150
+
+
+def test_a_long_chain_of_real_pages_is_not_cut(web, crawl):
+    def chapter(request):
+        number = int(request.path.partition("=")[2] or 0)
+        return page(f"Chapter {number}", *([f"/?page={number + 1}"] if number < 79 else []))
+
+    assert crawl.run(web({"*": chapter, "/robots.txt": ""}).url).fates == {"stored": 80}
+
+
+def test_endless_subdomains_end_after_a_few_stale_pages():
+    parent = candidates.seed("http://a.example.org/")
+
+    assert candidates.linked("http://b.example.org/", parent, 0.5, stale=2).fate == "waiting"
+    assert candidates.linked("http://b.example.org/", parent, 0.5, stale=3).fate == "trap"
+    assert candidates.linked("http://a.example.org/next", parent, 0.5, stale=3).fate == "waiting"
+
+
+def test_a_pattern_that_gives_only_errors_is_given_up_and_others_go_on(web, crawl, monkeypatch):
+    monkeypatch.setattr("blogtrawl.crawler.frontier.yields.MISSES_PER_PATTERN", 20)
+    site = web({"/": page("Home", *(f"/dead/{n}" for n in range(900)), "/live"), "/live": post("Live")})
+
+    status = crawl.run(site.url)
+
+    assert status.posts == 1
+    assert status.fates["fruitless"] > 600
+
+
+def test_more_hosts_and_urls_than_the_window_holds_are_all_fetched(web, crawl, monkeypatch):
+    monkeypatch.setattr("blogtrawl.crawler.engine.run.HOSTS_PER_PROCESS", 3)
+    monkeypatch.setattr("blogtrawl.crawler.frontier.window.URLS_IN_MEMORY", 12)
+    monkeypatch.setattr("blogtrawl.crawler.frontier.window.TURN_SECONDS", 0.1)
+    sites = [web({"*": lambda request: page(request.path, *(f"/p{n}" for n in range(25)))}) for _ in range(8)]
+
+    assert crawl.run(*(site.url for site in sites), delay=0.02).pages == 8 * 26
+    assert all(len(site.paths) == 26 and min(site.gaps) >= 0.015 for site in sites)
