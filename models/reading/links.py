@@ -15,7 +15,7 @@ MAX_ITEM_CHARS = 200
 MAX_HEADING_CHARS = 100
 MAX_REL_CHARS = 50
 
-_REMEMBERED = 2048
+_REMEMBERED = 3000
 _HEAD_RELS = {"next": "next", "prev": "prev", "previous": "prev", "sitemap": "sitemap", "blogroll": "opml"}
 
 
@@ -65,20 +65,22 @@ def _new_anchors(reading: Reading, seen: set[int]) -> tuple[dict[str, Anchor], i
             continue
         href = joined(href, base)
         # These two forms mean the same all over a host, so a repeat is known without resolving it.
-        if href.startswith(("/", "https://", "http://")):
-            key = hash((origin, href, anchor.text))
-            if key in seen:
-                continue
-            seen.add(key)
+        spelling = hash((origin, href, anchor.text)) if href.startswith(("/", "https://", "http://")) else None
+        if spelling in seen:
+            continue
         try:
             url = normalise(href, base)
         except ValueError:
             bad += 1
             continue
-        key = hash((url, anchor.text))
-        if url is None or url == reading.url or key in seen:
+        if url is None or url == reading.url:
             continue
+        key = hash((url, anchor.text))
+        is_repeat = key in seen
         seen.add(key)
+        seen.add(spelling or key)
+        if is_repeat:
+            continue
         if url not in anchors or len(anchor.text) > len(anchors[url].text):
             anchors[url] = anchor
     return anchors, bad

@@ -34,6 +34,8 @@ def _row_separator(box: Box, previous: Box | None) -> str:
     bullet = "- " if box.tag == "li" else ""
     if previous is None or previous.tag not in _ROWS:
         return "\n\n" + bullet
+    if (box.tag in _CELLS) != (previous.tag in _CELLS):
+        return "\n\n" + bullet
     if box.tag in _CELLS and box.parent is previous.parent:
         return " | "
     return "\n" + bullet

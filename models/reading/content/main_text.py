@@ -8,8 +8,9 @@ from blogtrawl.models.reading.roles import AUTHOR, BODY, BYLINE, CAPTION, DATE, 
 
 _SHORT = 25  # characters; shorter lines are as likely to be labels as text
 _SENTENCE = 80
-_MAIN_SHARE = 0.8
-_BODY_SHARE = 0.4
+_MAIN_SHARE = 0.85
+_BODY_SHARE = 0.3
+_PARTS_OF_TEXT = frozenset({"p", "ul", "ol", "li", "dl", "pre", "blockquote", "table", "tbody", "tr"})
 _ABOUT_THE_POST = BYLINE | DATE | AUTHOR | CAPTION
 _SENTENCE_ENDS = tuple('.!?…。！？:”")؟।')
 
@@ -62,25 +63,24 @@ def _main_box(reading: Reading, total: list[int]) -> Box:
     if not whole:
         return reading.boxes[-1]
     heavy = [box for box in reading.boxes if total[box.end] - total[box.start] >= _BODY_SHARE * whole]
-    bodies = [box for box in heavy if box.roles & BODY]
-    if bodies and not _has_like(bodies[0], reading, total):
-        return bodies[0]
+    if body := next((box for box in heavy if box.roles & BODY), None):
+        return _with_its_like(body, reading, total)
     main = next(box for box in heavy if total[box.end] - total[box.start] >= _MAIN_SHARE * whole)
     while main.parent and main.tag in _PARTS_OF_TEXT:
         main = main.parent
     return main
 
 
-_PARTS_OF_TEXT = frozenset({"p", "ul", "ol", "li", "dl", "pre", "blockquote", "table", "tbody", "tr"})
-
-
-def _has_like(body: Box, reading: Reading, total: list[int]) -> bool:
-    """Page builders cut a post into several boxes of one class."""
-    return any(
-        (box.names == body.names or box.parent is body.parent) and total[box.end] - total[box.start] > _SENTENCE
-        for box in reading.boxes
-        if box.roles & BODY and box is not body
-    )
+def _with_its_like(body: Box, reading: Reading, total: list[int]) -> Box:
+    """Page builders cut a post into several boxes of one class. Some also repeat all of it for small screens."""
+    own = total[body.end] - total[body.start]
+    main = body
+    for box in reading.boxes:
+        if box.roles & BODY and (box.names == body.names or box.parent is body.parent):
+            weight = total[box.end] - total[box.start]
+            while weight > _SENTENCE and weight != own and main.parent and not main.start <= box.start < main.end:
+                main = main.parent
+    return main
 
 
 def text_lines(reading: Reading, start: int, end: int) -> list[int]:

@@ -3,18 +3,24 @@
 import re
 from collections.abc import Iterator
 
+from blogtrawl.models.reading.addresses import as_folder, is_archive, is_front_page
 from blogtrawl.models.reading.json_ld import name_of
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.models.reading.roles import TABLES
+from blogtrawl.models.reading.tree.bulk import collapse
 from blogtrawl.models.urls.sites import platform_of
 
 _MAX_AUTHOR_CHARS = 60
+_MAX_ITEMS = 50
 _BYLINE_REACH = 8  # lines from the title or the main text
 _MAX_REFRESH_SECONDS = 10
 _MAX_REFRESH_CHARS = 600  # a page that says more is a page in its own right
 
 _FEED_TYPES = frozenset(TABLES["feeds"]["types"].split())
-_GENERATORS = {word: platform for platform, words in TABLES["generators"].items() for word in words.split()}
+_ASSETS: dict[str, str] = TABLES["assets"]
+_GENERATORS: dict[str, str] = {
+    word: platform for platform, words in TABLES["generators"].items() for word in words.split()
+}
 _LEAD_INS = "|".join(re.escape(words.strip()) for words in TABLES["authors"]["lead_ins"].split("|"))
 _LEAD_IN = re.compile(rf"^\W*(?:{_LEAD_INS})\s?[\s:：]\s*", re.IGNORECASE)
 _NOT_NAMES = frozenset(TABLES["authors"]["not_names"].split())
@@ -31,7 +37,7 @@ def canonical_of(reading: Reading) -> str | None:
 
 def refresh_of(reading: Reading) -> str | None:
     """Where a page that is only a meta refresh leads."""
-    match = _REFRESH.match(reading.meta.get("refresh", ""))
+    match = _REFRESH.match(collapse(reading.meta.get("refresh", "")))
     if not match or int(match[1]) > _MAX_REFRESH_SECONDS or len(reading.visible) > _MAX_REFRESH_CHARS:
         return None
     target = reading.resolve(match[2])
@@ -43,14 +49,17 @@ def feed_links(reading: Reading) -> Iterator[str]:
     for attributes in reading.head_links:
         kind = attributes.get("type")
         url = reading.resolve(attributes.get("href")) if kind and kind.lower() in _FEED_TYPES else None
-        if url and not _is_comments_feed(url, reading.url):
+        if url and not _is_comments_feed(url, reading):
             yield url
 
 
-def _is_comments_feed(url: str, page: str) -> bool:
-    # WordPress gives each post a feed of its comments at the post's address.
-    is_own = page.count("/") > 4 and url.rstrip("/") == page.rstrip("/") + "/feed"
-    return is_own or "/comments/" in url or "comments-rss" in url
+def _is_comments_feed(url: str, reading: Reading) -> bool:
+    if "/comments/" in url or "comments-rss" in url or "withcomments" in url:
+        return True
+    # WordPress gives each post and page a feed of its comments, under its own address.
+    page, content = reading.url, reading.content
+    is_below = as_folder(url) == as_folder(page) + "feed/" or ("feed=" in url and "&p=" in url)
+    return is_below and not (content.listed or is_front_page(page) or is_archive(page))
 
 
 def platform_used(reading: Reading) -> str | None:
@@ -61,7 +70,7 @@ def platform_used(reading: Reading) -> str | None:
         if word in _GENERATORS:
             return _GENERATORS[word]
     assets = " ".join(reading.scripts + [link.get("href") or "" for link in reading.head_links])
-    return next((platform for part, platform in TABLES["assets"].items() if part in assets), None)
+    return next((platform for part, platform in _ASSETS.items() if part in assets), None)
 
 
 def author_of(reading: Reading) -> str | None:
@@ -70,7 +79,7 @@ def author_of(reading: Reading) -> str | None:
 
 
 def _author_candidates(reading: Reading) -> Iterator[str]:
-    for item in reading.json_ld:
+    for item in reading.json_ld[:_MAX_ITEMS]:
         if "author" in item:
             yield name_of(item["author"], reading.json_ld) or ""
     if reading.main_lines:

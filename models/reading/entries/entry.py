@@ -123,7 +123,8 @@ class EntryReader:
     def _invitation(self, head: Head, url: str | None) -> Anchor | None:
         """A link at the entry's end that leads on to the rest."""
         for anchor in self.anchors_in(head.after, head.end)[-2 * _MAX_LINKS_TRIED :]:
-            if anchor.roles & MORE or anchor.box.roles & MORE or "#more" in anchor.href:
+            is_alone = anchor.box.end - anchor.box.start == 1 and not anchor.box.roles & BODY
+            if anchor.roles & MORE or (is_alone and anchor.box.roles & MORE) or "#more" in anchor.href:
                 return anchor
             if anchor.text.endswith(_CUT_OFF) or is_invitation(anchor.text):
                 target = self.reading.resolve(anchor.href)

@@ -1,7 +1,7 @@
 """Choosing the runs that are a page's entries."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ from blogtrawl.storage.records import Entry
 
 _LEAST_SHARE = 0.12  # of the main column's text
 _UNDATED_SHARE = 0.4
+_MAX_RUNS = 12  # of each kind
 _SURE = 1.2  # a score for each entry that only dated titles with addresses reach
 _SHORTEST_TITLES = 8  # characters, on average; shorter links are terms and numbers
 
@@ -89,13 +90,13 @@ class _Lister:
         linked = [run for run in headings if run[0].anchor]
         unlinked = [run for run in headings if not run[0].anchor]
         sure = bytearray(len(self.reading.lines))
-        for run in sorted(linked, key=len, reverse=True):
+        for run in _longest(linked):
             if not _is_within(sure, run) and (choice := self.consider(run)):
                 if len(run) > 1 and choice.score >= _SURE * len(run):
                     _mark(sure, run)
                 yield choice
         left = {line: on_line for line, on_line in anchors.items() if not sure[line]}
-        for run in chain(link_runs(self.reading, left), unlinked, box_runs(self.reading)):
+        for run in chain(_longest(link_runs(self.reading, left)), _longest(unlinked), _longest(box_runs(self.reading))):
             if not _is_within(sure, run) and (choice := self.consider(run)):
                 yield choice
 
@@ -204,6 +205,11 @@ class _Lister:
                 taken.append(choice)
                 _mark(used, choice.run)
         return taken
+
+
+def _longest(runs: Iterable[Run]) -> list[Run]:
+    """Trying a run may take a pass over all the lines, so only so many are tried."""
+    return sorted(runs, key=len, reverse=True)[:_MAX_RUNS]
 
 
 def _is_within(lines: bytearray, run: Run) -> bool:

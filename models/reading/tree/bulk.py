@@ -11,7 +11,7 @@ _CHARS_BESIDE_A_LINK = 6  # a count or an arrow, but not a date
 def collapse(text: str) -> str:
     """The text with single spaces only. Most text needs no splitting, which costs more than finding that out."""
     text = text.strip()
-    if "\n" in text or "  " in text or "\t" in text or "\xa0" in text:
+    if "\n" in text or "  " in text or "\t" in text or "\xa0" in text or "\r" in text:
         return " ".join(text.split())
     return text
 

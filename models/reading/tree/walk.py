@@ -36,6 +36,7 @@ _SPECIAL = _STAMPED | _AROUND | HEADING | CODE
 _RARE_ATTRIBUTES = frozenset({"role", "itemprop", "itemtype", "style", "hidden"})
 _MAX_STAMP_LINES = 4
 _MAX_STAMP_CHARS = 200
+_LONGEST_NOTICE = 500
 _LONGEST_LEAD_IN = len("Author:")  # past an author's name come a job title and a biography
 _MAX_FALSE_MENUS = 20  # each costs a search of its subtree
 
@@ -229,6 +230,11 @@ class _Walker:
             stamps = self.reading.dates if roles & DATE else self.reading.authors
             stamps.append(Stamp(text, value, f"{names} {attributes.get('itemprop') or ''}", line))
 
+    def without_scripts(self, node: LexborNode, element: _Element, depth: int) -> None:
+        """Most <noscript>s hold a picture or a notice, but some pages show their text nowhere else."""
+        if len(node.text_lexbor()) > _LONGEST_NOTICE:
+            self.block(node, element, depth)
+
     def line_break(self, node: LexborNode, element: _Element, depth: int) -> None:
         if self.pieces:
             self.end_line()
@@ -250,6 +256,7 @@ _METHODS: dict[str, Callable[[_Walker, LexborNode, _Element, int], None] | None]
     **dict.fromkeys(TABLES["elements"]["skipped"].split()),
     **dict.fromkeys(READERS, _Walker.declaration),
     "a": _Walker.link,
+    "noscript": _Walker.without_scripts,
     "br": _Walker.line_break,
     "hr": _Walker.line_break,
     "frame": _Walker.frame,
