@@ -18,6 +18,7 @@ from blogtrawl.models.text.stamps import parse_stamp, url_month
 ABOVE_TITLE = 6
 BELOW_TITLE = 12
 AROUND_END = 8
+HEAD_LINES = 3  # above the text of a post that shows no title
 FOR_ORDER = 2000
 
 MOST_STAMPS = 200
@@ -28,6 +29,7 @@ LONGEST_BYLINE = 250
 LONGEST_PLAIN_BYLINE = 80  # besides the date, where neither markup nor a word such as "posted" marks the line
 
 # A date's cost is its distance in lines from the title or the text, plus these. The cheapest wins.
+ABOVE_TEXT = 4
 AT_END = 12
 IN_TITLE = 14
 UNMARKED = 3
@@ -71,20 +73,24 @@ def page_order(reading: Reading, lang: str | None) -> Order | None:
 def _line_costs(reading: Reading) -> dict[int, int]:
     """The lines worth searching, each with the cost of its place."""
     main, title, places = reading.main_lines, reading.title_line, reading.places
-    if title is None or (main and title > main[-1]):
-        title = main[0] - 1 if main else 0
-    first, last = (main[0], main[-1]) if main else (title, title)
-    post = _post_lines(reading)
+    first, last = (main[0], main[-1]) if main else (title or 0, title or 0)
+    if title is None or title > last:
+        title = first - 1
+        head = [line for line in range(max(0, first - HEAD_LINES), first) if not _is_beside_link(reading, line)]
+    else:
+        head = list(range(title, min(first, title + BELOW_TITLE + 1)))
     costs = {line: AT_END + abs(line - last) for line in range(last - AROUND_END // 2, last + AROUND_END + 1)}
-    costs |= {line: 4 + abs(first - line) for line in range(first - ABOVE_TITLE, first + 2)}
+    costs |= {line: ABOVE_TEXT + abs(first - line) for line in range(first - ABOVE_TITLE, first + 2)}
     for line in range(title - ABOVE_TITLE, title + BELOW_TITLE + 1):
         cost = line - title if line >= title else title - line + 1
         costs[line] = min(cost, costs.get(line, cost))
+    # Themes put a byline in an <aside> or a <footer>, so such lines count at the head of the post and inside its box.
+    post = _post_lines(reading)
     return {
         line: cost
         for line, cost in costs.items()
         if 0 <= line < len(places)
-        and (places[line] == "main" or title <= line < first or (line in post and places[line] != "comments"))
+        and (places[line] == "main" or line in head or (line in post and places[line] != "comments"))
     }
 
 
@@ -119,12 +125,17 @@ def _may_stand_apart(reading: Reading, stamp: Stamp, line: int) -> bool:
         return False
     if place == "main" and "publish" in stamp.names.lower():
         return True
-    neighbours = reading.lines[max(0, line - 1) : line + 2]
-    beside_link = reading.lines[line].link_chars > SHORTEST_TITLE or any(
-        near.link_chars >= len(near.text) > SHORTEST_TITLE for near in neighbours
-    )
     under_text = bool(reading.main_lines) and line - reading.main_lines[-1] <= AROUND_END
-    return len(reading.dates) <= 2 and not beside_link and (place != "footer" or (under_text and bool(stamp.value)))
+    if place == "footer" and not (under_text and stamp.value):
+        return False
+    return len(reading.dates) <= 2 and not _is_beside_link(reading, line)
+
+
+def _is_beside_link(reading: Reading, line: int) -> bool:
+    if reading.lines[line].link_chars > SHORTEST_TITLE:
+        return True
+    neighbours = reading.lines[max(0, line - 1) : line + 2]
+    return any(near.link_chars >= len(near.text) > SHORTEST_TITLE for near in neighbours)
 
 
 def _cue_of(stamp: Stamp, line: str) -> Cue | None:
