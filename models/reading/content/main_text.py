@@ -88,7 +88,7 @@ def text_lines(reading: Reading, start: int, end: int) -> list[int]:
     lines, places = reading.lines, reading.places
     kept = [index for index in range(start, end) if places[index] == "main"]
     kept = _before_closing(lines, kept)
-    kept = [index for index in kept if not _is_aside(lines[index])]
+    kept = [index for index in kept if len(lines[index].text) > 2 * _SENTENCE or not _is_aside(lines[index])]
     return _trimmed(lines, kept)
 
 
@@ -108,8 +108,6 @@ def _before_closing(lines: list[Line], kept: list[int]) -> list[int]:
 def _is_aside(line: Line) -> bool:
     box = line.box
     roles = box.roles | (box.parent.roles if box.parent else 0)
-    if len(line.text) > 2 * _SENTENCE:
-        return False
     if roles & _ABOUT_THE_POST and not roles & BODY:
         return True
     if not line.link_chars and len(line.text) > _SHORT:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from html import unescape
 
 from blogtrawl.models.reading.addresses import as_folder, is_front_page
@@ -62,6 +63,7 @@ def _tidy(text: str) -> str:
     return collapse(unescape(text[:MAX_TITLE_CHARS]))
 
 
+@lru_cache(maxsize=1024)  # a site's name and the headings of its side columns come on every page
 def _letters(text: str) -> str:
     """Themes change quotes, dashes and case between the head and the heading."""
     return _NOT_LETTERS.sub("", text).lower()

@@ -1,7 +1,6 @@
 """The date of each entry on an index page: its own, its address's, or that of a heading above it."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 
 from blogtrawl.models.reading.entries.runs import Head, Run
@@ -11,13 +10,14 @@ from blogtrawl.models.text.dates import Order, find_day, written_dates
 from blogtrawl.models.text.stamps import parse_stamp, url_date, url_month
 
 _MAX_DATE_LINE = 160
+_MAX_LINE = 400  # with a title in it
 _MAX_HEADER_LINE = 50
 _WEEKDAY_AND_TIME = 12  # characters
 _SHORTEST_DATE = 6
 _LEAP_YEAR = 2020
 _NEAR = 4  # lines from the title, or from the entry's end
 _EDITED = re.compile(r"modif|updat|edit|lastmod", re.IGNORECASE)
-_DIGIT = re.compile(r"\d")
+_DIGIT = re.compile(r"[\d月]")
 _YEAR = re.compile(r"(?<![\d/.-])(?:19|20)\d\d(?![\d/-])")
 _MONTH_AND_DAY = re.compile(r"\W*(\d\d?)\s?[/.月월]\s?(\d\d?)\b[日일]?")
 
@@ -34,6 +34,12 @@ class Dater:
             self.stamps.setdefault(stamp.line, []).append(stamp)
         self.page_year = _year_in(reading.content.title or "")
 
+    @cached_property
+    def _with_figures(self) -> set[int]:
+        """The lines that may hold a date. Many runs ask about the same lines."""
+        found = {at for at, line in enumerate(self.lines) if len(line.text) < _MAX_LINE and _DIGIT.search(line.text)}
+        return found | self.stamps.keys()
+
     def dates_of(self, run: Run, urls: list[str | None], is_flat: bool) -> list[str | None]:
         if is_flat and run[0].start and self.is_header(run[0].start - 1):
             self._hand_headers_on(run)
@@ -42,7 +48,7 @@ class Dater:
         since = max(0, run[0].start - _NEAR)
         for head, url in zip(run, urls, strict=True):
             for index in range(since, head.line):
-                if len(text := self.lines[index].text) <= _MAX_HEADER_LINE:
+                if index in self._with_figures and len(text := self.lines[index].text) <= _MAX_HEADER_LINE:
                     year = _year_in(text) or year
                     if index < head.start and self.is_header(index):
                         header = self._on_line(index, "")
@@ -53,14 +59,15 @@ class Dater:
 
     def own_date(self, head: Head, url: str | None, year: int | None) -> str | None:
         title = head.anchor.text if head.anchor and head.after - head.line == 1 else ""
-        for index in _likely_lines(head):
+        lines = [index for index in _likely_lines(head) if index in self._with_figures]
+        for index in lines:
             if found := self._on_line(index, title if index == head.line else ""):
                 return found
         if url and (found := url_date(url)):
             return found
         if url and (month := url_month(url)):
             year = int(month[:4])
-        return self._without_year(head, title, year) if year else None
+        return self._without_year(lines, title, year) if year and lines else None
 
     def may_be_dated(self, head: Head, href: str | None) -> bool:
         """A quick look at one entry, before a whole run is dated."""
@@ -121,11 +128,11 @@ class Dater:
         found = written_dates(text, self.lang)
         return self._written(text) if found and (found[0].start < 3 or found[0].end > len(text) - 3) else None
 
-    def _without_year(self, head: Head, title: str, year: int) -> str | None:
-        for index in _likely_lines(head):
+    def _without_year(self, lines: list[int], title: str, year: int) -> str | None:
+        for index in lines:
             texts = [stamp.text for stamp in self.stamps.get(index, ())]
             text = self.lines[index].text
-            texts += text.split(title, 1) if title and index == head.line else [text]
+            texts += text.split(title, 1) if title else [text]
             for text in texts:
                 if 2 < len(text) <= _MAX_HEADER_LINE and (found := self._day(text.strip(" ([–—-·|,"), year)):
                     return found
@@ -139,14 +146,15 @@ class Dater:
         return find_day(text, year, self.lang)
 
 
-def _likely_lines(head: Head) -> Iterator[int]:
+def _likely_lines(head: Head) -> list[int]:
     """The title's own line if it holds more, the lines above it and below it, and the entry's last."""
-    if head.anchor:
-        yield from range(head.line, head.after)
-    yield from range(head.line - 1, max(head.start, head.line - _NEAR) - 1, -1)
     below = min(head.end, head.after + _NEAR)
-    yield from range(head.after, below)
-    yield from range(head.end - 1, max(below, head.end - _NEAR) - 1, -1)
+    return [
+        *range(head.line, head.after if head.anchor else head.line),
+        *range(head.line - 1, max(head.start, head.line - _NEAR) - 1, -1),
+        *range(head.after, below),
+        *range(head.end - 1, max(below, head.end - _NEAR) - 1, -1),
+    ]
 
 
 def _is_edit(stamp: Stamp) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import NamedTuple
 
 from blogtrawl.models.reading.addresses import is_archive, is_front_page
@@ -23,14 +23,13 @@ from blogtrawl.models.reading.entries.runs import (
 )
 from blogtrawl.models.reading.entries.sign_offs import is_signed, signed_entries
 from blogtrawl.models.reading.records import Anchor, Reading
-from blogtrawl.models.reading.roles import AUTHOR, DATE
+from blogtrawl.models.reading.roles import AUTHOR, DATE, TITLE
 from blogtrawl.models.urls.sites import host_of
 from blogtrawl.storage.records import Entry
 
 _LEAST_SHARE = 0.12  # of the main column's text
 _UNDATED_SHARE = 0.4
 _MAX_RUNS = 12  # of each kind
-_SURE = 1.2  # a score for each entry that only dated titles with addresses reach
 _SHORTEST_TITLES = 8  # characters, on average; shorter links are terms and numbers
 
 
@@ -86,19 +85,27 @@ class _Lister:
 
     def choices(self, anchors: dict[int, list[Anchor]]) -> Iterator[_Choice]:
         """The likeliest runs are tried first, and nothing inside sure entries is tried at all."""
-        headings = list(heading_runs(self.reading, anchors))
-        linked = [run for run in headings if run[0].anchor]
-        unlinked = [run for run in headings if not run[0].anchor]
         sure = bytearray(len(self.reading.lines))
-        for run in _longest(linked):
-            if not _is_within(sure, run) and (choice := self.consider(run)):
-                if len(run) > 1 and choice.score >= _SURE * len(run):
-                    _mark(sure, run)
+        for run in self.runs(anchors, sure):
+            if not (sure[run[0].line] and sure[run[-1].line]) and (choice := self.consider(run)):
+                if self.is_sure(choice):
+                    _mark(sure, choice.run)
                 yield choice
-        left = {line: on_line for line, on_line in anchors.items() if not sure[line]}
-        for run in chain(_longest(link_runs(self.reading, left)), _longest(unlinked), _longest(box_runs(self.reading))):
-            if not _is_within(sure, run) and (choice := self.consider(run)):
-                yield choice
+
+    def runs(self, anchors: dict[int, list[Anchor]], sure: bytearray) -> Iterator[Run]:
+        headings = list(heading_runs(self.reading, anchors))
+        yield from _longest(run for run in headings if run[0].anchor)
+        yield from _longest(run for run in headings if not run[0].anchor)
+        yield from _longest(link_runs(self.reading, {line: anchors[line] for line in anchors if not sure[line]}))
+        yield from _longest(box_runs(self.reading))
+
+    def is_sure(self, choice: _Choice) -> bool:
+        """Headings over groups of entries pass for entries too, but are neither links to posts nor named as titles."""
+        first = choice.run[0]
+        if not is_titled(first) or not all(choice.dates) or not all(choice.urls):
+            return False
+        signs = (first.anchor is not None, bool(first.box.roles & TITLE), len(choice.run) > 1)
+        return sum(signs) >= 2
 
     def share(self, start: int, end: int) -> float:
         return (self.chars[end] - self.chars[start]) / (self.chars[-1] or 1)
@@ -210,10 +217,6 @@ class _Lister:
 def _longest(runs: Iterable[Run]) -> list[Run]:
     """Trying a run may take a pass over all the lines, so only so many are tried."""
     return sorted(runs, key=len, reverse=True)[:_MAX_RUNS]
-
-
-def _is_within(lines: bytearray, run: Run) -> bool:
-    return bool(lines[run[0].line] and lines[run[-1].line])
 
 
 def _mark(lines: bytearray, run: Run) -> None:

@@ -136,7 +136,8 @@ class _Walker:
         start = len(self.lines)
         outer, was_around = self.box, self.is_around
         box = self.box = Box(element.tag, names, roles, outer, start)
-        if not ((roles & _SPECIAL or was_around) and self.enter(node, box, attributes)):
+        is_special = roles and roles & _SPECIAL
+        if not ((is_special or (was_around and box.tag == "ul")) and self.enter(node, box, attributes)):
             self.children(node.first_child, depth)
             if self.pieces:
                 self.end_line()
@@ -144,7 +145,7 @@ class _Walker:
         box.end = end = len(self.lines)
         if end > start:
             self.reading.boxes.append(box)
-            if roles & _SPECIAL:
+            if is_special:
                 self.leave(box, attributes)
 
     def enter(self, node: LexborNode, box: Box, attributes: Attributes) -> bool:

@@ -16,7 +16,8 @@ from blogtrawl.storage.sources import read_documents
 BASELINE = json.loads(Path(__file__).with_name("baseline.json").read_text())
 
 PIECES = [
-    *[f"<{tag}>" for tag in "div p li h1 h2 article nav aside pre td table time frameset noscript form br".split(" ")],
+    *[f"<{tag}>" for tag in ("div", "p", "li", "h1", "h2", "article", "nav", "aside", "pre", "td", "table", "time")],
+    "<frameset>", "<noscript>", "<form>", "<br>",
     *[f"</{tag}>" for tag in ("div", "a", "h2", "article", "pre", "time")],
     *[f'<div class="{names}">' for names in ("date", "author", "entry-content", "post", "comments", "title")],
     *[f'<a href="{href}">' for href in ("/2019/07/04/a", "/b", "#c1", "http://[", "", "../d")],

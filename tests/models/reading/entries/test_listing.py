@@ -20,19 +20,28 @@ def summary(entries):
 
 
 LAYOUTS = {
-    "articles": ('<article><h2><a href="{href}">{title}</a></h2><time datetime="2019-07-{day}"></time>{text}</article>', "{}"),
+    "articles": (
+        '<article><h2><a href="{href}">{title}</a></h2><time datetime="2019-07-{day}"></time>{text}</article>',
+        "{}",
+    ),
     "date at the foot": ('<div><h2><a href="{href}">{title}</a></h2>{text}<p>Posted on {day} July 2019</div>', "{}"),
     "flat, date below": ('<h2><a href="{href}">{title}</a></h2><p>July {day}, 2019</p>{text}', "<div>{}</div>"),
     "flat, date above": ('<h4>July {day}, 2019</h4><h2><a href="{href}">{title}</a></h2>{text}', "<div>{}</div>"),
     "title list": ('<li>2019-07-{day} » <a href="{href}">{title}</a>', "<ul>{}</ul>"),
-    "list with tags": ('<li><a href="/tag/misc/">Miscellaneous</a> <a href="{href}">{title}</a> {day}.07.2019', "<ul>{}</ul>"),
+    "list with tags": (
+        '<li><a href="/tag/misc/">Miscellaneous</a> <a href="{href}">{title}</a> {day}.07.2019',
+        "<ul>{}</ul>",
+    ),
     "year heading": ('<li><span>Jul {day}</span> <a href="{href}">{title}</a>', "<h2>2019</h2><ul>{}</ul>"),
     "definitions": ('<dt>{day} July 2019<dd><a href="{href}">{title}</a>', "<dl>{}</dl>"),
     "table": ('<tr><td>2019/7/{day}<td><a href="{href}">{title}</a>', "<table>{}</table>"),
     "cards": ('<a href="{href}"><div><h3>{title}</h3><p>2019年7月{day}日</p></div></a>', "<div>{}</div>"),
     "overlay links": ('<article><h2>{title}</h2><footer>{day} июля 2019</footer><a href="{href}"></a></article>', "{}"),
-    "signed off": ('<p>July {day}, 2019<p><b>{title}</b>{text}<p>posted at <a href="{href}">9:41 PM</a>', "<table><td>{}</table>"),
-}  # fmt: skip
+    "signed off": (
+        '<p>July {day}, 2019<p><b>{title}</b>{text}<p>posted at <a href="{href}">9:41 PM</a>',
+        "<table><td>{}</table>",
+    ),
+}
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
