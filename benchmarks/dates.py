@@ -1,7 +1,7 @@
 """Score a post's publication date and its language.
 
     mkdir sites && tar -xf DATA/sites.tar.xz -C sites
-    python -m benchmarks.dates DATA sites
+    python benchmarks/dates.py DATA sites
 
 Dates are compared with posts-gold.jsonl (exactly) and with the saved sites' feeds (within a day, for time zones).
 The rules were developed on the sites of folds 0 to 2, so folds 3 and 4 are reported apart.
@@ -11,16 +11,18 @@ import argparse
 import csv
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from benchmarks.labelled import fold_of, labelled_pages
+from labelled import fold_of, labelled_pages
+
 from blogtrawl.models.formats.listings import read_listing
 from blogtrawl.models.reading.page import read_page
 from blogtrawl.models.text.language import language_code
-from blogtrawl.storage.records import Document, Refused
+from blogtrawl.storage.records import Document, Entry, Refused
 
 DEVELOPMENT_FOLDS = 3
 POSTS_PER_SITE = 20
@@ -64,19 +66,21 @@ def against_feeds(sites: Path, rows: Rows) -> Outcomes:
 
 def feed_dates(host: Path, rows: Rows) -> Iterator[tuple[str, str]]:
     """Each saved post that a feed of the host lists, with the feed's date for it."""
+    for _, entry in feed_entries(host, rows):
+        stem = host.name + unquote(urlsplit(entry.url or "").path)
+        for name in (stem, stem.rstrip("/") + "/index.html", stem + ".html"):
+            if entry.published and name in rows and rows[name]["label"] == "post":
+                yield name, entry.published
+
+
+def feed_entries(host: Path, pages: Container[str]) -> Iterator[tuple[str, Entry]]:
+    """The entries of the host's feeds, each with its feed's file. Any file that is not a page may be a feed."""
     for path in sorted(host.rglob("*")):
         file = path.relative_to(host.parent).as_posix()
-        if file in rows or not path.is_file() or path.suffix == ".gz":
-            continue
-        try:
-            listing = read_listing(saved(host.parent, file))
-        except Refused:
-            continue
-        for entry in listing.entries if listing else ():
-            stem = host.name + unquote(urlsplit(entry.url or "").path)
-            for name in (stem, stem.rstrip("/") + "/index.html", stem + ".html"):
-                if entry.published and name in rows and rows[name]["label"] == "post":
-                    yield name, entry.published
+        if file not in pages and path.is_file() and path.suffix != ".gz":
+            with suppress(Refused):
+                listing = read_listing(saved(host.parent, file))
+                yield from ((file, entry) for entry in (listing.entries if listing else ()))
 
 
 def against_site_language(sites: Path, rows: Rows) -> Outcomes:
