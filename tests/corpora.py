@@ -45,7 +45,7 @@ def page(url, kind=None, *, text=None, title="A title", published=None, listed=(
         "length": len(text),
         "heuristic_label": label,
         "heuristic_kind": kind,
-        "heuristic_rule": "a-rule",
+        "heuristic_rule": "feed" if is_feed else "a-rule",
         "promising": bool(kind),
     }
     wishes = {"noindex": False, "noai": False, "tdm_reserved": False, "content_signal": None, "licence": None}
@@ -55,7 +55,7 @@ def page(url, kind=None, *, text=None, title="A title", published=None, listed=(
     ]
     return PackedPage(
         PageRow(**row | wishes | columns),
-        SiteRow(name_id(site), site, title, url if is_feed else None, None, FETCHED_AT),
+        SiteRow(name_id(site), site, title, "http://dead.link/feed" if is_feed else None, None, FETCHED_AT),
         entries,
         pack_content(content),
         DICTIONARY.pack(Source(f"<html><body><p>{text}</p></body></html>".encode(), list(headers), 200, [])),
@@ -69,8 +69,8 @@ def post(url, **details):
     return page(url, "post", **details)
 
 
-def entry(url, text="A listed text", complete=True, published=None):
-    return Entry(url, "A listed title", published, text, complete)
+def entry(url, text="A listed text", complete=True, published=None, title="A listed title"):
+    return Entry(url, title, published, text, complete)
 
 
 def store(path, *pages):

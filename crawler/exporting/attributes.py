@@ -19,7 +19,7 @@ def learn_attributes(corpus: Corpus) -> PaperAttributes:
     """Term lists and hosts, from pages spread evenly over the corpus."""
     observations, is_blog = [], []
     for page, source in islice(corpus.pages_with_sources(), 0, None, ceil(corpus.size / SAMPLE_PAGES) or 1):
-        observations.append(_observe(page, source))
+        observations.append(observe_page(page, source))
         is_blog.append(page.label == "blog")
     return PaperAttributes.learn(observations, is_blog)
 
@@ -27,11 +27,11 @@ def learn_attributes(corpus: Corpus) -> PaperAttributes:
 def attribute_rows(
     attributes: PaperAttributes, pages: Iterable[tuple[PageRecord, Source]]
 ) -> Iterator[tuple[PageRecord, Sequence[float]]]:
-    observed = ((page, _observe(page, source)) for page, source in pages)
+    observed = ((page, observe_page(page, source)) for page, source in pages)
     while batch := list(islice(observed, BATCH_PAGES)):
         records, observations = zip(*batch, strict=True)
         yield from zip(records, attributes.rows(observations).tolist(), strict=True)
 
 
-def _observe(page: PageRecord, source: Source) -> Observation:
+def observe_page(page: PageRecord, source: Source) -> Observation:
     return observe(read_page(Document(page.url, source.body, source.headers)))

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+from blogtrawl.models.detector.model import PageModel
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.rounds import read_models, read_round
 
 
 def model_scores(folders: Sequence[Folder]) -> dict[str, dict[str, float]]:
     """By version: the shipped model's scores, and the accuracy with which each of a crawl's own was promoted."""
-    scores = {}
+    shipped = PageModel.load()
+    scores = {shipped.version: shipped.scores}
     for folder in folders:
         with folder.control() as control:
             for model in read_models(control).values():

@@ -120,7 +120,7 @@ def _write_sources(file: IO[bytes], summary: Summary, corpus: Corpus, progress: 
     else:
         from blogtrawl.storage.export.formats.warc import write_warc
 
-        write_warc(file, pages, Path(summary.output).name, gzipped=summary.format == "warc.gz")
+        write_warc(file, pages, Path(summary.output).name, summary.format)
 
 
 def _write_folder(place: Path, format: str, corpus: Corpus, progress: Progress | None) -> None:

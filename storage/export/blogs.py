@@ -2,9 +2,11 @@
 
 import sqlite3
 from collections.abc import Iterator
+from typing import Any
 
 from blogtrawl.storage.export.records import BlogRecord
 from blogtrawl.storage.ids import public_id
+from blogtrawl.storage.packing import unpack_content
 
 _COMMONEST = """
     SELECT site_id, {0}, max(times)
@@ -26,26 +28,29 @@ _BLOGS = f"""
     author_types AS ({_COMMONEST.format("author_type")}),
     -- The index page with the shortest address, or else such a post, and the share of the blog that lies under it.
     shortest AS MATERIALIZED (
-        SELECT site_id, url AS front, kind = 'index' AS is_index, min(length(url) + (kind = 'post') * 1e6)
+        SELECT site_id, key AS front_key, url AS front, min(length(url) + (kind = 'post') * 1e6),
+               kind = 'index' AND url NOT GLOB '*://*/[0-9]*' AS may_be_home  -- /2021/ and /page/2 are archives
         FROM pages WHERE kind NOT NULL GROUP BY site_id
     ),
     fronts AS (
-        SELECT site_id, front, is_index AND avg(instr(url, front) = 1) >= 0.5 AS is_home
+        SELECT site_id, front_key, front, may_be_home AND avg(instr(url, front) = 1) >= 0.5 AS is_home
         FROM pages CROSS JOIN shortest USING (site_id) WHERE kind NOT NULL GROUP BY site_id
     )
-    SELECT id, front, is_home, name, title, feed, platform, lang, author_type, posts, entries, first, latest,
+    SELECT id, front, is_home, content, name, title, feed, platform, lang, author_type, posts, entries, first, latest,
            (SELECT group_concat(target.name, ' ') FROM site_links CROSS JOIN sites AS target ON target.id = target_id
             WHERE source_id = sites.id AND target_id != source_id AND +target_id IN (SELECT site_id FROM blog))
-    FROM blog JOIN sites ON id = site_id JOIN fronts USING (site_id)
+    FROM blog JOIN sites ON id = site_id JOIN fronts USING (site_id) JOIN bodies ON key = front_key
     LEFT JOIN langs USING (site_id) LEFT JOIN author_types USING (site_id)
     ORDER BY name
 """
 
 
 def read_blogs(database: sqlite3.Connection) -> Iterator[BlogRecord]:
-    for site_id, front, is_home, site, *facts, targets in database.execute(_BLOGS):
+    for site_id, front, is_home, content, site, title, *facts, targets in database.execute(_BLOGS):
         url = front if is_home else _root(front, site)
-        yield BlogRecord(*(public_id(site_id), url, site, *facts, sorted((targets or "").split())))
+        title = unpack_content(content).site_title or title
+        fields: list[Any] = [public_id(site_id), url, site, title, *facts, sorted((targets or "").split())]
+        yield BlogRecord(*fields)
 
 
 def _root(url: str, site: str) -> str:

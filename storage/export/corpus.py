@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+from blogtrawl.storage.export.batching import with_contents
 from blogtrawl.storage.export.blogs import read_blogs
 from blogtrawl.storage.export.filters import Filters, check_fit
 from blogtrawl.storage.export.masking import mask_content, mask_link, mask_text
@@ -35,7 +36,7 @@ _PAGES = """
 
 # One row for a page and all the entries taken from it. SQLite spells ids and times several times faster than Python.
 _ENTRIES = f"""
-    SELECT group_concat(printf('%016x%d', chosen.id, position)), content, printf('%016x', pages.id), url, site,
+    SELECT content, group_concat(printf('%016x%d', chosen.id, position)), printf('%016x', pages.id), url, site,
            strftime('{TIME_FORMAT}', CAST(fetched_at AS INTEGER), 'unixepoch'), kind, score, label_source, model,
            heuristic_label, heuristic_kind, heuristic_rule, promising, lang, author_type, spam,
            noindex, noai, tdm_reserved, content_signal, licence
@@ -62,12 +63,7 @@ class Corpus:
         self.folders = folders
         self.unit = unit
         self.filters = filters
-        snapshot = Snapshot(
-            folders,
-            filters,
-            bodies="none" if unit == "blogs" else "sources" if with_sources else "content",
-            of_blogs=unit in ("entries", "blogs"),
-        )
+        snapshot = Snapshot(folders, unit, filters, with_sources)
         self.settings = snapshot.settings
         self._database = snapshot.database
         self._dictionary = lru_cache(maxsize=64)(self._load_dictionary)
@@ -88,8 +84,8 @@ class Corpus:
             yield self._page(row), source
 
     def entries(self) -> Iterator[EntryRecord]:
-        for row in self._database.execute(_ENTRIES):
-            yield from _entries_of(row, self._content(row[1]))
+        for row, content in with_contents(self._database.execute(_ENTRIES)):
+            yield from _entries_of(row, self._shown(content))
 
     def blogs(self) -> Iterator[BlogRecord]:
         for blog in read_blogs(self._database):
@@ -99,11 +95,11 @@ class Corpus:
 
     def _page_rows(self) -> sqlite3.Cursor:
         cursor = self._database.cursor()
-        cursor.row_factory = sqlite3.Row  # type: ignore[assignment]
+        cursor.row_factory = sqlite3.Row
         return cursor.execute(_PAGES)
 
     def _page(self, row: sqlite3.Row) -> PageRecord:
-        content = self._content(row["content"])
+        content = self._shown(unpack_content(row["content"]))
         if row["withheld_positions"]:
             _withhold(content, {int(position) for position in row["withheld_positions"].split(",")})
         label, kind, author_type = row["label"], row["kind"], row["author_type"]
@@ -127,8 +123,7 @@ class Corpus:
             UserLabel(row["url"], label, kind, author_type) if row["label_source"] == "user" else None,
         )
 
-    def _content(self, packed: bytes) -> Content:
-        content = unpack_content(packed)
+    def _shown(self, content: Content) -> Content:
         return mask_content(content) if self.filters.mask else content
 
     def _load_dictionary(self, folder: int, dictionary_id: int) -> Dictionary:
@@ -144,7 +139,7 @@ def _withhold(content: Content, positions: set[int]) -> None:
 
 
 def _entries_of(row: tuple[Any, ...], content: Content) -> Iterator[EntryRecord]:
-    taken, _, page_id, page_url, site, fetched_at, kind, score, label_source, model = row[:10]
+    _, taken, page_id, page_url, site, fetched_at, kind, score, label_source, model = row[:10]
     heuristic = Heuristic(row[10], row[11], row[12], bool(row[13]))
     lang, author_type, spam, noindex, noai, tdm_reserved, content_signal, licence = row[14:]
     seen_in = kind

@@ -39,13 +39,16 @@ _ANNOUNCED = re.compile(
     r"((?:\b(?:[Tt]el|TEL|[Tt]él|[Тт]ел|[Pp]hone|[Ff]ax|[Mm]obile?|WhatsApp|[Tt][eé]l[eé](?:f[oó]no?|fone|phone))"
     rf"|電話|电话|手机)[.:： ]{{1,4}})\d(?:{_GAP}?\d){{6,13}}(?!\d)"
 )
+_PHONE_SIGN = re.compile(rf"\d(?:(?:{_GAP}|[()]){{0,3}}+\d){{6}}")  # far quicker to rule out than the forms
 _DATE = re.compile(r"\d\d?[ ./-]\d\d?[ ./-](?:19|20)\d\d(?!\d)")
 
 
 def mask_text(text: str) -> str:
     if _EMAIL_SIGN.search(text):
         text = _EMAIL.sub("[email]", text)
-    return _ANNOUNCED.sub(r"\1[phone]", _PHONE.sub(_mask_phone, text))
+    if _PHONE_SIGN.search(text):
+        text = _ANNOUNCED.sub(r"\1[phone]", _PHONE.sub(_mask_phone, text))
+    return text
 
 
 def mask_content(content: Content) -> Content:

@@ -4,15 +4,13 @@ import sqlite3
 from collections.abc import Callable
 
 from blogtrawl.storage.export import conditions
+from blogtrawl.storage.export.aliases import drop_repeats, resolve_aliases
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.export.records import Unit
-from blogtrawl.storage.ids import url_id
-
-MAX_ALIAS_STEPS = 5
 
 _CHOSEN = """
     CREATE TABLE chosen (
-        key, position, id, site_id, label, published, dropped, PRIMARY KEY (key, position)
+        key INT, position INT, id INT, site_id INT, label, published, dropped, PRIMARY KEY (key, position)
     ) WITHOUT ROWID
 """
 
@@ -76,9 +74,11 @@ def choose(
     database: sqlite3.Connection, unit: Unit, filters: Filters, fold: Callable[[str], str]
 ) -> tuple[int, dict[str, int]]:
     """Fill `chosen`. Returns the number kept, and the number that each reason took out."""
-    _resolve_aliases(database, fold)
+    resolve_aliases(database, fold)
     database.execute(_CHOSEN)
     database.execute(_choosing(unit, filters), conditions.parameters(filters))
+    if unit in ("entries", "blogs"):
+        drop_repeats(database)
     if filters.max_per_site is not None:
         database.execute(_SAMPLE.format(group="site_id"), {"reason": "max_per_site", "most": filters.max_per_site})
     if filters.balanced:
@@ -100,15 +100,3 @@ def _choosing(unit: Unit, filters: Filters) -> str:
         own_page_counts="label = 'blog'" if unit == "blogs" else "kind IS 'post'",
         listed_counts="1" if unit == "blogs" or filters.include_teasers else "complete",
     )
-
-
-def _resolve_aliases(database: sqlite3.Connection, fold: Callable[[str], str]) -> None:
-    """Make each alias name the post that it finally leads to."""
-    database.create_function("folded_id", 1, lambda url: url_id(fold(url)))
-    database.execute("INSERT OR IGNORE INTO aliases SELECT folded_id(url), folded_id(target) FROM redirects")
-    database.execute("DELETE FROM aliases WHERE id = target")
-    follow = "UPDATE aliases SET target = next.target FROM aliases AS next WHERE next.id = aliases.target"
-    for _ in range(MAX_ALIAS_STEPS):
-        database.execute(follow)
-    # A blog that sends its dead posts to the front page has not made them one entry.
-    database.execute("DELETE FROM aliases WHERE target NOT IN (SELECT folded_id FROM pages WHERE kind = 'post')")

@@ -7,39 +7,41 @@ slowly. The copy is SQLite's unnamed temporary file, which the system frees howe
 import json
 import sqlite3
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
 from blogtrawl.storage.export import conditions
 from blogtrawl.storage.export.filters import Filters
+from blogtrawl.storage.export.records import Unit
 from blogtrawl.storage.folder import BUSY_SECONDS, Folder
 from blogtrawl.storage.records import UserError
-
-Bodies = Literal["none", "content", "sources"]
 
 # A row's key is its `seq` (or its id, for a dictionary) with the number of its folder in the bits above.
 FOLDER_SHIFT = 48
 
+# Columns that are joined have a type: SQLite uses no index between a typed column and an untyped one.
 _TABLES = """
     PRAGMA page_size = 32768;
     PRAGMA journal_mode = OFF;
     PRAGMA cache_size = -32000;
 
     CREATE TABLE pages (
-        key INTEGER PRIMARY KEY, id, folded_id, url, site_id, site, fetched_at, is_feed, lang, published, length,
-        noindex, noai, tdm_reserved, content_signal, licence,
+        key INTEGER PRIMARY KEY, id INT, folded_id INT, url, site_id INT, site, fetched_at, is_feed,
+        lang, published, length, noindex, noai, tdm_reserved, content_signal, licence,
         heuristic_label, heuristic_kind, heuristic_rule, promising,
         label, kind, author_type, label_source, model, score, spam,
         withheld,  -- the author's wish that keeps it out
         filtered   -- the user's filter that does
     );
-    CREATE TABLE listed (key, position, id, complete, length, published, PRIMARY KEY (key, position)) WITHOUT ROWID;
+    CREATE TABLE listed (
+        key INT, position INT, id INT, complete, length, published, PRIMARY KEY (key, position)
+    ) WITHOUT ROWID;
     CREATE TABLE bodies (key INTEGER PRIMARY KEY, content, dictionary_id, source);
     CREATE TABLE dictionaries (folder, id, body, PRIMARY KEY (folder, id));
-    CREATE TABLE sites (id INTEGER PRIMARY KEY, name, title, feed, platform);
-    CREATE TABLE site_links (source_id, target_id, PRIMARY KEY (source_id, target_id)) WITHOUT ROWID;
+    CREATE TABLE sites (id INTEGER PRIMARY KEY, name, title, platform, feed);
+    CREATE TABLE site_links (source_id INT, target_id INT, PRIMARY KEY (source_id, target_id)) WITHOUT ROWID;
     CREATE TABLE seeded (site_id INTEGER PRIMARY KEY);
     CREATE TABLE redirects (url, target);
-    CREATE TABLE aliases (id INTEGER PRIMARY KEY, target);  -- folded ids of addresses that lead to another page
+    CREATE TABLE aliases (id INTEGER PRIMARY KEY, target INT);  -- folded ids of addresses that lead to another page
 """
 
 _PAGES = """
@@ -57,12 +59,12 @@ _FEEDS = f"""
     WITH blog AS MATERIALIZED (
         SELECT site_id, min(noindex) AS noindex, max(noai) AS noai, max(tdm_reserved) AS tdm_reserved,
                max(iif({conditions.REFUSES_TRAINING}, content_signal, NULL)) AS content_signal,
-               iif(count(DISTINCT coalesce(licence, '')) = 1, max(licence), NULL) AS licence,
-               iif(count(DISTINCT lang) = 1, max(lang), NULL) AS lang,
-               iif(count(DISTINCT author_type) = 1, max(author_type), NULL) AS author_type,
+               iif(min(coalesce(licence, '')) = max(licence), max(licence), NULL) AS licence,
+               iif(min(lang) = max(lang), max(lang), NULL) AS lang,
+               iif(min(author_type) = max(author_type), max(author_type), NULL) AS author_type,
                avg(spam) AS spam
-        FROM crawl.pages
-        WHERE site_id IN (SELECT site_id FROM feed) AND in_corpus AND label = 'blog'
+        FROM main.pages
+        WHERE key > :base AND label = 'blog' AND site_id IN (SELECT site_id FROM feed)
         GROUP BY site_id
     ),
     feed AS MATERIALIZED (SELECT * FROM crawl.pages WHERE is_feed)
@@ -78,8 +80,18 @@ _FEEDS = f"""
     FROM feed JOIN blog USING (site_id) JOIN crawl.sites ON sites.id = site_id
 """
 
-_SITES_AND_ADDRESSES = (
-    "INSERT OR IGNORE INTO main.sites SELECT id, name, title, feed, platform FROM crawl.sites WHERE blog_pages",
+# A feed that was read beats one that a page only names, which may be a dead link.
+_SITES = (
+    """INSERT OR IGNORE INTO main.sites
+       SELECT id, name, title, platform, coalesce(
+           (SELECT iif(max(url = sites.feed), sites.feed, min(url)) FROM crawl.pages
+            WHERE site_id = sites.id AND is_feed AND heuristic_rule = 'feed'),
+           feed)
+       FROM crawl.sites WHERE blog_pages""",
+    "INSERT OR IGNORE INTO main.site_links SELECT * FROM crawl.site_links",
+)
+
+_ADDRESSES = (
     "INSERT INTO redirects SELECT url, detail FROM crawl.urls WHERE fate = 'redirected' AND detail LIKE 'http%://%'",
     """INSERT OR IGNORE INTO aliases
        SELECT copy.folded_id, original.folded_id
@@ -91,15 +103,22 @@ _LISTED = """
     INSERT INTO listed
     SELECT key, position, entries.id, complete, entries.length, entries.published
     FROM main.pages CROSS JOIN crawl.entries ON seq = key - :base AND position > 0
-    WHERE key > :base AND (kind = 'index' OR is_feed)
+    WHERE key > :base AND (kind = 'index' OR is_feed) AND {wanted}
 """
+# Most sightings are of posts that are held, and so can never be an entry's fullest form.
+_NOT_HELD = "+entries.id NOT IN (SELECT folded_id FROM main.pages WHERE key > :base AND kind = 'post' AND length > 0)"
 
 _BODIES = """
     INSERT INTO main.bodies
     SELECT key, content, {source}
     FROM main.pages CROSS JOIN crawl.bodies ON seq = key - :base
-    WHERE key > :base AND withheld IS NULL AND filtered IS NULL AND (label = 'blog' OR NOT :blogs_only)
+    WHERE key > :base AND {wanted}
 """
+_PASSING = "withheld IS NULL AND filtered IS NULL"
+# A post that is left out is still needed, to keep its repeats out too, unless its whole site is.
+_OF_BLOGS = "label = 'blog' AND coalesce(filtered, '') NOT IN ('site', 'not_site', 'no_seeds')"
+_WITH_ENTRIES = f"{_OF_BLOGS} AND (kind = 'post' OR EXISTS (SELECT 1 FROM listed WHERE listed.key = pages.key))"
+_WANTED_BODIES = {"pages": _PASSING, "links": _PASSING, "blogs": _OF_BLOGS, "entries": _WITH_ENTRIES}
 
 _DICTIONARIES = f"""
     INSERT INTO main.dictionaries
@@ -109,16 +128,14 @@ _DICTIONARIES = f"""
 
 
 class Snapshot:
-    """`of_blogs` adds feeds and the links between sites, and leaves out the bodies of non-blogs."""
-
-    def __init__(self, folders: Sequence[Folder], filters: Filters, bodies: Bodies, of_blogs: bool) -> None:
+    def __init__(self, folders: Sequence[Folder], unit: Unit, filters: Filters, with_sources: bool) -> None:
         self.settings: list[dict[str, Any]] = []
         self.database = sqlite3.connect(
             "", uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
         self.database.executescript(_TABLES)
-        values = conditions.parameters(filters) | {"blogs_only": of_blogs}
-        statements = _copying(filters, bodies, of_blogs)
+        values = conditions.parameters(filters)
+        statements = _copying(unit, filters, with_sources)
         try:
             for number, folder in enumerate(folders):
                 self._copy(folder, statements, values | {"base": number << FOLDER_SHIFT})
@@ -141,17 +158,18 @@ class Snapshot:
         execute("DETACH crawl")
 
 
-def _copying(filters: Filters, bodies: Bodies, of_blogs: bool) -> list[str]:
-    judged = (
-        f"INSERT INTO main.pages SELECT *, {conditions.against_wishes(filters)}, {conditions.against_page(filters)}"
-    )
-    statements = ["INSERT OR IGNORE INTO seeded SELECT site_id FROM crawl.seeds", f"{judged} FROM ({_PAGES})"]
-    if of_blogs:
-        statements.append(f"{judged} FROM ({_FEEDS})")
-        statements.append("INSERT OR IGNORE INTO main.site_links SELECT * FROM crawl.site_links")
-    statements += [*_SITES_AND_ADDRESSES, _LISTED]
-    if bodies == "content":
-        statements.append(_BODIES.format(source="NULL, NULL"))
-    elif bodies == "sources":
-        statements += [_BODIES.format(source="dictionary_id, source"), _DICTIONARIES]
+def _copying(unit: Unit, filters: Filters, with_sources: bool) -> list[str]:
+    reasons = f"{conditions.against_wishes(filters)}, {conditions.against_page(filters)}"
+    of_blogs = unit in ("entries", "blogs")
+    statements = ["INSERT OR IGNORE INTO seeded SELECT site_id FROM crawl.seeds"]
+    for rows in (_PAGES, _FEEDS) if of_blogs else (_PAGES,):
+        statements.append(f"INSERT INTO main.pages SELECT *, {reasons} FROM ({rows})")
+    source = "dictionary_id, source" if with_sources else "NULL, NULL"
+    statements += _ADDRESSES
+    statements.append(_LISTED.format(wanted=_NOT_HELD if of_blogs else "TRUE"))
+    statements.append(_BODIES.format(source=source, wanted=_WANTED_BODIES[unit]))
+    if with_sources:
+        statements.append(_DICTIONARIES)
+    if unit == "blogs":
+        statements += _SITES
     return statements

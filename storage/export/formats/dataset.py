@@ -15,10 +15,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from blogtrawl.storage.export.batching import batches
 from blogtrawl.storage.export.corpus import Corpus
 from blogtrawl.storage.export.formats.card import render_card
 from blogtrawl.storage.export.formats.parquet import ParquetFile
-from blogtrawl.storage.export.formats.streams import batches
 from blogtrawl.storage.export.records import RECORD_TYPES, EntryRecord, PageRecord, iso_time
 
 MANIFEST = "manifest.json"
@@ -27,7 +27,6 @@ SHARD_BYTES = 512 * 2**20  # before compression
 
 _SPLIT_OF_TENTH = ("train",) * 8 + ("validation", "test")
 _COUNTED = ("label", "kind", "lang", "label_source", "model", "licence")
-_PRIVATE_SETTING = re.compile("contact|agent|proxy|password|token|secret|cookie|header")
 
 
 @lru_cache(maxsize=4096)
@@ -119,5 +118,5 @@ def _describe_file(folder: Path, name: str, shard: ParquetFile) -> dict[str, obj
 
 
 def _public(settings: dict[str, Any]) -> dict[str, Any]:
-    """The settings that shaped the corpus, without those that say who crawled and through what."""
-    return {name: value for name, value in settings.items() if not _PRIVATE_SETTING.search(name)}
+    """The settings that have a value, but for the address of the person who crawled."""
+    return {name: value for name, value in settings.items() if name != "contact" and value not in (None, [])}

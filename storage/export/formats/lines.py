@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from blogtrawl.storage.export.formats.streams import batches
+from blogtrawl.storage.export.batching import batches
 
 _FORMULA_STARTS = tuple("=+-@\t\n＝＋－＠")
 # Controls but tab and line feed. CSV has no way to spell them, and `cat` would hand them to the terminal.

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from msgspec import Struct, inspect, to_builtins
 from msgspec.structs import astuple
 
-from blogtrawl.storage.export.formats.streams import BATCH_RECORDS, batches
+from blogtrawl.storage.export.batching import BATCH_RECORDS, batches
 
 ROW_GROUP_BYTES = 16 * 2**20
 

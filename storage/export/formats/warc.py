@@ -2,16 +2,19 @@
 
 import re
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from http.client import responses
 from importlib.metadata import version
 from io import BytesIO
 from typing import IO
 
 import msgspec
+from warcio.recordbuilder import RecordBuilder
+from warcio.recordloader import ArcWarcRecord
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+from blogtrawl.storage.export.formats.streams import compressing
 from blogtrawl.storage.export.records import PageRecord
 from blogtrawl.storage.packing import Source
 
@@ -20,46 +23,42 @@ _OF_THE_WIRE = {"content-encoding", "transfer-encoding"}
 _WIRE_PREFIX = "X-Crawler-"
 _SECRET = {"set-cookie", "set-cookie2", "cookie", "authorization", "proxy-authorization", "authentication-info"}
 _LINE_BREAKS = re.compile(r"[\r\n]+\s*")
+_BUILDER = RecordBuilder(warc_version="1.1")
 
 
-def write_warc(file: IO[bytes], pages: Iterable[tuple[PageRecord, Source]], name: str, gzipped: bool) -> None:
-    writer = WARCWriter(file, gzip=gzipped, warc_version="1.1")
+def write_warc(file: IO[bytes], pages: Iterable[tuple[PageRecord, Source]], name: str, format_name: str) -> None:
+    for record in _records(pages, name):
+        with compressing(file, format_name) as member:  # one gzip member for each, so that readers can seek
+            WARCWriter(member, gzip=False).write_record(record)
+
+
+def _records(pages: Iterable[tuple[PageRecord, Source]], name: str) -> Iterator[ArcWarcRecord]:
     about = {
         "software": f"blogtrawl/{version('blogtrawl')}",
         "format": "WARC File Format 1.1",
         "description": f"Bodies are decoded; the headers of their encoding have the prefix {_WIRE_PREFIX}",
     }
-    writer.write_record(writer.create_warcinfo_record(name, about))
+    yield _BUILDER.create_warcinfo_record(name, about)
     for page, source in pages:
-        response_id = _record_id("response", page)
-        _write(writer, "response", page, source.body, {"WARC-Record-ID": response_id}, _http_headers(source))
+        yield _record("response", page, source.body, {}, _http_headers(source))
         labels = {key: value for key, value in msgspec.to_builtins(page).items() if key not in ("text", "entries")}
-        fields = {
-            "WARC-Record-ID": _record_id("metadata", page),
-            "WARC-Refers-To": response_id,
-            "Content-Type": "application/json",
-        }
-        _write(writer, "metadata", page, msgspec.json.encode(labels), fields)
+        fields = {"WARC-Refers-To": _record_id("response", page), "Content-Type": "application/json"}
+        yield _record("metadata", page, msgspec.json.encode(labels), fields)
 
 
-def _write(
-    writer: WARCWriter,
-    kind: str,
-    page: PageRecord,
-    payload: bytes,
-    fields: dict[str, str],
-    http_headers: StatusAndHeaders | None = None,
-) -> None:
-    record = writer.create_warc_record(
+def _record(
+    kind: str, page: PageRecord, payload: bytes, fields: dict[str, str], http_headers: StatusAndHeaders | None = None
+) -> ArcWarcRecord:
+    identity = {"WARC-Type": kind, "WARC-Record-ID": _record_id(kind, page), "WARC-Date": page.fetched_at}
+    return _BUILDER.create_warc_record(
         page.url,
         kind,
         BytesIO(payload),
         len(payload),
         warc_content_type=fields.get("Content-Type", ""),
-        warc_headers_dict={"WARC-Type": kind, "WARC-Date": page.fetched_at, **fields},
+        warc_headers_dict=identity | fields,
         http_headers=http_headers,
     )
-    writer.write_record(record)
 
 
 def _record_id(kind: str, page: PageRecord) -> str:

@@ -131,6 +131,17 @@ def test_an_entry_listed_under_a_duplicates_address_is_its_post(tmp_path):
     assert urls(exported(tmp_path, "entries")[0]) == {POST}
 
 
+@pytest.mark.parametrize("noai", [False, True])
+def test_a_feed_with_stale_links_does_not_repeat_the_posts(tmp_path, noai):
+    text = "We baked rye bread today, and it rose well."
+    stale = entry("https://ann.org/old-place", f"{text} Share", published="2020-01-01T23:30:00Z", title="Ann’s bread")
+    namesake = entry("https://ann.org/other", "Quite another loaf", published="2020-01-02", title="Ann's bread")
+    store(
+        tmp_path, post(POST, title="Ann's Bread", text=text, published="2020-01-02", noai=noai), index(stale, namesake)
+    )
+    assert urls(exported(tmp_path, "entries")[0]) == {namesake.url} | (set() if noai else {POST})
+
+
 def test_entries_that_scrolled_off_an_index_page_are_kept(tmp_path):
     store(tmp_path, index(entry("https://ann.org/old")))
     store(tmp_path, index(entry("https://ann.org/new")))

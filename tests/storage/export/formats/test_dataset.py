@@ -4,8 +4,9 @@ import json
 import pytest
 
 from blogtrawl.crawler.exporting.writing import export
+from blogtrawl.storage.export import batching
 from blogtrawl.storage.export.filters import Filters
-from blogtrawl.storage.export.formats import dataset, streams
+from blogtrawl.storage.export.formats import dataset
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.rounds import Model, Round, add_model, add_round
 from tests.corpora import change, exported, post, store, varied
@@ -48,7 +49,7 @@ def test_a_small_crawl_with_an_empty_split_loads_with_every_value(tmp_path, load
 
 
 def test_the_manifest_lists_every_shard_with_its_checksum(tmp_path, monkeypatch):
-    monkeypatch.setattr(streams, "BATCH_RECORDS", 5)
+    monkeypatch.setattr(batching, "BATCH_RECORDS", 5)
     monkeypatch.setattr(dataset, "SHARD_BYTES", 2000)
     folder = tmp_path / "corpus"
     export(store(tmp_path / "crawl", *blogs(range(20))), folder)

@@ -4,7 +4,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from blogtrawl.crawler.exporting.writing import export
-from blogtrawl.storage.export.formats import parquet, streams
+from blogtrawl.storage.export import batching
+from blogtrawl.storage.export.formats import parquet
 from tests.corpora import exported, post, store, varied
 
 
@@ -27,7 +28,7 @@ def test_the_schema_does_not_depend_on_the_values(tmp_path):
 
 
 def test_a_long_export_is_written_group_by_group_in_order(tmp_path, monkeypatch):
-    monkeypatch.setattr(streams, "BATCH_CHARACTERS", 2000)
+    monkeypatch.setattr(batching, "BATCH_SIZE", 2000)
     monkeypatch.setattr(parquet, "ROW_GROUP_BYTES", 8000)
     urls = [f"https://ann.org/{number}" for number in range(25)]
     export(store(tmp_path / "crawl", *(post(url, text=url * 60) for url in urls)), tmp_path / "a.parquet")

@@ -1,0 +1,54 @@
+"""Running and resuming a crawl. Settings are `blogtrawl crawl`'s options, as keywords: `max_pages=1000`."""
+
+import asyncio
+import os
+from collections.abc import Iterable
+
+from blogtrawl.crawler.blocking import run_blocking
+from blogtrawl.crawler.engine.run import run_crawl
+from blogtrawl.crawler.seeding import gather_seeds
+from blogtrawl.crawler.settings import load_settings
+from blogtrawl.crawler.status import Status, read_status
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.records import UserError
+
+StrPath = str | os.PathLike[str]
+
+
+async def crawl_async(
+    folder: StrPath, urls: str | Iterable[str] = (), *, seeds: StrPath | None = None, **settings: object
+) -> Status:
+    """Crawl from `urls` and from the list at `seeds` until a budget is spent or nothing is left.
+
+    Cancelling the task stops the crawl cleanly. The same call again resumes it.
+    """
+    place = Folder(folder)
+    chosen = load_settings(place).changed(settings)
+    typed = [urls] if isinstance(urls, str) else [str(url) for url in urls]
+    lists = [] if seeds is None else [os.fspath(seeds)]
+    first = await asyncio.to_thread(gather_seeds, typed, lists, chosen)
+    if not first and not place.exists():
+        raise UserError(f'A new crawl needs seeds: crawl("{folder}", ["example.org"]), or seeds="blogs.txt".')
+    return await run_crawl(Folder.create(folder), first, settings)
+
+
+def crawl(
+    folder: StrPath, urls: str | Iterable[str] = (), *, seeds: StrPath | None = None, **settings: object
+) -> Status:
+    """`crawl_async` for scripts and notebooks. An interrupt stops it cleanly."""
+    return run_blocking(crawl_async(folder, urls, seeds=seeds, **settings))
+
+
+async def resume_async(folder: StrPath, **settings: object) -> Status:
+    """Go on with a crawl, under its own settings with these laid over them."""
+    return await run_crawl(Folder.open(folder), options=settings)
+
+
+def resume(folder: StrPath, **settings: object) -> Status:
+    """`resume_async` for scripts and notebooks."""
+    return run_blocking(resume_async(folder, **settings))
+
+
+def status(folder: StrPath) -> Status:
+    """Where a crawl stands, running or not."""
+    return read_status(Folder.open(folder))

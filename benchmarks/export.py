@@ -1,0 +1,123 @@
+"""Export a million entries to JSON Lines and Parquet while a crawl writes to the same folder.
+
+    python benchmarks/export.py CRAWL WORK [--entries N] [--beside OPTION...]
+
+CRAWL is a finished crawl. Its blog pages and feeds are copied into WORK under new site names, with their real texts
+and HTML, until they give N entries. The options after --beside go to a `blogtrawl resume` that runs meanwhile.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
+from math import ceil
+from pathlib import Path
+
+import blogtrawl
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.ids import name_id
+
+COMMAND = [sys.executable, "-m", "blogtrawl"]
+IDS = {"id", "site_id", "folded_id", "canonical_id", "fingerprint"}
+WANTED = "(is_feed OR in_corpus AND label = 'blog')"
+COPIED_ROWS = {
+    "sites": "blog_pages",
+    "pages": WANTED,
+    "bodies": f"seq IN (SELECT seq FROM original.pages WHERE {WANTED})",
+    "entries": f"seq IN (SELECT seq FROM original.pages WHERE {WANTED})",
+}
+
+
+def multiply(crawl: Path, large: Path, entries: int) -> None:
+    copies = ceil(entries / sum(1 for _ in blogtrawl.entries(crawl)))
+    draft = shutil.copytree(crawl, large.with_name("draft"))
+    with closing(sqlite3.connect(Folder(draft).crawl_file)) as database:
+        database.execute("PRAGMA journal_mode = OFF")
+        database.execute("PRAGMA synchronous = OFF")
+        database.execute("ATTACH ? AS original", (str(Folder(crawl).crawl_file),))
+        last_seq = database.execute("SELECT max(seq) FROM pages").fetchone()[0]
+        statements = [copying(database, table) for table in COPIED_ROWS]
+        for copy in range(1, copies):
+            for statement in statements:
+                database.execute(statement, {"copy": copy, "mask": name_id(str(copy)), "shift": copy * last_seq})
+            database.commit()
+        database.execute("PRAGMA main.journal_mode = WAL")
+    draft.rename(large)
+
+
+def copying(database: sqlite3.Connection, table: str) -> str:
+    changed = {name: f"({name} | :mask) - ({name} & :mask)" for name in IDS}  # exclusive or
+    changed |= {
+        "seq": "seq + :shift",
+        "url": "replace(url, '://', '://' || :copy || '-')",
+        "name": ":copy || '-' || name",
+    }
+    columns = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
+    values = ", ".join(changed.get(column, column) for column in columns)
+    return f"INSERT INTO main.{table} SELECT {values} FROM original.{table} WHERE {COPIED_ROWS[table]}"
+
+
+@contextmanager
+def crawling(folder: Path, options: list[str]) -> Iterator[None]:
+    before = blogtrawl.status(folder).pages
+    with subprocess.Popen([*COMMAND, "resume", str(folder), *options], stderr=subprocess.DEVNULL) as crawl:
+        try:
+            while blogtrawl.status(folder).pages == before:
+                if crawl.poll() is not None:
+                    raise SystemExit("The crawl stored nothing. Give --beside seeds that the folder has not seen.")
+                time.sleep(0.5)
+            yield
+        finally:
+            crawl.send_signal(signal.SIGINT)
+
+
+def measure(folder: Path, output: Path) -> dict[str, object]:
+    wal = Path(f"{Folder(folder).crawl_file}-wal")
+    pages_before, started, largest_wal = blogtrawl.status(folder).pages, time.monotonic(), 0
+    command = [*COMMAND, "export", str(folder), "-o", str(output), "--unit", "entries", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as export:
+        while not (ended := os.wait4(export.pid, os.WNOHANG))[0]:
+            largest_wal = max(largest_wal, wal.stat().st_size if wal.exists() else 0)
+            time.sleep(0.05)
+        seconds, usage = time.monotonic() - started, ended[2]
+        entries = json.loads(export.communicate()[0])["records"]
+    cpu_seconds = usage.ru_utime + usage.ru_stime
+    return {
+        "format": output.suffix,
+        "entries": entries,
+        "seconds": round(seconds, 1),
+        "entries_per_second": round(entries / seconds),
+        "cpu_seconds": round(cpu_seconds, 1),
+        "entries_per_cpu_second": round(entries / cpu_seconds),
+        "peak_memory_mb": usage.ru_maxrss // 1024,
+        "output_mb": output.stat().st_size // 10**6,
+        "largest_wal_mb": largest_wal // 10**6,
+        "pages_crawled_meanwhile": blogtrawl.status(folder).pages - pages_before,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("crawl", type=Path)
+    parser.add_argument("work", type=Path, help="keeps the large crawl for the next run: about 13 kB an entry")
+    parser.add_argument("--entries", type=int, default=1_000_000)
+    parser.add_argument("--beside", nargs=argparse.REMAINDER)
+    arguments = parser.parse_args()
+    large = arguments.work / f"crawl-{arguments.entries}"
+    if not large.exists():
+        multiply(arguments.crawl, large, arguments.entries)
+    with crawling(large, arguments.beside) if arguments.beside else nullcontext():
+        for output in (arguments.work / "entries.jsonl", arguments.work / "entries.parquet"):
+            print(json.dumps(measure(large, output)), flush=True)
+            output.unlink()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+"""Recognising a post that an index page or a feed lists under another address."""
+
+import sqlite3
+from collections.abc import Callable
+from functools import lru_cache
+
+from blogtrawl.storage.ids import url_id
+from blogtrawl.storage.packing import unpack_content
+from blogtrawl.storage.records import Content
+
+MAX_STEPS = 5  # each doubles the length of the chains that are followed
+MOST_COMPARED = 5
+OPENING_WORDS = 100
+LEAST_SHARED = 0.7
+
+# Posts that appeared within a day of a listed entry: a feed and a page may name different time zones.
+_NEARBY_POSTS = """
+    CREATE TABLE nearby AS
+    SELECT key, site_id, title_of(content) AS title FROM pages CROSS JOIN bodies USING (key)
+    WHERE kind = 'post' AND (site_id, coalesce(substr(published, 1, 10), '')) IN (
+        SELECT site_id, coalesce(date(substr(published, 1, 10), value || ' days'), '')
+        FROM chosen CROSS JOIN json_each('[-1, 0, 1]') WHERE position > 0 AND dropped IS NULL
+    );
+    CREATE INDEX nearby_by_title ON nearby (site_id, title);
+"""
+_LISTED_ONLY = """
+    SELECT key, position, site_id FROM chosen
+    WHERE position > 0 AND dropped IS NULL AND site_id IN (SELECT site_id FROM nearby) ORDER BY key, position
+"""
+
+
+def resolve_aliases(database: sqlite3.Connection, fold: Callable[[str], str]) -> None:
+    """Add the redirects to the table `aliases`, and make each row name the post that it finally leads to."""
+    database.create_function("folded_id", 1, lambda url: url_id(fold(url)))
+    database.execute("INSERT OR IGNORE INTO aliases SELECT folded_id(url), folded_id(target) FROM redirects")
+    database.execute("DELETE FROM aliases WHERE id = target")
+    for _ in range(MAX_STEPS):
+        database.execute("UPDATE aliases SET target = next.target FROM aliases AS next WHERE next.id = aliases.target")
+    # A blog that sends its dead posts to the front page has not made them one entry.
+    database.execute("DELETE FROM aliases WHERE target NOT IN (SELECT folded_id FROM pages WHERE kind = 'post')")
+
+
+def drop_repeats(database: sqlite3.Connection) -> None:
+    """Take from `chosen` the listed entries that have the date, title and opening of a post of their site.
+
+    A blog that has moved, or has a wrong base address, links its feed's entries to pages that do not exist.
+    """
+
+    @lru_cache(maxsize=8)
+    def content_of(key: int) -> Content:
+        return unpack_content(database.execute("SELECT content FROM bodies WHERE key = ?", (key,)).fetchone()[0])
+
+    database.create_function("title_of", 1, lambda packed: _plain(unpack_content(packed).title))
+    database.executescript(_NEARBY_POSTS)
+    same_title = f"SELECT key FROM nearby WHERE site_id = ? AND title = ? LIMIT {MOST_COMPARED}"
+    for key, position, site_id in database.execute(_LISTED_ONLY):
+        entry = content_of(key).listed[position - 1]
+        posts = database.execute(same_title, (site_id, _plain(entry.title))).fetchall()
+        if any(_opens_alike(entry.text, content_of(post).text) for (post,) in posts):
+            database.execute("DELETE FROM chosen WHERE key = ? AND position = ?", (key, position))
+
+
+def _plain(title: str | None) -> str:
+    return "".join(filter(str.isalnum, (title or "").casefold()))
+
+
+def _opens_alike(listed: str, post: str) -> bool:
+    words = set(listed.split(maxsplit=OPENING_WORDS)[:OPENING_WORDS])
+    return len(words.intersection(post.split(maxsplit=2 * OPENING_WORDS))) >= LEAST_SHARED * len(words)
