@@ -1,7 +1,7 @@
 """Score a post's publication date and its language.
 
     mkdir sites && tar -xf DATA/sites.tar.xz -C sites
-    python benchmarks/dates.py DATA sites
+    python -m benchmarks.dates DATA sites
 
 Dates are compared with posts-gold.jsonl (exactly) and with the saved sites' feeds (within a day, for time zones).
 The rules were developed on the sites of folds 0 to 2, so folds 3 and 4 are reported apart.
@@ -17,8 +17,7 @@ from datetime import date
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from labelled import fold_of, labelled_pages
-
+from benchmarks.labelled import fold_of, labelled_pages
 from blogtrawl.models.formats.listings import read_listing
 from blogtrawl.models.reading.page import read_page
 from blogtrawl.models.text.language import language_code

@@ -1,6 +1,6 @@
 """The CPU time of the URL functions, robots.txt, listings and seed lists, and how well feeds' teasers are told.
 
-python benchmarks/formats.py WWW, where WWW is the saved sites' www/ folder.
+python -m benchmarks.formats WWW, where WWW is the saved sites' www/ folder.
 """
 
 import argparse

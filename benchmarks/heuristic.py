@@ -1,6 +1,6 @@
 """Score the heuristic, rule by rule, and list every page that is refused as a wall.
 
-python benchmarks/heuristic.py DATA
+python -m benchmarks.heuristic DATA
 """
 
 import argparse
@@ -8,8 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from labelled import LabelledPage, labelled_pages, saved_pages
-
+from benchmarks.labelled import LabelledPage, labelled_pages, saved_pages
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.reading.page import read_page
 from blogtrawl.models.screening.walls import refuse_walls

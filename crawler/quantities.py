@@ -1,8 +1,9 @@
 """Counts, durations and sizes, as people type them and read them."""
 
-import math
 import re
 from collections.abc import Mapping
+
+LARGEST = 1e15
 
 _COUNTS = {"": 1, "k": 1000, "m": 1_000_000}
 _SECONDS = {
@@ -35,7 +36,10 @@ def count(value: object) -> int:
 
 
 def seconds(value: object) -> float:
-    return _read(value, _SECONDS, "give seconds, or a time such as 90s, 30m, 12h or 7d")
+    hint = "give seconds, or a time such as 1.5s, 30m, 12h or 7d"
+    if re.match(r"[1-9]\d{0,2},\d{3}(?!\d)", str(value).strip()):  # one and a half, or fifteen hundred?
+        raise ValueError(hint)
+    return _read(value, _SECONDS, hint)
 
 
 def size(value: object) -> int:
@@ -51,7 +55,7 @@ def _read(value: object, units: Mapping[str, float], hint: str) -> float:
         number = float(digits) * units[match[2]]
     except ValueError:
         raise ValueError(hint) from None
-    if not math.isfinite(number):
+    if not number < LARGEST:
         raise ValueError(hint)
     return number
 

@@ -133,7 +133,11 @@ OPTIONS = {
     "detector": Option(_one_of("model", "heuristic"), "model|heuristic", "what labels the pages (model)"),
     "drop_unlike": Option(switch, "", "store no page that bears no resemblance to a blog"),
     "order": Option(_one_of("learned", "breadth"), "learned|breadth", "which links go first (learned)"),
-    "topic": Option(str, "WORDS", "favour links whose predicted content matches these words"),
+    "topic": Option(
+        lambda words: " ".join(_texts(words)).strip(),
+        "WORDS",
+        "favour links whose predicted content matches these words",
+    ),
     "lang": Option(languages, "CODES", "favour pages in these languages, such as en,de"),
     "follow": Option(switch, "", "keep running, and revisit known blogs for new posts"),
     "follow_every": Option(_seconds, "TIME", "revisit no blog more often than this (1h)"),

@@ -131,15 +131,24 @@ def _version(file: Path) -> int:
         raise UserError(f"{file} cannot be opened ({error}). Check the folder's permissions and free space.") from None
     except sqlite3.DatabaseError as error:
         raise UserError(f"{file} is damaged ({error}) and was left as it is. Restore it from a backup.") from None
-    if tables and application != APPLICATION_ID:
+    if not tables:
+        raise UserError(f"{file} is damaged (it is empty) and was left as it is. Restore it from a backup.")
+    if application != APPLICATION_ID:
         raise UserError(f"{file} belongs to another program and was left as it is. Choose another folder.")
     return version
 
 
 def _migrate(file: Path) -> None:
-    for version, script in _pending_migrations(file):
-        with closing(sqlite3.connect(file, isolation_level=None)) as connection:
+    steps = _pending_migrations(file)
+    # A new file gets its name only once it is whole.
+    target = file if file.exists() else file.with_suffix(".draft")
+    if target != file:
+        target.unlink(missing_ok=True)
+    with closing(sqlite3.connect(target, isolation_level=None)) as connection:
+        for version, script in steps:
             connection.executescript(
-                f"PRAGMA journal_mode = WAL; BEGIN; {script.read_text()}\n"
+                f"BEGIN; {script.read_text()}\n"
                 f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {version}; COMMIT;"
             )
+        connection.execute("PRAGMA journal_mode = WAL")
+    target.replace(file)

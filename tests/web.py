@@ -82,8 +82,9 @@ def page(title, *links, head="", text=None):
 
 def post(title, *links, date="2024-03-15", head="", text=None):
     anchors = " ".join(f'<a href="{link}">link</a>' for link in links)
-    return f"""<!doctype html><html lang="en"><head><title>{title}</title><meta name="generator" content="WordPress 6.4">
-        {head}</head><body class="single single-post"><article class="post"><h1 class="entry-title">{title}</h1>
+    return f"""<!doctype html><html lang="en"><head><title>{title}</title>
+        <meta name="generator" content="WordPress 6.4">{head}</head><body class="single single-post">
+        <article class="post"><h1 class="entry-title">{title}</h1>
         <time class="published" datetime="{date}">{date}</time><div class="entry-content"><p>{text or prose(title)}</p>
         </div></article><nav>{anchors}</nav></body></html>"""
 

@@ -30,12 +30,12 @@ _HTML_START = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORE
 class Analyser:
     def __init__(self, setup: Setup) -> None:
         self._folder = Folder(setup.folder)
-        self._sites: Recent[SiteMemory] = Recent(SITES_KEPT)
         self._packer = SourcePacker(self._folder)
         self.set_up(setup)
 
     def set_up(self, setup: Setup) -> None:
         self._settings = settings = setup.settings
+        self._sites: Recent[SiteMemory] = Recent(SITES_KEPT)  # one model's evidence is of no use to another
         self._judge = Judge(settings.detector, self._file(setup.page_model))
         self._scorer = None
         if settings.order == "learned":

@@ -90,8 +90,10 @@ def _pause(arguments: argparse.Namespace) -> int:
 
 
 def _remove(arguments: argparse.Namespace) -> int:
+    from blogtrawl.crawler.seeding import site_named
+
     folder = Folder.open(arguments.folder)
-    site = _site_named(arguments.site)
+    site = site_named(arguments.site)
     with closing(folder.read()) as stored:
         row = stored.execute("SELECT pages FROM sites WHERE id = ?", (name_id(site),)).fetchone()
     _submit(folder, commands.RemoveSite(site))
@@ -100,21 +102,16 @@ def _remove(arguments: argparse.Namespace) -> int:
 
 
 def _unblock(arguments: argparse.Namespace) -> int:
+    from blogtrawl.crawler.seeding import site_named
+
     folder = Folder.open(arguments.folder)
-    site = _site_named(arguments.site)
+    site = site_named(arguments.site)
     with closing(folder.read()) as stored:
         if not stored.execute("SELECT 1 FROM blocked_sites WHERE name = ?", (site,)).fetchone():
             raise UserError(f"{site} is not blocked. Check its spelling.")
     _submit(folder, commands.UnblockSite(site))
     show(f"{site} is no longer blocked. To fetch it again: blogtrawl add {folder.path} {arguments.site}")
     return FINISHED
-
-
-def _site_named(text: str) -> str:
-    from blogtrawl.crawler.inputs.seeds import seed_url
-    from blogtrawl.models.urls.sites import site_of
-
-    return site_of(seed_url(text))
 
 
 def _backup(arguments: argparse.Namespace) -> int:

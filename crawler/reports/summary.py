@@ -71,12 +71,16 @@ def fate_table(status: Status) -> list[str]:
 
 
 def closing_summary(folder: Folder, status: Status) -> list[str]:
+    return [headline(status), *totals(status), *next_steps(folder, status)]
+
+
+def next_steps(folder: Folder, status: Status) -> list[str]:
     path = shlex.quote(str(folder.path))
-    lines = [headline(status), *totals(status)]
+    lines = []
     if status.state == "interrupted":
-        return [*lines, f"Go on with: blogtrawl resume {path}"]
+        return [f"Go on with: blogtrawl resume {path}"]
     if not status.pages:
-        return [*lines, "No page was stored:", *_why_nothing(folder), f"For any URL: blogtrawl why {path} URL"]
+        return ["No page was stored:", *_why_nothing(folder), f"For any URL: blogtrawl why {path} URL"]
     if status.ending != "nothing-left" and status.waiting:
         lines.append(f"To go further: blogtrawl resume {path} --{status.ending} none")
     elif status.waiting:
