@@ -29,6 +29,7 @@ from blogtrawl.storage.records import Entry
 
 _LEAST_SHARE = 0.12  # of the main column's text
 _UNDATED_SHARE = 0.4
+_SAMPLE = 6
 _MAX_RUNS = 12  # of each kind
 _SHORTEST_TITLES = 8  # characters, on average; shorter links are terms and numbers
 
@@ -125,6 +126,8 @@ class _Lister:
             return None
         if not self.may_be_undated(run, share) and not self.is_any_dated(run):
             return None
+        if len(run) > 2 * _SAMPLE and not self.is_promising(run[:: len(run) // _SAMPLE]):
+            return None
         urls = [self.reader.address(head) for head in run]
         dates = self.dater.dates_of(run, urls, is_flat)
         score = self.score(run, urls, dates, share)
@@ -149,6 +152,12 @@ class _Lister:
             if self.dater.may_be_dated(head, head.anchor.href if head.anchor else None):
                 return True
         return False
+
+    def is_promising(self, sample: Run) -> bool:
+        """Whether a few heads of a long run have addresses of their own or, with no links, texts."""
+        if sample[0].anchor is None and sum(holds_text(head, self.reading) for head in sample) > len(sample) / 2:
+            return True
+        return len({self.reader.address(head) for head in sample} - {None}) > len(sample) / 2
 
     def may_be_title_list(self, run: Run) -> bool:
         letters = sum([len(head.anchor.text.encode()) for head in run if head.anchor])

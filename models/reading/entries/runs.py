@@ -60,7 +60,8 @@ def heading_runs(reading: Reading, anchors: dict[int, list[Anchor]]) -> Iterator
         if reading.places[box.start] == "main":
             last = box.start
             anchor = _longest([anchor for line in range(box.start, box.end) for anchor in anchors.get(line, ())])
-            key = (_shape(box), anchor is None)
+            # In a whole post on an index, the headings of its sections may link to their places on its page.
+            key = (_shape(box), anchor and "#" in anchor.href)
             runs.setdefault(key, []).append(Head(box, box.start, box.end, anchor))
     return iter(runs.values())
 

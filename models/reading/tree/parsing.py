@@ -15,7 +15,7 @@ MAX_ATTRIBUTES = 1000
 
 _SUSPICIOUS = 2 * MAX_DEPTH  # open tags; estimates get a margin, and the pass over the tree applies the exact limit
 
-_ALWAYS_SCANNED = 20_000  # tags; the quick count can be misled, which with fewer costs a fraction of a second
+_ALWAYS_SCANNED = 90_000  # tags; the quick count can be misled on purpose, which with fewer costs only seconds
 
 _CROWDED_TAG = re.compile(
     rb"""<[a-zA-Z][\w-]*+(?:[\s/]*+[^\s/>=]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+){%d}""" % (MAX_ATTRIBUTES + 1)
