@@ -42,6 +42,7 @@ def _set_up(analyser: Analyser | None, setup: Setup) -> tuple[Analyser | None, A
 
 
 if __name__ == "__main__":
+    os.setpgid(0, 0)  # Ctrl-C is for the crawl, which still needs its answers
     with suppress(BrokenPipeError, msgspec.DecodeError):  # the crawl was killed, perhaps in mid-message
         serve()
     os._exit(0)
