@@ -20,6 +20,8 @@ COMMAND_MODULES: tuple[str, ...] = (
     "status",
     "export",
     "intake",
+    "learning",
+    "evaluate",
     "predict",
     "upkeep",
 )

@@ -2,14 +2,13 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
 from blogtrawl.storage.commands import UseModel, enqueue
-from blogtrawl.storage.records import Label
 
 SHIPPED = 0  # the number of the package's model
 FIRST_SITE = -(1 << 63)
@@ -52,7 +51,6 @@ class Round(Struct):
 
 class Model(Struct):
     number: int  # of the round that made it
-    version: str  # as page records name it
     replaced: int  # the model in use before it
 
 
@@ -60,13 +58,6 @@ class Change(Struct):
     at: float
     action: Action
     model: int
-
-
-class MachineLabel(Struct):
-    id: int  # the page's
-    label: Label
-    round: int
-    voters: str  # their names, joined with commas
 
 
 def model_file(number: int) -> str | None:
@@ -114,28 +105,30 @@ def read_models(control: sqlite3.Connection) -> dict[int, Model]:
 
 
 def add_model(control: sqlite3.Connection, model: Model) -> None:
-    control.execute("INSERT INTO models VALUES (?, ?, ?)", msgspec.structs.astuple(model))
+    control.execute("INSERT INTO models VALUES (?, ?)", msgspec.structs.astuple(model))
 
 
 def read_changes(control: sqlite3.Connection) -> list[Change]:
     return [Change(*row) for row in control.execute("SELECT * FROM model_changes ORDER BY rowid")]
 
 
-def use_model(control: sqlite3.Connection, number: int, action: Action) -> None:
-    """Record the choice of a model. If it is another, have the crawl adopt it and the stored pages labelled again."""
+def record_change(control: sqlite3.Connection, action: Action, number: int) -> None:
     control.execute("INSERT INTO model_changes VALUES (?, ?, ?)", (time.time(), action, number))
-    if number != read_state(control).in_use:
-        # Relabelling goes on from where it is, so that quick changes cannot keep it among the first sites.
-        # The second lap takes the rest, and the pages that the crawl was judging at this moment.
-        update_state(control, in_use=number, relabel_laps=2)
-        enqueue(control, UseModel("page_model", model_file(number)))
 
 
-def read_machine_labels(control: sqlite3.Connection) -> list[MachineLabel]:
-    """Oldest first."""
-    return [MachineLabel(*row) for row in control.execute("SELECT * FROM machine_labels ORDER BY round, id")]
+def use_model(control: sqlite3.Connection, number: int, action: Action) -> None:
+    """Have the crawl adopt a model, and the stored pages labelled again."""
+    record_change(control, action, number)
+    # Relabelling goes on from where it is, so that quick changes cannot keep it among the first sites.
+    # The second lap takes the rest, and the pages that the crawl was judging at this moment.
+    update_state(control, in_use=number, relabel_laps=2)
+    enqueue(control, UseModel("page_model", model_file(number)))
 
 
-def replace_machine_labels(control: sqlite3.Connection, labels: Iterable[MachineLabel]) -> None:
+def read_machine_labels(control: sqlite3.Connection) -> list[sqlite3.Row]:
+    return control.execute("SELECT * FROM machine_labels ORDER BY rowid").fetchall()
+
+
+def replace_machine_labels(control: sqlite3.Connection, labels: Iterable[Sequence[object]]) -> None:
     control.execute("DELETE FROM machine_labels")
-    control.executemany("INSERT INTO machine_labels VALUES (?, ?, ?, ?)", map(msgspec.structs.astuple, labels))
+    control.executemany("INSERT INTO machine_labels VALUES (?, ?, ?, ?, ?, ?)", labels)

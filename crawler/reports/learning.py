@@ -35,7 +35,14 @@ def standing(folder: Folder) -> str:
 def round_table(finished: Sequence[rounds.Round]) -> None:
     if finished:
         rows = [
-            (each.number, _when(each.at), f"{each.pages:,}", each.added, each.revoked, f"{each.decision}: {each.reason}")
+            (
+                each.number,
+                _when(each.at),
+                f"{each.pages:,}",
+                each.added,
+                each.revoked,
+                f"{each.decision}: {each.reason}",
+            )
             for each in finished
         ]
         show_table(("round", "started", "pages", "labels added", "revoked", "decision"), rows)

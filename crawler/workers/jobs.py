@@ -6,6 +6,8 @@ A job is a module. The crawl imports it to ask `is_due`, so it imports whatever 
 from collections.abc import Callable
 from typing import Protocol
 
+from blogtrawl.crawler.workers import links
+from blogtrawl.crawler.workers.pages import relabelling, schedule
 from blogtrawl.storage.folder import Folder
 
 Progress = Callable[[str], None]
@@ -19,7 +21,7 @@ class Job(Protocol):
         """Do a bounded piece of work and commit it with its cursor: the process may be killed at any moment."""
 
 
-JOBS: tuple[Job, ...] = ()
+JOBS: tuple[Job, ...] = (schedule, relabelling, links)
 
 
 def has_work(folder: Folder) -> bool:

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from blogtrawl.crawler.workers.jobs import Progress, work_until_done
 from blogtrawl.crawler.workers.lock import WorkerBusy, worker_lock
+from blogtrawl.crawler.workers.pages.choice import choose_method
 from blogtrawl.storage.folder import Folder
 
 LOWEST_PRIORITY = 19
@@ -22,11 +23,13 @@ def log_file(folder: Folder) -> Path:
     return folder.path / "worker.log"
 
 
-def work_for_ever(folder: Folder, progress: Progress) -> NoReturn:
+def work_for_ever(folder: Folder, progress: Progress, method: str | None = None) -> NoReturn:
     """Work alone, beside a crawl in another process or container."""
     os.nice(LOWEST_PRIORITY)
     os.environ.update(ONE_THREAD)
     with worker_lock(folder):
+        if method:
+            choose_method(folder, method)
         progress(f"Learning from {folder.path} as its batches fill.")
         while True:
             work_until_done(folder, progress)

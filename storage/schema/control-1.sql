@@ -48,12 +48,15 @@ CREATE TABLE rounds (
 );
 
 -- A model is numbered by the round that made it. Model 0 is the shipped one, and has no row.
-CREATE TABLE models (number INTEGER PRIMARY KEY, version TEXT NOT NULL, replaced INTEGER NOT NULL);
+CREATE TABLE models (number INTEGER PRIMARY KEY, replaced INTEGER NOT NULL);
 
 CREATE TABLE model_changes (at REAL NOT NULL, action TEXT NOT NULL, model INTEGER NOT NULL);
 
+-- A few thousand at most, oldest first. models/learning/pool.py describes them.
 CREATE TABLE machine_labels (
-    id INTEGER PRIMARY KEY,  -- the page's
+    id INTEGER NOT NULL,  -- the page's
+    site TEXT NOT NULL,
+    form TEXT NOT NULL,
     label TEXT NOT NULL,
     round INTEGER NOT NULL,
     voters TEXT NOT NULL
@@ -73,3 +76,6 @@ CREATE TABLE link_rounds (
     rescored INTEGER NOT NULL,
     swept_seq INTEGER NOT NULL
 );
+
+-- Pages drawn at random for a user to label, each with the label that `judge` had given it at that moment.
+CREATE TABLE spot_checks (id INTEGER PRIMARY KEY, label TEXT NOT NULL, judge TEXT NOT NULL, at REAL NOT NULL);

@@ -1,0 +1,1 @@
+"""Learning to label pages: the job that runs rounds, and the job that labels the stored pages again."""

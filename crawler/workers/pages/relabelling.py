@@ -1,0 +1,81 @@
+"""The job that labels the stored pages again after a change of model, site by site and a few at a time.
+
+It changes only what the model says of a page, so users' labels stay.
+"""
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from blogtrawl.crawler.settings import load_settings
+from blogtrawl.crawler.workers.pages.choice import model_in_use, see_queue_applied
+from blogtrawl.storage import rounds
+from blogtrawl.storage.commands import Relabel, enqueue
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.records import Judgement
+
+if TYPE_CHECKING:
+    from blogtrawl.models.detector.model import PageModel
+
+STEP_PAGES = 1000
+
+_NEXT_PAGES = """
+    SELECT * FROM (SELECT id, site_id, seq, is_feed, model FROM pages WHERE site_id = :site AND seq > :seq
+                   ORDER BY seq LIMIT :most)
+    UNION ALL
+    SELECT * FROM (SELECT id, site_id, seq, is_feed, model FROM pages WHERE site_id > :site
+                   ORDER BY site_id, seq LIMIT :most)
+    LIMIT :most
+"""
+
+
+def is_due(folder: Folder) -> bool:
+    with closing(folder.read_control()) as control:
+        laps = rounds.read_state(control).relabel_laps
+    return laps > 0 and load_settings(folder).detector == "model"
+
+
+def step(folder: Folder, progress: Callable[[str], None]) -> None:
+    from blogtrawl.models.detector.model import PageModel
+
+    with folder.control() as control:
+        state = rounds.read_state(control)
+    # Waiting for the writer keeps the queue at one step's pages, and lets it adopt the model first.
+    if not see_queue_applied(folder):
+        return
+    model = PageModel.load(model_in_use(folder))
+    with closing(folder.read()) as stored:
+        cursor = {"site": state.relabel_site, "seq": state.relabel_seq, "most": STEP_PAGES}
+        rows = stored.execute(_NEXT_PAGES, cursor).fetchall()
+        stale = [row["id"] for row in rows if not row["is_feed"] and row["model"] != model.version]
+        judgements = _judge(model, stored, stale)
+    with folder.control() as control:
+        control.execute("BEGIN IMMEDIATE")
+        if rounds.read_state(control).in_use != state.in_use:
+            return
+        if judgements:
+            enqueue(control, Relabel(judgements))
+        if rows:
+            rounds.update_state(control, relabel_site=rows[-1]["site_id"], relabel_seq=rows[-1]["seq"])
+        else:
+            laps = state.relabel_laps - 1
+            rounds.update_state(control, relabel_laps=laps, relabel_site=rounds.FIRST_SITE, relabel_seq=0)
+    if judgements:
+        # Site ids are hashes, spread evenly over their range.
+        share = (rows[-1]["site_id"] - rounds.FIRST_SITE) / 2**64
+        progress(
+            f"Labelled {len(judgements):,} stored pages again with {model.version}; {share:.0%} of the sites done."
+        )
+
+
+def _judge(model: "PageModel", stored: sqlite3.Connection, ids: list[int]) -> list[tuple[int, Judgement]]:
+    from blogtrawl.crawler.workers.pages.stored import Rereader
+    from blogtrawl.models.detector.model import SiteEvidence
+
+    judgements = []
+    for _, pages in groupby(Rereader(stored).read(ids), key=lambda page: page.row["site_id"]):
+        evidence = SiteEvidence()
+        judgements += [(page.row["id"], model.judge_vector(page.vector(), evidence)) for page in pages]
+    return judgements

@@ -1,0 +1,89 @@
+"""One round: label a batch, perhaps try a new model, and commit all of it at once. A killed round is run again."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from math import ceil
+
+from blogtrawl.crawler.workers.pages.choice import describe_round, has_foreign_model, model_in_use
+from blogtrawl.crawler.workers.pages.schedule import Plan
+from blogtrawl.crawler.workers.pages.stored import Rereader
+from blogtrawl.crawler.workers.pages.trial import Trial, read_user_labels
+from blogtrawl.models.detector.model import PageModel
+from blogtrawl.models.learning import agreement
+from blogtrawl.models.learning.pool import MachineLabel, admit
+from blogtrawl.models.learning.sizes import BATCH, DEFAULT_METHOD, GROWTH
+from blogtrawl.storage import rounds
+from blogtrawl.storage.folder import Folder
+
+GROWTH_AFTER_REFUSAL = 1.25
+_UNLABELLED = "in_corpus AND user_label IS NULL"
+
+
+def run_round(folder: Folder, plan: Plan, progress: Callable[[str], None]) -> None:
+    state = plan.state
+    done = rounds.Round(plan.number, time.time(), 0, state.method, plan.last_seq, 0, 0, 0, "gathered", "")
+    with folder.control() as control:
+        earlier = [MachineLabel(*row) for row in rounds.read_machine_labels(control)]
+    with closing(folder.read()) as stored:
+        query = f"SELECT id FROM pages WHERE seq > ? AND seq <= ? AND {_UNLABELLED} ORDER BY site_id"
+        batch = [page for (page,) in stored.execute(query, (state.used_seq, plan.last_seq))]
+        pool = _label_batch(folder, Rereader(stored), _standing(stored, earlier), batch, plan)
+        if not plan.tries_model:
+            left = ceil(((state.requested_seq or state.next_trial_seq) - plan.last_seq) / BATCH)
+            done.reason = f"the next model is tried in round {plan.number + left:,}"
+        elif state.pinned:
+            done.reason = f"model {state.in_use} is pinned"
+        elif has_foreign_model(folder):
+            done.reason = "the crawl uses a model given with --page-model"
+        else:
+            progress(f"Round {plan.number}: training and testing a new model.")
+            pool = Trial(folder, Rereader(stored), state).hold(pool, done)
+    done.pages = len(batch)
+    done.added, done.revoked = len(set(pool) - set(earlier)), len(set(earlier) - set(pool))
+    done.seconds = time.time() - done.at
+    with folder.control() as control:
+        control.execute("BEGIN IMMEDIATE")
+        if rounds.read_state(control).method != state.method:  # changed meanwhile, which starts the batches again
+            return
+        _commit(control, plan, done, pool)
+    progress(f"Round {done.number}: {describe_round(done)}.")
+
+
+def _standing(stored: sqlite3.Connection, pool: Sequence[MachineLabel]) -> list[MachineLabel]:
+    """A machine label falls when its page is removed, or a user labels it."""
+    query = f"SELECT 1 FROM pages WHERE id = ? AND {_UNLABELLED}"
+    return [each for each in pool if stored.execute(query, (each.id,)).fetchone()]
+
+
+def _label_batch(
+    folder: Folder, reader: Rereader, pool: list[MachineLabel], batch: list[int], plan: Plan
+) -> list[MachineLabel]:
+    if plan.state.method == DEFAULT_METHOD:
+        pages = [reader.for_voters(page) for page in reader.read(batch)]
+        return admit(pool, agreement.vote(PageModel.load(model_in_use(folder)), pages, plan.number))
+    from blogtrawl.crawler.workers.pages.committee import label_by_committee  # it brings scikit-learn
+
+    return label_by_committee(reader, read_user_labels(folder), pool, batch, plan)
+
+
+def _commit(control: sqlite3.Connection, plan: Plan, done: rounds.Round, pool: Sequence[MachineLabel]) -> None:
+    rounds.replace_machine_labels(control, pool)
+    state = rounds.read_state(control)
+    if done.decision == "promoted" and (state.pinned or state.in_use != plan.state.in_use):
+        done.decision, done.reason = "refused", "a user chose a model during the round"
+    rounds.add_round(control, done)
+    rounds.update_state(control, used_seq=plan.last_seq)
+    if done.decision == "promoted":
+        rounds.add_model(control, rounds.Model(done.number, state.in_use))
+        rounds.use_model(control, done.number, "promoted")
+    if plan.tries_model:
+        # A promotion costs a pass over all stored pages, so the next waits for that many more.
+        wait = plan.newest_seq * GROWTH if done.decision == "promoted" else plan.last_seq * GROWTH_AFTER_REFUSAL
+        next_trial_seq = max(int(wait), state.next_trial_seq)
+        rounds.update_state(
+            control, next_trial_seq=next_trial_seq, tried_seq=plan.last_seq, labels_mark=plan.labels_mark
+        )
+        if state.requested_seq == plan.state.requested_seq:
+            rounds.update_state(control, requested_seq=None)

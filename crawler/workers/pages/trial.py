@@ -1,0 +1,105 @@
+"""Training a candidate on the starter set, the users' labels and the machine labels, and taking it to the gate."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+from blogtrawl.crawler.workers.pages.choice import model_in_use, own_starter
+from blogtrawl.crawler.workers.pages.stored import Rereader
+from blogtrawl.models.detector.examples import STARTER, load_examples
+from blogtrawl.models.detector.model import PageModel
+from blogtrawl.models.detector.training import train
+from blogtrawl.models.detector.vectors import Example
+from blogtrawl.models.learning import agreement
+from blogtrawl.models.learning.agreement import Page
+from blogtrawl.models.learning.gate import examine, train_twin
+from blogtrawl.models.learning.pool import MachineLabel
+from blogtrawl.models.learning.sizes import DEFAULT_METHOD
+from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage import rounds
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.records import UserError
+
+USER_WEIGHT = 3.0  # a starter page weighs 1
+MOST_USER_LABELS = 3000
+MOST_USER_LABELS_PER_SITE = 20  # of each class
+
+
+def read_user_labels(folder: Folder) -> dict[int, sqlite3.Row]:
+    """The users' labels that models learn from, by page id: the newest, and not too many of one site."""
+    taken: Counter[tuple[str, str]] = Counter()
+    labels = {}
+    with folder.control() as control, closing(folder.read()) as stored:
+        for row in control.execute("SELECT * FROM labels ORDER BY seq DESC").fetchall():
+            place = (site_of(row["url"]), row["label"])
+            has_room = len(labels) < MOST_USER_LABELS and taken[place] < MOST_USER_LABELS_PER_SITE
+            if has_room and stored.execute("SELECT 1 FROM pages WHERE id = ? AND NOT is_feed", (row["id"],)).fetchone():
+                taken[place] += 1
+                labels[row["id"]] = row
+    return dict(sorted(labels.items()))  # which keeps a host's pages together
+
+
+class Trial:
+    def __init__(self, folder: Folder, reader: Rereader, state: rounds.State) -> None:
+        self._folder, self._reader, self._state = folder, reader, state
+        self._starter = load_examples(own_starter(folder) or STARTER)
+        given = read_user_labels(folder)
+        self._by_users = [(page, given[page.id]) for page in self._read(list(given)).values()]
+
+    def hold(self, pool: list[MachineLabel], done: rounds.Round) -> list[MachineLabel]:
+        """Enter the decision in `done`, save the model if it passes, and return the machine labels that stand."""
+        pages = self._read([each.id for each in pool])
+        pool = self._reviewed(pool, pages)
+        labelled = self._labelled()
+        examples = [*labelled, *agreement.machine_examples(pool, pages)]
+        twin = train_twin(examples)
+        marks = examine(twin, self._incumbent_twin(), labelled)
+        done.gate_pages, done.candidate_accuracy, done.incumbent_accuracy = marks
+        scores = (
+            f"{marks.candidate:.2%} against {marks.incumbent:.2%} on {marks.pages:,} labelled pages of unseen sites"
+        )
+        if not marks.passed:
+            done.decision, done.reason = "refused", scores
+            # What no promoted model has learned from is under suspicion.
+            return [each for each in pool if each.round <= self._state.in_use]
+        done.decision, done.reason = "promoted", scores
+        twin.save(self._twin_file(done.number))
+        train(examples, f"round-{done.number}").save(self._folder.path / str(rounds.model_file(done.number)))
+        return pool
+
+    def _read(self, ids: Sequence[int]) -> dict[int, Page]:
+        return {page.row["id"]: self._reader.for_voters(page) for page in self._reader.read(sorted(ids))}
+
+    def _reviewed(self, pool: list[MachineLabel], pages: dict[int, Page]) -> list[MachineLabel]:
+        """Without the labels that a user's label on a like page contradicts, or that the voters have given up."""
+        by_users = {(page.sort, given["label"]) for page, given in self._by_users}
+        opposite = {"blog": "non-blog", "non-blog": "blog"}
+        pool = [
+            each for each in pool if each.id in pages and (pages[each.id].sort, opposite[each.label]) not in by_users
+        ]
+        if self._state.method != DEFAULT_METHOD:
+            return pool
+        return agreement.review(PageModel.load(model_in_use(self._folder)), pool, pages)
+
+    def _labelled(self) -> list[Example]:
+        """The starter set and the users' labels. Where both have a page, the user's stands alone."""
+        examples = [
+            Example(page.vector, page.site, given["label"], given["kind"], given["author_type"], USER_WEIGHT)
+            for page, given in self._by_users
+        ]
+        theirs = {example.vector.terms.tobytes() for example in examples}
+        return [*(each for each in self._starter if each.vector.terms.tobytes() not in theirs), *examples]
+
+    def _incumbent_twin(self) -> PageModel:
+        """The first model's twin is trained when first needed. It also stands in for one that is lost."""
+        with suppress(UserError):
+            return PageModel.load(self._twin_file(self._state.in_use))
+        twin = train_twin(self._starter)
+        twin.save(self._twin_file(self._state.in_use))
+        return twin
+
+    def _twin_file(self, number: int) -> Path:
+        self._folder.models.mkdir(exist_ok=True)
+        return self._folder.models / f"twin-{number}.npz"
