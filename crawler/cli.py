@@ -23,6 +23,7 @@ COMMAND_MODULES: tuple[str, ...] = (
     "learning",
     "evaluate",
     "predict",
+    "serve",
     "upkeep",
 )
 

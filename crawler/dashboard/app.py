@@ -1,0 +1,130 @@
+"""The dashboard's addresses, and the way from a request to a function and back."""
+
+import asyncio
+import sqlite3
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from blogtrawl.crawler.dashboard import guard, metrics
+from blogtrawl.crawler.dashboard.labelling import desk, preview
+from blogtrawl.crawler.dashboard.pages import blogs, exports, learning, overview
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.records import Refused, UserError
+
+STATIC = Path(__file__).with_name("static")
+MAX_REQUEST_BYTES = 4_000_000
+
+
+def make_app(folder: Folder, token: str | None = None) -> web.Application:
+    scratch = tempfile.TemporaryDirectory(prefix="blogtrawl-")
+    crawl, labels = overview.Overview(folder), desk.Desk(folder)
+    models, export = learning.Learning(folder, Path(scratch.name)), exports.Exports(folder, Path(scratch.name))
+
+    async def clear_up(_: web.Application) -> None:
+        with scratch:
+            models.close()
+            export.cancel()
+
+    app = web.Application(middlewares=[guard.guard(token), _explain_errors], client_max_size=MAX_REQUEST_BYTES)
+    app.on_response_prepare.append(guard.add_headers)
+    app.on_cleanup.append(clear_up)
+    app.add_routes(
+        [
+            web.get("/", _index),
+            web.static("/static", STATIC),
+            web.get("/health", partial(_health, folder), name="health"),
+            web.get("/metrics", partial(_metrics, folder)),
+            web.get("/api/state", _json(crawl.state)),
+            web.get("/api/overview", _json(crawl.show, overview.Span)),
+            web.post("/api/pause", _json(crawl.pause)),
+            web.post("/api/resume", _json(crawl.resume)),
+            web.post("/api/seeds", _json(crawl.add_seeds, overview.Seeds)),
+            web.get("/api/site", _json(crawl.weigh_site, overview.Site)),
+            web.post("/api/block", _json(crawl.block, overview.Site)),
+            web.post("/api/unblock", _json(crawl.unblock, overview.Site)),
+            web.get("/api/blogs", _json(partial(blogs.search_blogs, folder), blogs.Search)),
+            web.get("/api/blog", _json(partial(blogs.show_blog, folder), blogs.Visit)),
+            web.get("/api/page", _json(partial(preview.preview_page, folder), preview.Look)),
+            web.post("/api/queue", _json(labels.hand_out, desk.Ask)),
+            web.post("/api/label", _json(labels.label_page, desk.Answer)),
+            web.post("/api/label-site", _json(labels.label_site, desk.SiteAnswer)),
+            web.post("/api/undo", _json(labels.undo, desk.Undo)),
+            web.get("/api/learning", _json(models.show)),
+            web.post("/api/train", _json(models.train)),
+            web.post("/api/roll-back", _json(models.roll_back)),
+            web.post("/api/pin", _json(models.pin, learning.Pin)),
+            web.post("/api/unpin", _json(models.unpin)),
+            web.post("/api/predict", _json(models.predict, learning.TypedLink)),
+            web.get("/api/export/form", _json(export.form)),
+            web.post("/api/export/check", _json(export.check, exports.Order)),
+            web.post("/api/export", _json(export.start, exports.Order)),
+            web.get("/api/export", _json(export.show)),
+            web.post("/api/export/cancel", _json(export.cancel)),
+            web.get("/api/export/file", partial(_download, export)),
+        ]
+    )
+    return app
+
+
+def _json(function: Callable[..., object], shape: type | None = None) -> Handler:
+    """`shape` is the type of the function's one argument, which a POST gives as its body and a GET as its query."""
+
+    async def handle(request: web.Request) -> web.Response:
+        arguments = [await _read(request, shape)] if shape else []
+        return _answer(await asyncio.to_thread(function, *arguments))
+
+    return handle
+
+
+async def _read(request: web.Request, shape: type) -> Any:
+    try:
+        if request.method == "POST":
+            return msgspec.json.decode(await request.read(), type=shape)
+        return msgspec.convert(dict(request.query), shape, strict=False)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise UserError(f"The request cannot be used: {error}.") from None
+    except web.HTTPRequestEntityTooLarge:
+        limit = MAX_REQUEST_BYTES // 1_000_000
+        raise UserError(f"That is over {limit} MB. For a long list, use `blogtrawl add DIR --seeds FILE`.") from None
+
+
+def _answer(result: object, status: int = 200) -> web.Response:
+    return web.Response(body=msgspec.json.encode(result), status=status, content_type="application/json")
+
+
+@web.middleware
+async def _explain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except (UserError, Refused) as error:
+        return web.Response(text=str(error), status=400)
+    except (sqlite3.DatabaseError, OSError) as error:
+        return web.Response(text=f"The crawl's folder cannot be used: {error}. Check it, and the disk.", status=503)
+
+
+async def _index(_: web.Request) -> web.FileResponse:
+    return web.FileResponse(STATIC / "index.html")
+
+
+async def _health(folder: Folder, _: web.Request) -> web.Response:
+    """Anyone may ask, so a failure gives no detail."""
+    health = await asyncio.to_thread(metrics.check_health, folder)
+    return _answer(health, 200 if health.ok else 503)
+
+
+async def _metrics(folder: Folder, _: web.Request) -> web.Response:
+    text = await asyncio.to_thread(metrics.write_metrics, folder)
+    return web.Response(body=text.encode(), headers={"Content-Type": metrics.CONTENT_TYPE})
+
+
+async def _download(export: exports.Exports, _: web.Request) -> web.FileResponse:
+    file = await asyncio.to_thread(export.finished_file)
+    headers = {"Content-Disposition": f'attachment; filename="{file.name}"', "Content-Type": "application/octet-stream"}
+    return web.FileResponse(file, headers=headers)

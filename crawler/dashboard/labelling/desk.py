@@ -1,0 +1,128 @@
+"""Label: handing out pages, and taking or undoing the user's answers."""
+
+import random
+import secrets
+import sqlite3
+import threading
+from collections import defaultdict
+from contextlib import closing
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from blogtrawl.crawler.control import see_applied
+from blogtrawl.crawler.dashboard.labelling import accuracy, queue
+from blogtrawl.crawler.dashboard.labelling.preview import GONE, PageId
+from blogtrawl.storage.commands import record_labels
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.ids import name_id, public_id, stored_id
+from blogtrawl.storage.records import Label, UserError, UserLabel
+from blogtrawl.storage.writing.database import listed
+
+HANDFUL = 10
+MOST_SITE_PAGES = 20_000
+UNDO_DEPTH = 100
+
+_PAGE = """SELECT id, url, coalesce(model_label, heuristic_label) AS label, coalesce(model, 'heuristic') AS judge
+    FROM pages WHERE id = ? AND NOT is_feed"""
+_LABELS = "SELECT * FROM labels WHERE id IN (SELECT value FROM json_each(?))"
+
+_Earlier = dict[str, list[UserLabel]]  # by origin
+
+
+class Ask(Struct):
+    mode: Literal["queue", "sample"]
+    skipped: Annotated[list[PageId], Meta(max_length=10_000)] = []
+
+
+class Answer(Struct):
+    page: PageId
+    label: Label
+    origin: Literal["queue", "sample", "page"] = "page"  # from the queue, a random draw, or opened by the user
+
+
+class SiteAnswer(Struct):
+    site: str
+    label: Label
+
+
+class Undo(Struct):
+    undo: str
+
+
+class Desk:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+        self._chance = random.Random()
+        self._undoable: dict[str, _Earlier] = {}
+        self._lock = threading.Lock()
+
+    def hand_out(self, ask: Ask) -> dict[str, Any]:
+        choose = queue.doubtful_pages if ask.mode == "queue" else queue.random_pages
+        with closing(self._folder.read_control()) as control, closing(self._folder.read()) as stored:
+            asked = queue.read_asked(control, [stored_id(page) for page in ask.skipped])
+            pages = choose(stored, asked, HANDFUL, self._chance)
+        return {"pages": [public_id(page) for page in pages]} | self._tally()
+
+    def label_page(self, answer: Answer) -> dict[str, Any]:
+        with closing(self._folder.read()) as stored:
+            page = stored.execute(_PAGE, (stored_id(answer.page),)).fetchone()
+        if page is None:
+            raise UserError(GONE)
+        with self._folder.control() as control:
+            earlier = control.execute(_LABELS, (listed([page["id"]]),)).fetchone()
+            given = UserLabel(page["url"], answer.label)
+            if earlier and earlier["label"] == answer.label:  # a table of labels may have said more
+                given = _as_given(earlier)
+            if answer.origin == "sample":
+                accuracy.note_check(control, page["id"], page["label"], page["judge"])
+            seq = record_labels(control, [given], answer.origin)
+        return self._finish(seq, [page], {page["id"]: earlier})
+
+    def label_site(self, answer: SiteAnswer) -> dict[str, Any]:
+        """Every stored page of the site, but for those that were labelled one by one."""
+        query = "SELECT id, url FROM pages WHERE site_id = ? AND in_corpus LIMIT ?"
+        with closing(self._folder.read()) as stored:
+            pages = stored.execute(query, (name_id(answer.site), MOST_SITE_PAGES + 1)).fetchall()
+        if not pages:
+            raise UserError(f"This crawl holds no page of {answer.site}. It may have been blocked.")
+        if len(pages) > MOST_SITE_PAGES:
+            raise UserError(f"{answer.site} has over {MOST_SITE_PAGES:,} pages. Label them with `blogtrawl label`.")
+        with self._folder.control() as control:
+            earlier = {row["id"]: row for row in control.execute(_LABELS, (listed(page["id"] for page in pages),))}
+            pages = [page for page in pages if page["id"] not in earlier or earlier[page["id"]]["origin"] == "site"]
+            seq = record_labels(control, [UserLabel(page["url"], answer.label) for page in pages], "site")
+        return self._finish(seq, pages, earlier)
+
+    def undo(self, request: Undo) -> dict[str, Any]:
+        with self._lock:
+            earlier = self._undoable.pop(request.undo, None)
+        if earlier is None:
+            raise UserError("That can no longer be undone. Open the page and give it the right label.")
+        with self._folder.control() as control:
+            seqs = [record_labels(control, labels, origin) for origin, labels in earlier.items()]
+            accuracy.forget_checks(control)
+        see_applied(self._folder, max(seqs, default=0), patience=0)
+        return self._tally()
+
+    def _finish(self, seq: int, pages: list[sqlite3.Row], earlier: dict[int, sqlite3.Row]) -> dict[str, Any]:
+        before: _Earlier = defaultdict(list)
+        for page in pages:
+            row = earlier.get(page["id"])
+            before[row["origin"] if row else ""].append(_as_given(row) if row else UserLabel(page["url"], None))
+        key = secrets.token_hex(8)
+        with self._lock:
+            self._undoable[key] = before
+            if len(self._undoable) > UNDO_DEPTH:
+                del self._undoable[next(iter(self._undoable))]
+        see_applied(self._folder, seq, patience=0)  # a running crawl does it within a second
+        return {"undo": key, "labelled": len(pages)} | self._tally()
+
+    def _tally(self) -> dict[str, Any]:
+        with closing(self._folder.read_control()) as control:
+            count = control.execute("SELECT count(*) FROM labels").fetchone()[0]
+            return {"labels": count, "accuracy": accuracy.read_accuracy(control)}
+
+
+def _as_given(row: sqlite3.Row) -> UserLabel:
+    return UserLabel(row["url"], row["label"], row["kind"], row["author_type"])

@@ -1,0 +1,80 @@
+"""A stored page as lines of plain text, with the evidence for its label. Its markup never leaves the server."""
+
+from contextlib import closing
+from functools import lru_cache
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from blogtrawl.crawler.workers.pages.choice import model_in_use
+from blogtrawl.models.detector.model import PageModel
+from blogtrawl.models.detector.vectors import vectorise
+from blogtrawl.models.heuristic import detect
+from blogtrawl.models.reading.page import Reading, read_page
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.ids import public_id, stored_id
+from blogtrawl.storage.reading import PageReader
+from blogtrawl.storage.records import UserError
+
+MOST_LINES = 300  # of one stretch of the page
+MOST_CHARS = 3000  # of one line
+MOST_STRETCHES = 40
+MOST_ENTRIES = 30
+EXCERPT_CHARS = 300
+
+PageId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
+
+_COLUMNS = ("url", "site", "label", "kind", "label_source", "score", "model", "heuristic_label", "heuristic_rule")
+_HEADINGS = {f"h{level}" for level in range(1, 7)}
+
+GONE = "This page is no longer in the crawl. Its site may have been blocked."
+
+
+class Look(Struct):
+    page: PageId
+
+
+def preview_page(folder: Folder, look: Look) -> dict[str, Any]:
+    with closing(folder.read()) as stored:
+        page = PageReader(stored).get(stored_id(look.page))
+    if page is None or page.row["is_feed"]:
+        raise UserError(GONE)
+    content, reading = page.content, read_page(page.document)
+    return {name: page.row[name] for name in _COLUMNS} | {
+        "page": public_id(page.row["id"]),
+        "title": content.title,
+        "site_title": content.site_title,
+        "author": content.author,
+        "published": content.published,
+        "lang": content.lang,
+        "entries": [
+            {"title": entry.title, "published": entry.published, "excerpt": entry.text[:EXCERPT_CHARS]}
+            for entry in content.listed[:MOST_ENTRIES]
+        ],
+        "stretches": _stretches(reading),
+        "reasons": _reasons(folder, reading) if page.row["model"] else [],
+    }
+
+
+def _stretches(reading: Reading) -> list[dict[str, Any]]:
+    """The whole page from top to bottom: its menus and comments tell a blog as much as its text does."""
+    main = set(reading.main_lines)
+    places = ["text" if number in main else place for number, place in enumerate(reading.places)]
+    stretches = []
+    for place, numbers in groupby(range(len(places)), key=places.__getitem__):
+        lines = [reading.lines[number] for number in numbers][:MOST_LINES]
+        shown = [{"text": line.text[:MOST_CHARS], "is_heading": line.box.tag in _HEADINGS} for line in lines]
+        stretches.append({"place": place, "lines": shown})
+    return stretches[:MOST_STRETCHES]
+
+
+def _reasons(folder: Folder, reading: Reading) -> list[dict[str, Any]]:
+    margins = _model(model_in_use(folder)).view_margins(vectorise(reading, detect(reading)))
+    return [{"text": f"its {view}", "weight": margin} for view, margin in margins.items()]
+
+
+@lru_cache(maxsize=1)
+def _model(file: Path | None) -> PageModel:
+    return PageModel.load(file)

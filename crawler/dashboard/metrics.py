@@ -1,0 +1,79 @@
+"""The crawl's totals in Prometheus's text format, and the health check."""
+
+import sqlite3
+import time
+from collections.abc import Mapping
+from contextlib import closing
+from typing import get_args
+
+from msgspec import Struct
+
+from blogtrawl.crawler.status import State, read_status
+from blogtrawl.storage import rounds
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.reading import read_meta
+from blogtrawl.storage.records import Fate, UserError
+
+CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+SILENT_SECONDS = 120  # a live crawl commits twice a second, even when it is paused
+
+
+class Health(Struct):
+    ok: bool
+    state: str  # the crawl's, or else "stuck" or "unreadable"
+
+
+def check_health(folder: Folder) -> Health:
+    try:
+        status = read_status(folder)
+    except (UserError, sqlite3.DatabaseError, OSError):
+        return Health(ok=False, state="unreadable")
+    is_stuck = status.pid is not None and time.time() - _last_commit(folder) > SILENT_SECONDS
+    return Health(ok=not is_stuck, state="stuck" if is_stuck else status.state)
+
+
+def write_metrics(folder: Folder) -> str:
+    status = read_status(folder)
+    with closing(folder.read_control()) as control:
+        round_count, in_use = rounds.count_rounds(control), rounds.read_state(control).in_use
+        labels = control.execute("SELECT count(*) FROM labels").fetchone()[0]
+    states = {state: int(state == status.state) for state in get_args(State)}
+    fates = {fate.value: status.fates.get(fate, 0) for fate in Fate}
+    pages = {"blog": status.blog_pages, "non-blog": status.non_blog_pages}
+    families = [
+        _by("state", "crawl_state", "1 for the state that the crawl is in", states),
+        _by("label", "pages", "Pages in the corpus", pages),
+        _by("fate", "urls", "URLs by what became of them", fates),
+        _one("posts", "Posts in the corpus", status.posts),
+        _one("blogs", "Sites with a blog page", status.blogs),
+        _one("sites", "Sites with a page", status.sites),
+        _one("frontier_urls", "URLs that wait or will be tried again", status.waiting),
+        _one("disk_bytes", "The size of the crawl's folder", status.disk_bytes),
+        _one("requests_total", "Requests sent", status.requests),
+        _one("received_bytes_total", "Bytes received", status.bytes_received),
+        _one("crawl_seconds_total", "Time spent crawling", status.seconds),
+        _one("last_commit_timestamp_seconds", "When the crawl last committed", _last_commit(folder)),
+        _one("user_labels", "Labels given by users", labels),
+        _one("rounds_total", "Rounds of learning", round_count),
+        _one("model_in_use", "The round that made the page model; 0 for the shipped one", in_use),
+    ]
+    return "".join(families)
+
+
+def _last_commit(folder: Folder) -> float:
+    with closing(folder.read()) as stored:
+        return float(read_meta(stored).get("alive_at", 0))
+
+
+def _one(name: str, meaning: str, value: float) -> str:
+    return f"{_heading(name, meaning)}blogtrawl_{name} {value}\n"
+
+
+def _by(label: str, name: str, meaning: str, values: Mapping[str, int]) -> str:
+    samples = (f'blogtrawl_{name}{{{label}="{key}"}} {value}\n' for key, value in values.items())
+    return _heading(name, meaning) + "".join(samples)
+
+
+def _heading(name: str, meaning: str) -> str:
+    kind = "counter" if name.endswith("_total") else "gauge"
+    return f"# HELP blogtrawl_{name} {meaning}.\n# TYPE blogtrawl_{name} {kind}\n"

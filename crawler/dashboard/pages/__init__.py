@@ -1,0 +1,1 @@
+"""What each page of the dashboard shows and does. Everything here blocks, and runs in a thread."""

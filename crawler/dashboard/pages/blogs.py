@@ -1,0 +1,145 @@
+"""Blogs: the table of those found, and what is known of each."""
+
+import json
+import sqlite3
+from collections import Counter
+from contextlib import closing
+from typing import Annotated, Any, Literal, NamedTuple
+
+from msgspec import Meta, Struct
+
+from blogtrawl.models.urls.sites import home_of
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.ids import name_id, public_id
+from blogtrawl.storage.packing import unpack_content
+from blogtrawl.storage.records import UserError
+
+ROWS = 25
+# A very large blog is described by what was fetched last.
+MOST_PAGES = 5000
+MOST_SIGHTINGS = 20_000
+EXCERPT_CHARS = 200
+
+Offset = Annotated[int, Meta(ge=0, le=10**9)]
+
+_ORDERS = {
+    "posts": "posts DESC, name",
+    "pages": "pages DESC, name",
+    "share": "1.0 * blog_pages / pages, name",
+    "fetched": "last_fetched_at DESC",
+    "name": "name",
+}
+_FOUND = r"blog_pages > 0 AND (name LIKE :like ESCAPE '\' OR title LIKE :like ESCAPE '\' OR title GLOB :glob)"
+
+_PAGES = """
+    SELECT seq, id, is_feed, folded_id, label, kind, label_source, score, heuristic_label, heuristic_rule, lang
+    FROM pages WHERE site_id = ? AND duplicate_of IS NULL ORDER BY seq DESC LIMIT ?
+"""
+_SIGHTINGS = """
+    SELECT published, entries.id, seq, position FROM json_each(?) AS wanted CROSS JOIN entries ON seq = wanted.value
+    WHERE position BETWEEN ? AND ? LIMIT ?
+"""
+
+
+class Search(Struct):
+    text: Annotated[str, Meta(max_length=300)] = ""
+    order: Literal["posts", "pages", "share", "fetched", "name"] = "posts"
+    offset: Offset = 0
+
+
+class Visit(Struct):
+    site: str
+    offset: Offset = 0
+
+
+class Sighting(NamedTuple):
+    published: str | None
+    id: int
+    seq: int
+    position: int
+
+
+def search_blogs(folder: Folder, search: Search) -> dict[str, Any]:
+    terms = _patterns(search.text)
+    query = f"""SELECT name AS site, title, platform, pages, blog_pages, posts, last_fetched_at FROM sites
+        WHERE {_FOUND} ORDER BY {_ORDERS[search.order]} LIMIT {ROWS} OFFSET {search.offset}"""
+    with closing(folder.read()) as stored:
+        total = stored.execute(f"SELECT count(*) FROM sites WHERE {_FOUND}", terms).fetchone()[0]
+        return {"total": total, "step": ROWS, "blogs": [dict(row) for row in stored.execute(query, terms)]}
+
+
+def _patterns(text: str) -> dict[str, str | None]:
+    """LIKE ignores case in ASCII only, so other scripts get a pattern that spells out both cases."""
+    text = text.strip().rpartition("://")[2].removeprefix("www.").rstrip("/")
+    like = "".join(f"\\{letter}" if letter in "%_\\" else letter for letter in text)
+    glob = "".join(
+        f"[{letter.lower()}{letter.upper()}]" if letter.isalpha() or letter in "*?[" else letter for letter in text
+    )
+    return {"like": f"%{like}%", "glob": None if text.isascii() else f"*{glob}*"}
+
+
+def show_blog(folder: Folder, visit: Visit) -> dict[str, Any]:
+    with closing(folder.read()) as stored:
+        stored.execute("BEGIN")
+        site = stored.execute("SELECT * FROM sites WHERE id = ?", (name_id(visit.site),)).fetchone()
+        if site is None:
+            raise UserError(f"This crawl holds no page of {visit.site}. It may have been blocked.")
+        pages = stored.execute(_PAGES, (site["id"], MOST_PAGES)).fetchall()
+        entries, is_cut = _entries(stored, pages)
+        shown = [_describe(stored, entry) for entry in entries[visit.offset : visit.offset + ROWS]]
+    return {name: site[name] for name in ("title", "feed", "platform", "pages", "blog_pages", "posts")} | {
+        "site": site["name"],
+        "home": home_of(site["name"]),
+        "is_partial": is_cut or len(pages) == MOST_PAGES,
+        "months": Counter(entry.published[:7] for entry in entries if entry.published),
+        "total": len(entries),
+        "step": ROWS,
+        "entries": shown,
+        "evidence": _evidence([page for page in pages if not page["is_feed"]]),
+    }
+
+
+def _entries(stored: sqlite3.Connection, pages: list[sqlite3.Row]) -> tuple[list[Sighting], bool]:
+    """Each entry once, newest first, from its own page where that was fetched. Also whether the bound was met."""
+
+    def sightings(seqs: list[int], first: int, last: int) -> list[Sighting]:
+        return [Sighting(*row) for row in stored.execute(_SIGHTINGS, (json.dumps(seqs), first, last, MOST_SIGHTINGS))]
+
+    listed = sightings([page["seq"] for page in pages if page["is_feed"] or page["kind"] == "index"], 1, MOST_SIGHTINGS)
+    posts = sightings([page["seq"] for page in pages if page["kind"] == "post" and not page["is_feed"]], 0, 0)
+    not_blog = {page["folded_id"] for page in pages if page["label"] != "blog" and not page["is_feed"]}
+    entries = {entry.id: entry for entry in listed if entry.id not in not_blog} | {entry.id: entry for entry in posts}
+    return sorted(entries.values(), key=lambda entry: entry.published or "", reverse=True), len(
+        listed
+    ) == MOST_SIGHTINGS
+
+
+def _describe(stored: sqlite3.Connection, sighting: Sighting) -> dict[str, Any]:
+    query = "SELECT id, url, content FROM pages JOIN bodies USING (seq) WHERE seq = ?"
+    page_id, url, packed = stored.execute(query, (sighting.seq,)).fetchone()
+    content = unpack_content(packed)
+    listed = content.listed[sighting.position - 1] if sighting.position else None
+    entry = listed or content
+    return {
+        "title": entry.title,
+        "published": sighting.published,
+        "excerpt": entry.text[:EXCERPT_CHARS],
+        "url": (listed and listed.url) or url,
+        "page": None if listed else public_id(page_id),
+    }
+
+
+def _evidence(pages: list[sqlite3.Row]) -> dict[str, Any]:
+    blog_pages = [page for page in pages if page["label"] == "blog"]
+    scored = [page for page in blog_pages if page["score"] is not None]
+    by_score = sorted(scored, key=lambda page: page["score"]) or blog_pages
+    return {
+        "pages": len(pages),
+        "blog_pages": len(blog_pages),
+        "sources": Counter(page["label_source"] for page in blog_pages),
+        "mean_score": sum(page["score"] for page in scored) / len(scored) if scored else None,
+        "heuristic_agrees": sum(page["heuristic_label"] == "blog" for page in blog_pages),
+        "rules": Counter(page["heuristic_rule"] for page in blog_pages).most_common(3),
+        "languages": [lang for lang, _ in Counter(page["lang"] for page in blog_pages).most_common(3) if lang],
+        "typical_page": public_id(by_score[len(by_score) // 2]["id"]) if by_score else None,
+    }

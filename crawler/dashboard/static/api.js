@@ -1,0 +1,47 @@
+// Talking to the server. A failure is an Error whose message is fit to show.
+
+const UNREACHABLE = "The dashboard's server does not answer. Is blogtrawl serve still running?";
+
+export function get(path, query = {}) {
+  return send(`${path}?${new URLSearchParams(query)}`);
+}
+
+export function post(path, body = {}) {
+  return send(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+}
+
+/** Call `refresh` now and then every few seconds, while the tab is in view and until `signal` ends it. */
+export async function keepFresh(refresh, seconds, signal) {
+  const trouble = document.getElementById("trouble");
+  for (let isFirst = true; !signal?.aborted; isFirst = false) {
+    try {
+      if (isFirst || !document.hidden) await refresh();
+      trouble.textContent = "";
+    } catch (error) {
+      trouble.textContent = error.message;
+    }
+    await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+  }
+}
+
+/** A wrapper for requests of which only the last one matters: an answer that was overtaken never arrives. */
+export function latestOnly() {
+  let latest;
+  return (request) => {
+    latest = request;
+    return new Promise((resolve, reject) => {
+      request.then(
+        (answer) => latest === request && resolve(answer),
+        (error) => latest === request && reject(error),
+      );
+    });
+  };
+}
+
+async function send(path, options) {
+  const response = await fetch(`/api/${path}`, options).catch(() => {
+    throw new Error(UNREACHABLE);
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}

@@ -1,0 +1,88 @@
+// One blog: its posting history, the evidence for its label, and its entries.
+
+import { get, post } from "../api.js";
+import { fill, h, outLink, route } from "../dom.js";
+import { counted, day, percent, whole } from "../format.js";
+import { historyChart } from "../parts/charts.js";
+import { facts, reasons } from "../parts/evidence.js";
+import { toast } from "../parts/notices.js";
+import { blockSite, labelSite } from "../parts/sites.js";
+import { card, empty, heading, meter, notice, pager, table } from "../parts/widgets.js";
+
+const SOURCES = { user: "you", model: "the model", heuristic: "the heuristic" };
+const APPLIED_MILLISECONDS = 1500; // a running crawl takes up new labels once a second
+const COLUMNS = [
+  { title: "Published", cell: (entry) => h("span.muted", day(entry.published)), kind: "tight" },
+  { title: "Entry", cell: (entry) => [outLink(entry.url, entry.title || entry.url), h("div.muted.small.clipped", entry.excerpt)] },
+  { title: "", cell: ({ page }) => (page ? reviewLink(page, "Review") : h("span.muted.small", "only listed")), kind: "number" },
+];
+
+export async function showBlog(root, { site }) {
+  const [top, entries] = [h("div.page"), h("div")];
+
+  async function refresh(offset = 0) {
+    const blog = await get("blog", { site, offset });
+    const { typical_page: page } = blog.evidence;
+    const typical = page && (await get("page", { page }));
+    const actions = [h("button", { onclick: label }, "Label the whole site"), h("button", { onclick: block }, "Block")];
+    fill(
+      top,
+      h("a.small", { href: route("blogs") }, "← All blogs"),
+      heading(blog.title || blog.site, about(blog), actions),
+      blog.is_partial && notice("plain", `This site is large, so what follows covers the ${counted(blog.evidence.pages, "page")} fetched last.`),
+      postingHistory(blog.months),
+      evidence(blog.evidence, typical),
+    );
+    const listed = blog.total ? [table(COLUMNS, blog.entries), pager(blog, offset, refresh)] : empty("No entries", "No post or index page of this site is stored.");
+    fill(entries, card("Entries", counted(blog.total, "entry", "entries"), listed));
+  }
+
+  async function refreshWhenApplied() {
+    setTimeout(refresh, APPLIED_MILLISECONDS);
+    await refresh();
+  }
+
+  async function label() {
+    const answer = await labelSite(site);
+    if (!answer) return;
+    const undo = () => post("undo", { undo: answer.undo }).then(refreshWhenApplied);
+    toast(`Labelled ${counted(answer.labelled, "page")} ${answer.label}.`, { undo });
+    await refreshWhenApplied();
+  }
+
+  async function block() {
+    if (await blockSite(site)) location.hash = route("blogs");
+  }
+
+  await refresh();
+  root.append(top, entries);
+}
+
+function about(blog) {
+  const parts = [blog.feed && outLink(blog.feed, "feed"), blog.platform, blog.evidence.languages.join(", "), counted(blog.posts, "post")];
+  return [outLink(blog.home, blog.site), parts.filter(Boolean).map((part) => [" · ", part])];
+}
+
+function reviewLink(page, text) {
+  return h("a", { href: route("label", { page }) }, text);
+}
+
+function postingHistory(months) {
+  const chart = Object.keys(months).length ? historyChart(months) : empty("No dates", "None of this site's entries shows when it was published.");
+  return card("Posting history", "entries by date of publication", chart);
+}
+
+function evidence(found, typical) {
+  if (!found.blog_pages) {
+    return card("Evidence", null, empty("Not a blog", `None of its ${counted(found.pages, "page")} is labelled blog.`));
+  }
+  const sources = Object.entries(found.sources).map(([source, count]) => `${whole(count)} by ${SOURCES[source]}`);
+  const rules = found.rules.map(([rule, count]) => h("div.muted", `${rule} (${whole(count)})`));
+  const summary = facts(
+    ["Blog pages", `${whole(found.blog_pages)} of ${whole(found.pages)}: ${sources.join(", ")}`],
+    found.mean_score !== null && ["Model", meter(found.mean_score), ` ${percent(found.mean_score)} blog on average`],
+    ["Heuristic", `agrees on ${whole(found.heuristic_agrees)}`, rules],
+  );
+  const why = reasons(typical) ?? h("p.muted", "No model has judged this page.");
+  return h("div.columns", card("Evidence for its label", null, summary), card("What the model sees", reviewLink(typical.page, "on a typical page"), why));
+}

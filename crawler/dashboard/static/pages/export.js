@@ -1,0 +1,85 @@
+// Export: the command line's filters as a form, which the server describes.
+
+import { get, keepFresh, latestOnly, post } from "../api.js";
+import { fill, h, prose } from "../dom.js";
+import { sentence } from "../format.js";
+import { card, field, heading, select } from "../parts/widgets.js";
+
+const UNITS = { pages: "Pages", entries: "Entries", blogs: "Blogs", links: "Links" };
+
+export async function showExport(root, _, signal) {
+  const { formats, options } = await get("export/form");
+  const unit = select({ oninput: offerFormats }, UNITS);
+  const format = h("select");
+  const [command, outcome] = [h("div", { role: "status" }), h("div.stack", { role: "status" })];
+  const start = h("button.primary", "Export");
+  const form = h("form.desk", { oninput: check, onsubmit: submit });
+  const latest = latestOnly();
+
+  function offerFormats() {
+    const fitting = Object.entries(formats).filter(([, { units }]) => units.includes(unit.value));
+    const chosen = format.value;
+    format.replaceChildren(...fitting.map(([value, { description }]) => h("option", { value, selected: value === chosen }, sentence(description))));
+  }
+
+  function order() {
+    const typed = new FormData(form);
+    const filters = Object.fromEntries(options.map(({ name }) => [name, typed.getAll(name).join(",").trim()]));
+    return { unit: unit.value, format: format.value, filters };
+  }
+
+  async function check() {
+    try {
+      const checked = await latest(post("export/check", order()));
+      fill(command, h("p.muted.small", "The same on the command line:"), h("pre", checked.command));
+    } catch (error) {
+      fill(command, h("p.problem", prose(error.message)));
+    }
+  }
+
+  async function submit(event) {
+    event.preventDefault();
+    draw(await post("export", order()));
+  }
+
+  function draw(job) {
+    start.disabled = job.state === "running";
+    fill(outcome, job.state && progress(job, () => post("export/cancel").then(draw)));
+  }
+
+  offerFormats();
+  const flags = options.filter(({ shape }) => shape === "flag").map(({ name, description }) => tick(name, "true", sentence(description)));
+  const filters = options.filter(({ shape }) => shape !== "flag").map(filter);
+  form.append(
+    h("div.stack", card("Filters", "leave one empty to let all through", h("div.filters", filters)), card("Options", null, h("div.ticks", flags))),
+    h("div.stack.sticky", card("Output", null, h("div.stack", field("One record for each of the", unit), field("Format", format), command, start)), outcome),
+  );
+  root.append(heading("Export", "A consistent snapshot, even while the crawl runs. Pages whose authors opted out are left out."), form);
+  keepFresh(() => get("export").then(draw), 0.7, signal);
+  await check();
+}
+
+function filter({ name, description, shape, choices }) {
+  const title = sentence(name.replaceAll("_", " "));
+  const help = sentence(description);
+  if (!choices.length) return field(title, h("input", { name, inputmode: shape === "number" && "decimal", spellcheck: "false" }), help);
+  if (shape === "list") {
+    return h("fieldset.field", h("legend", title), h("div.actions", choices.map((choice) => tick(name, choice, choice))), h("small.muted", help));
+  }
+  const named = choices.filter((choice) => choice !== "all").map((choice) => [choice, choice]);
+  return field(title, select({ name }, { "": "any", ...Object.fromEntries(named) }), help);
+}
+
+function tick(name, value, text) {
+  return h("label.tick", h("input", { type: "checkbox", name, value }), text);
+}
+
+function progress({ state, lines, name }, cancel) {
+  if (state === "running") {
+    const stop = h("button", { type: "button", onclick: cancel }, "Cancel");
+    return card("Exporting", null, h("div.stack", h("progress"), h("p.muted", lines.at(-1) ?? "Taking a snapshot"), stop));
+  }
+  if (state === "failed") return card("The export failed", null, h("p.problem", prose(lines.at(-1) ?? "It was stopped.")));
+  const download = h("a.button.primary", { href: "/api/export/file", download: name }, `Download ${name}`);
+  return card("Ready", null, h("div.stack", download, h("div.small", lines.map((line) => h("p", prose(line))))));
+}

@@ -1,0 +1,107 @@
+// Label: one page at a time, one key for each answer.
+
+import { fill, h, route } from "../dom.js";
+import { counted, whole } from "../format.js";
+import { accuracy, reasons, verdicts } from "../parts/evidence.js";
+import { preview } from "../parts/preview.js";
+import { labelSite } from "../parts/sites.js";
+import { badge, card, empty, heading, labelBadge } from "../parts/widgets.js";
+import { sessionFor } from "./label-session.js";
+
+const MODES = {
+  queue: { name: "Most doubtful", about: "The pages that the model is least sure of, or disagrees with the heuristic on, spread over sites." },
+  sample: { name: "Random sample", about: "Pages drawn at random, to measure how often this crawl's labels are right." },
+};
+const STEPS_SHOWN = 5;
+
+export async function showLabel(root, parameters, signal) {
+  const session = sessionFor(parameters.mode === "sample" ? "sample" : "queue", parameters.page);
+  const actions = actionsOf(session);
+  const [bar, stage, side] = [h("div.actions.answers"), h("div.stage"), h("div.stack")];
+  let isBusy = false;
+
+  /** A key pressed while the next page loads is dropped: it would label a page that the user has not seen. */
+  async function perform(action) {
+    if (isBusy || !action.isOffered()) return;
+    isBusy = true;
+    try {
+      await action.run();
+    } finally {
+      isBusy = false;
+      draw();
+    }
+  }
+
+  function draw() {
+    const button = (action) =>
+      h(action.selector, { disabled: !action.isOffered(), "aria-keyshortcuts": action.key, onclick: () => perform(action) }, action.text, h("kbd", { "aria-hidden": true }, action.key));
+    fill(bar, actions.map(button));
+    fill(stage, session.page ? preview(session.page) : finished(session));
+    fill(side, session.mode === "sample" ? measured(session) : judged(session.page), recent(session), guide());
+  }
+
+  function onKey(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector("dialog")) return;
+    const action = actions.find(({ key }) => key === event.key.toUpperCase());
+    if (action) perform(action);
+  }
+
+  await session.load();
+  document.addEventListener("keydown", onKey, { signal });
+  const tabs = Object.entries(MODES).map(([mode, { name }]) => h("a", { href: route("label", { mode }), "aria-current": mode === session.mode }, name));
+  const about = MODES[session.mode]?.about ?? "One page. Your label beats the model's, and the next model learns from it.";
+  root.append(heading("Label", about, h("div.tabs", tabs)), h("div.desk", h("div.stack", bar, stage), side));
+  draw();
+}
+
+function actionsOf(session) {
+  const hasPage = () => session.page !== null;
+  const wholeSite = async () => {
+    const answer = await labelSite(session.page.site);
+    if (answer) await session.siteLabelled(answer);
+  };
+  return [
+    { key: "B", text: "Blog", selector: "button.primary", isOffered: hasPage, run: () => session.label("blog") },
+    { key: "N", text: "Non-blog", selector: "button.contrast", isOffered: hasPage, run: () => session.label("non-blog") },
+    session.mode !== "page" && { key: "S", text: "Skip", selector: "button", isOffered: hasPage, run: () => session.skip() },
+    { key: "U", text: "Undo", selector: "button", isOffered: () => session.history.length > 0, run: () => session.undo() },
+    // A random page that went with its site would be missing from the sample.
+    session.mode !== "sample" && { key: "W", text: "Whole site", selector: "button.last", isOffered: hasPage, run: wholeSite },
+  ].filter(Boolean);
+}
+
+function finished(session) {
+  const next = h("a", { href: route("learning") }, "See what the models learn");
+  if (session.tally.labels || session.history.length) {
+    return h("section.card", empty("Nothing is left to label", "Every page has your label, or was skipped.", next));
+  }
+  return h("section.card", empty("No pages yet", "Come back when the crawl has stored some."));
+}
+
+function judged(page) {
+  return page && card("What the crawl thinks", null, h("div.stack", verdicts(page), reasons(page)));
+}
+
+function measured({ tally, skipped }) {
+  const advice = "Label some 100 pages for a useful figure. The crawl's own label is hidden here, so that it cannot sway you.";
+  const caveat = skipped.length > 0 && h("p.muted.small", `${counted(skipped.length, "skipped page")} left out.`);
+  return card("This crawl's accuracy", null, h("div.stack", tally.accuracy.length ? accuracy(tally.accuracy) : h("p.muted", advice), caveat));
+}
+
+function recent({ history, tally }) {
+  const rows = history.slice(-STEPS_SHOWN).reverse().map(({ page, label, labelled }) => {
+    const name = labelled > 1 ? `${whole(labelled)} pages of ${page.site}` : page.title || page.site;
+    return h("li", h("span.clipped", name), label ? labelBadge(label) : badge("skipped", "warn"));
+  });
+  const content = rows.length ? h("ul.steps", { "aria-live": "polite" }, rows) : h("p.muted", "Each label is saved at once.");
+  return card("Your labels", tally && `${whole(tally.labels)} in all`, content);
+}
+
+function guide() {
+  return card(
+    "What counts as a blog?",
+    null,
+    h("p.muted.small", h("b", "Blog: "), "one dated entry in a person's or a group's own voice, or a page that lists such entries. "),
+    h("p.muted.small", h("b", "Non-blog: "), "news, forums, shops, manuals, and a blog's own about or contact page."),
+  );
+}

@@ -1,0 +1,121 @@
+// Overview: is the crawl healthy?
+
+import { get, keepFresh, latestOnly } from "../api.js";
+import { fill, h, prose } from "../dom.js";
+import { compact, counted, duration, moment, percent, sentence, size, whole } from "../format.js";
+import { lineChart } from "../parts/charts.js";
+import { command } from "../parts/notices.js";
+import { blockSite } from "../parts/sites.js";
+import { card, empty, heading, meter, notice, select, siteLink, stat, table } from "../parts/widgets.js";
+import { controls } from "./controls.js";
+
+const CHARTS = [
+  { title: "Pages per second", name: "pages_per_second", spellY: compact },
+  { title: "Posts per request", name: "posts_per_request", spellY: (share) => share.toFixed(2) },
+  { title: "Frontier", name: "waiting", spellY: compact },
+  { title: "Disk use", name: "disk_bytes", spellY: size },
+];
+const SPANS = { 0: "The whole crawl", 300: "Last 5 minutes", 3600: "Last hour", 86400: "Last day" };
+
+export function showOverview(root, _, signal) {
+  const [top, notices, stats, lists] = [h("div"), h("div.stack"), h("div.stats"), h("div.columns")];
+  const span = select({ "aria-label": "Time shown", onchange: refresh }, SPANS, "0");
+  const charts = CHARTS.map(({ title, name, spellY }) => {
+    const series = [{ y: (point) => point[name] }];
+    const spellX = (at) => moment(at, true);
+    return lineChart({ title, series, spellY, x: (point) => point.at, spellX, waiting: "Drawn as the crawl runs" });
+  });
+  const trend = h("div.subheading", h("h2", "Over time"), span);
+  const latest = latestOnly();
+
+  async function refresh() {
+    const overview = await latest(get("overview", { seconds: span.value }));
+    fill(top, heading("Overview", prose(overview.headline), controls(overview, refresh)));
+    fill(notices, explanations(overview));
+    fill(stats, totals(overview.status));
+    for (const chart of charts) chart.update(overview.points);
+    fill(
+      lists,
+      h("div.stack", errors(overview), stalled(overview.stalled), otherFates(overview.fates)),
+      h("div.stack", busiest(overview.busiest, refresh), blocked(overview.blocked, refresh)),
+    );
+    if (!root.firstChild) root.append(top, notices, stats, trend, h("div.charts", charts.map((chart) => chart.element)), lists);
+  }
+
+  keepFresh(refresh, 1.5, signal);
+}
+
+function explanations({ status, next_steps, resumed }) {
+  return [
+    status.activity && notice("warn", h("strong", "The crawl is idle. "), prose(`${sentence(status.activity)}.`)),
+    resumed?.state === "failed" && notice("bad", h("strong", "The crawl failed. "), prose(resumed.lines.at(-1) ?? "")),
+    next_steps.length > 0 && notice("plain", next_steps.map((line) => h("div", prose(line)))),
+  ];
+}
+
+function totals(status) {
+  const blogShare = status.pages ? `${percent(status.blog_pages / status.pages)} labelled blog` : "none stored yet";
+  const left = status.seconds_left === null ? "" : `, ${duration(status.seconds_left)} left`;
+  const grows = status.projected_disk_bytes > status.disk_bytes;
+  return [
+    stat("Pages", whole(status.pages), blogShare),
+    stat("Posts", whole(status.posts), `${whole(status.usable_posts)} usable`),
+    stat("Blogs", whole(status.blogs), `among ${counted(status.sites, "site")}`),
+    stat("Requests", whole(status.requests), `in ${duration(status.seconds)}${left}`),
+    stat("Waiting", whole(status.waiting), "URLs in the frontier"),
+    stat("Disk", size(status.disk_bytes), grows ? `heading for ${size(status.projected_disk_bytes)}` : "the whole folder"),
+  ];
+}
+
+function fateTable(fates, tone) {
+  const columns = [
+    { title: "Reason", cell: (row) => [row.fate, h("div.muted.small", prose(row.meaning))] },
+    { title: "", cell: (row) => meter(row.count / fates[0].count, tone), kind: "tight" },
+    { title: "URLs", cell: (row) => whole(row.count), kind: "number" },
+  ];
+  return table(columns, fates);
+}
+
+function errors({ fates, status }) {
+  const failed = fates.filter((row) => row.is_error);
+  if (!failed.length) return card("Errors by reason", null, empty("No errors", "URLs that fail are counted here."));
+  const total = failed.reduce((sum, row) => sum + row.count, 0);
+  return card("Errors by reason", `${whole(total)} in ${counted(status.requests, "request")}`, fateTable(failed, "warn"));
+}
+
+function otherFates(fates) {
+  const others = fates.filter((row) => !row.is_error);
+  return others.length > 0 && card("All other URLs", null, fateTable(others, "plain"));
+}
+
+function busiest(sites, refresh) {
+  if (!sites.length) return card("Busiest sites", null, empty("No pages yet", "The sites that gave the latest pages appear here."));
+  const block = ({ site }) => h("button.quiet", { "aria-label": `Block ${site}`, onclick: () => blockSite(site).then(refresh) }, "Block");
+  const columns = [
+    { title: "Site", cell: (row) => siteLink(row.site) },
+    { title: "Recent", cell: (row) => whole(row.recent), kind: "number" },
+    { title: "Pages", cell: (row) => whole(row.pages), kind: "number" },
+    { title: "Posts", cell: (row) => whole(row.posts), kind: "number" },
+    { title: "", cell: block, kind: "tight" },
+  ];
+  return card("Busiest sites", "by their share of the last 1,000 pages", table(columns, sites));
+}
+
+function stalled(hosts) {
+  if (!hosts.length) return card("Stalled sites", null, empty("None is stalled", "A host that fails, or asks the crawl to wait, appears here."));
+  const nextTry = ({ ready_at, set_aside }) => (set_aside ? "set aside" : ready_at > Date.now() / 1000 ? moment(ready_at, true) : "due");
+  const columns = [
+    { title: "Host", cell: (row) => [row.host, h("div.muted.small", row.problem)] },
+    { title: "Next try", cell: nextTry, kind: "number" },
+  ];
+  return card("Stalled sites", null, table(columns, hosts));
+}
+
+function blocked(sites, refresh) {
+  const unblock = ({ site }) => h("button.quiet", { "aria-label": `Unblock ${site}`, onclick: () => command("unblock", { site }).then(refresh) }, "Unblock");
+  const columns = [
+    { title: "Site", cell: (row) => row.site },
+    { title: "", cell: unblock, kind: "tight" },
+  ];
+  return sites.length > 0 && card("Blocked sites", null, table(columns, sites));
+}

@@ -1,0 +1,26 @@
+// What can be done to a whole site, from any page.
+
+import { get, post } from "../api.js";
+import { h } from "../dom.js";
+import { counted } from "../format.js";
+import { ask, command } from "./notices.js";
+
+/** Resolves to something once the site is blocked, and to nothing if the user thought better of it. */
+export async function blockSite(typed) {
+  const { site, pages } = await get("site", { site: typed });
+  const loss = pages ? `This deletes its ${counted(pages, "stored page")} for good.` : "It has no stored page.";
+  const warning = h("p", `${loss} The crawl will not visit it again until you unblock it.`);
+  const block = { text: "Delete and block", kind: "danger", run: () => command("block", { site }) };
+  return ask(`Block ${site}?`, warning, [block]);
+}
+
+/** Resolves to the server's answer with the `label` given, or to nothing. */
+export async function labelSite(site) {
+  const { pages } = await get("site", { site });
+  const choice = (text, label) => ({ text, run: async () => ({ ...(await post("label-site", { site, label })), label }) });
+  const advice = [
+    h("p", `This labels its ${counted(pages, "stored page")} at once, but for any that you labelled one by one.`),
+    h("p.muted", "A blog's about and contact pages are non-blog, so “All blog” suits only a site of nothing but entries."),
+  ];
+  return ask(`Label all of ${site}`, advice, [choice("All blog", "blog"), choice("All non-blog", "non-blog")]);
+}

@@ -1,0 +1,54 @@
+"""Long work runs as a `blogtrawl` process, so that it can be stopped and the pages stay quick meanwhile."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+TAIL_BYTES = 4000
+STOP_SECONDS = 3.0
+
+
+class Progress(Struct):
+    state: Literal["running", "done", "failed"]
+    lines: list[str]  # the last that it printed
+
+
+class Task:
+    """It has a session of its own, so only `stop` ends it: the dashboard's Ctrl-C does not."""
+
+    def __init__(self, arguments: list[str], log: Path) -> None:
+        self._log = log
+        with log.open("wb") as output:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "blogtrawl", *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+            )
+
+    @property
+    def is_running(self) -> bool:
+        return self._process.poll() is None
+
+    def progress(self) -> Progress:
+        code = self._process.poll()
+        lines = []
+        with suppress(FileNotFoundError), self._log.open("rb") as log:
+            log.seek(max(0, log.seek(0, os.SEEK_END) - TAIL_BYTES))
+            lines = log.read().decode(errors="replace").splitlines()
+        return Progress("running" if code is None else "failed" if code else "done", lines)
+
+    def stop(self) -> None:
+        self._process.send_signal(signal.SIGINT)  # lets it clear away its drafts
+        try:
+            self._process.wait(STOP_SECONDS)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
