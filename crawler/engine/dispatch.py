@@ -43,7 +43,7 @@ class Dispatcher:
         self.outcomes: list[Outcome] = []
         self.turns: set[asyncio.Task[None]] = set()
         self.held_because: str | None = None
-        self.operators = OperatorLimit(settings.delay)
+        self.operators = OperatorLimit(settings.delay, frontier.share.shards)
         self.visitor = Visitor(settings, frontier, client, network, pool, self._report)
         self._settings = settings
         self._frontier = frontier
@@ -107,6 +107,7 @@ class Dispatcher:
             len(self._young) + self._pool.backlog < BACKLOG_PER_PROCESS * self._pool.size
             and len(self.outcomes) < MOST_UNWRITTEN
             and self._budgets.has_room()
+            and self._frontier.share.has_room()
             and self._bandwidth.has_room(self._client.bytes_received, self.visitor.requests, len(self.turns))
         )
 
@@ -117,7 +118,7 @@ class Dispatcher:
             self._start(host, self.visitor.find_route(host))
         elif not (host.errands or self._budgets.site_has_room(site_of(host.urls[-1].url))):
             host.ready_at = now() + 0.05  # until the site's pages under way are counted
-        elif later := self.operators.put_off_until(host, now()):
+        elif later := self._frontier.share.lent_until(host.name) or self.operators.put_off_until(host, now()):
             host.ready_at = later
         elif host.errands:
             self._start(host, self.visitor.fetch_robots(host, host.errands.pop()))

@@ -18,6 +18,7 @@ from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch, Witness
 from blogtrawl.crawler.frontier.bounds import FATES_BY_SETTING
 from blogtrawl.crawler.frontier.frontier import FAILURES, Frontier
+from blogtrawl.crawler.frontier.share import Share
 from blogtrawl.crawler.settings import Settings, load_settings, save_settings
 from blogtrawl.crawler.status import Status, read_status
 from blogtrawl.crawler.workers.supervisor import Supervisor
@@ -38,6 +39,7 @@ async def run_crawl(
     first: Sequence[Command] = (),
     options: Mapping[str, object] | None = None,
     stop: asyncio.Event | None = None,
+    share: Share | None = None,
 ) -> Status:
     """Crawl until nothing is left, a budget is spent, `stop` is set or this task is cancelled.
 
@@ -50,7 +52,7 @@ async def run_crawl(
         with folder.control() as control:
             for command in first:
                 enqueue(control, command)
-        run = asyncio.create_task(_hold_sessions(folder, settings, stop))
+        run = asyncio.create_task(_hold_sessions(folder, settings, share or Share(), stop))
         try:
             await asyncio.shield(run)
         except asyncio.CancelledError:
@@ -60,13 +62,13 @@ async def run_crawl(
     return read_status(folder)
 
 
-async def _hold_sessions(folder: Folder, settings: Settings, stop: asyncio.Event) -> None:
+async def _hold_sessions(folder: Folder, settings: Settings, share: Share, stop: asyncio.Event) -> None:
     supervisor = Supervisor(folder) if settings.workers else None
     is_first = True
     try:
         while True:
             try:
-                if await _hold_session(folder, settings, supervisor, stop, is_first):
+                if await _hold_session(folder, settings, share, supervisor, stop, is_first):
                     return
             except sqlite3.OperationalError as error:
                 if not is_disk_failure(error):
@@ -79,13 +81,14 @@ async def _hold_sessions(folder: Folder, settings: Settings, stop: asyncio.Event
 
 
 async def _hold_session(
-    folder: Folder, settings: Settings, supervisor: Supervisor | None, stop: asyncio.Event, is_first: bool
+    folder: Folder, settings: Settings, share: Share, supervisor: Supervisor | None, stop: asyncio.Event, is_first: bool
 ) -> Ending | None:
     async with open_database(folder) as db:
         async with AsyncExitStack() as stack:
             setup = await analysis_setup(folder, settings, db)
             pool = await stack.enter_async_context(AnalysisPool(setup))
             frontier = await Frontier.open(db, settings, _window_capacity(pool.size), await _last_request_at(db))
+            frontier.share = share
             if is_first:
                 await _start_afresh(db, frontier, settings)
             await orders.apply_all(folder, db, frontier)

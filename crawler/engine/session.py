@@ -65,6 +65,7 @@ class Session:
         self._parts = parts
         self._db = parts.db
         self._window = parts.frontier.window
+        self._share = parts.frontier.share
         self._budgets = Budgets(parts.settings, counts, parts.stored)
         self._dispatcher = Dispatcher(
             parts.settings, parts.frontier, parts.client, parts.network, parts.pool, self._budgets
@@ -81,6 +82,7 @@ class Session:
     async def run(self) -> Ending | None:
         """Crawl until there is a reason to end. None asks for a new session."""
         try:
+            await self._share.begin(self._db, self._parts.frontier, self._budgets)
             while not ((ending := await self._step()) or self._needs_new_session):
                 await asyncio.sleep(STEP_SECONDS if self._parts.pool.backlog else STEP_SECONDS / 4)
             await self._wind_up()
@@ -93,6 +95,7 @@ class Session:
         self._dispatcher.check()
         await self._write_outcomes()
         await self._apply_commands()
+        await self._share.take_in()
         if now() - self._chores_at >= CHORE_SECONDS:
             await self._do_chores()
         await self._window.tend()
@@ -108,7 +111,8 @@ class Session:
             return "interrupted"
         if (down_since := self._parts.network.down_since) and now() - down_since > LONGEST_OUTAGE:
             return "offline"
-        return self._budgets.spent() or ("nothing-left" if await self._has_nothing_left() else None)
+        is_done = self._share.ends_when_idle and await self._has_nothing_left()
+        return self._budgets.spent() or ("nothing-left" if is_done else None)
 
     async def _has_nothing_left(self) -> bool:
         """The one definition of idle. Hosts that were set aside keep their URLs for a later run."""
@@ -170,6 +174,7 @@ class Session:
         self._committed_at = now()
         self._budgets.counts = await self._db.counts()
         self._budgets.committed()
+        await self._share.committed(await self._has_nothing_left())
 
     async def _do_chores(self) -> None:
         parts = self._parts

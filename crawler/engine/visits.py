@@ -71,7 +71,8 @@ class Visitor:
 
     async def fetch_robots(self, host: Host, errand: Errand) -> None:
         try:
-            response = await self._request(host, errand.url, {}, responses.ROBOTS_LIMIT)
+            async with self._frontier.share.turn_at(errand.url):
+                response = await self._request(host, errand.url, {}, responses.ROBOTS_LIMIT)
             if response.status in responses.REDIRECTS and errand.hops < ROBOTS_HOPS:
                 errand.url, errand.hops = responses.redirect_target(response), errand.hops + 1
                 self._window.hand_over(errand)

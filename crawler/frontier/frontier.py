@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from blogtrawl.crawler.clock import now
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.bounds import FATES_BY_SETTING, Bounds
+from blogtrawl.crawler.frontier.share import Share
 from blogtrawl.crawler.frontier.window import Window
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.urls.sites import host_of, scope_of, site_of
@@ -34,6 +35,7 @@ class Frontier:
     def __init__(self, db: Database, settings: Settings, bounds: Bounds, window: Window) -> None:
         self.bounds = bounds
         self.window = window
+        self.share = Share()
         self.typed_hosts: set[str] = set()  # the user named them, so they may have private addresses
         self._db = db
         self._settings = settings
@@ -49,7 +51,7 @@ class Frontier:
     async def admit(self, found: Iterable[UrlRow], reconsidered: Sequence[Fate] = _DEPENDS_ON_THE_WAY) -> None:
         """Give each URL that is new a fate: it waits, or the reason why not is recorded."""
         best: dict[int, UrlRow] = {}
-        for row in found:
+        for row in await self.share.keep(self._db, list(found)):
             if (rival := best.setdefault(row.id, row)) is not row:
                 if (row.fate is not Fate.WAITING, row.depth) < (rival.fate is not Fate.WAITING, rival.depth):
                     best[row.id] = row
@@ -66,7 +68,8 @@ class Frontier:
 
     async def add_seeds(self, seeds: Sequence[str], typed: bool = True) -> None:
         """Seeds that the crawl has had before change nothing. `typed` is false for a list that came from the web."""
-        is_under_way = await self._db.value("SELECT 1 FROM seeds LIMIT 1")
+        seeds = await self.share.keep_seeds(self._db, seeds, typed)
+        is_under_way = await self._db.value("SELECT 1 FROM urls LIMIT 1")
         for start in range(0, len(seeds), _SEEDS_AT_ONCE):
             query = "SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM seeds WHERE seeds.url = value)"
             new = await self._db.column(query, listed(dict.fromkeys(seeds[start : start + _SEEDS_AT_ONCE])))

@@ -78,8 +78,9 @@ def _enter(heap: list[_Entry], current: dict[int, _Entry], entry: _Entry) -> Non
 class OperatorLimit:
     """A shared rate for the hosts of one platform, and for those at one address."""
 
-    def __init__(self, delay: float) -> None:
-        self._gap = delay / OPERATOR_REQUESTS_PER_DELAY
+    def __init__(self, delay: float, shards: int = 1) -> None:
+        self._slack = delay / OPERATOR_REQUESTS_PER_DELAY  # absorbs the jitter of timers
+        self._gap = shards * self._slack
         self._free_at: dict[str, float] = {}
         self._queued_until: dict[str, float] = {}
 
@@ -90,7 +91,7 @@ class OperatorLimit:
         operators = {operator_of(host.name), *(host.route.addresses[:1] if host.route else ())}
         busiest = max(operators, key=lambda operator: self._free_at.get(operator, 0.0))
         free_at = self._free_at.get(busiest, 0.0)
-        if free_at <= now + self._gap:  # one gap of slack absorbs the jitter of timers
+        if free_at <= now + self._slack:
             for operator in operators:
                 self._free_at[operator] = max(self._free_at.get(operator, 0.0), now) + self._gap
             return None
