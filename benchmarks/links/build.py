@@ -54,13 +54,17 @@ def true_showings(reader: LinkReader, saved: SavedSites) -> Iterator[Showing]:
         if showing.id % 2 and label in ("post", "index", "no"):
             source = source._replace(label="non-blog" if label == "no" else "blog", kind=_kind(label))
         targets = [_true_target(*both, saved) for both in zip(showing.links, showing.targets, strict=True)]
-        yield showing._replace(source=source, targets=targets)
+        yield showing._replace(source=source._replace(text=""), targets=targets)
 
 
-def true_posts_by_parent(folder: Folder, saved: SavedSites) -> Counter[int]:
-    with closing(folder.read()) as stored:
-        rows = stored.execute("SELECT parent_id, urls.url FROM pages JOIN urls USING (id) WHERE in_corpus")
-        return Counter(parent_id for parent_id, url in rows if saved.label_of(url) == "post")
+def posts_led_to(showings: list[Showing]) -> Counter[int]:
+    """A page is credited with the posts that no earlier page showed; a feed or sitemap with those it found first."""
+    return Counter(
+        showing.id
+        for showing in showings
+        for target in showing.targets
+        if target and target.kind == "post" and (showing.source.label or target.parent_id == showing.id)
+    )
 
 
 def _true_target(link: Link, target: Target | None, saved: SavedSites) -> Target | None:
@@ -77,17 +81,18 @@ def _kind(label: str | None) -> str | None:
 
 def saved_examples(folder: Folder, saved: SavedSites) -> Iterator[Example]:
     """Each is filed under its source's host. Some come again as a user would type them, with and without address."""
-    posts_by_parent, chance = true_posts_by_parent(folder, saved), random.Random(0)
     with closing(folder.read()) as stored:
-        for showing in true_showings(LinkReader(stored), saved):
-            for place, _, example in examples_in(showing, posts_by_parent):
-                link, example = showing.links[place], example._replace(site=host_of(showing.source.url))
-                if host_of(link.url).removeprefix("www.") != example.site.removeprefix("www."):
-                    continue  # it would carry one site's labels into another's fold
-                yield example
-                if link.anchor and chance.random() < TYPED_SHARE:
-                    typed = Link(chance.choice(["", link.url]), link.anchor)
-                    yield example._replace(features=link_features([typed], NOWHERE)[0])
+        showings = list(true_showings(LinkReader(stored), saved))
+    posts_by_parent, chance = posts_led_to(showings), random.Random(0)
+    for showing in showings:
+        for place, _, example in examples_in(showing, posts_by_parent):
+            link, example = showing.links[place], example._replace(site=host_of(showing.source.url))
+            if host_of(link.url).removeprefix("www.") != example.site.removeprefix("www."):
+                continue  # it would carry one site's labels into another's fold
+            yield example
+            if link.anchor and chance.random() < TYPED_SHARE:
+                typed = Link(chance.choice(["", link.url]), link.anchor)
+                yield example._replace(features=link_features([typed], NOWHERE)[0])
 
 
 def address_examples(data: Path) -> Iterator[Example]:

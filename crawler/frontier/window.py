@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from blogtrawl.crawler.clock import now
 from blogtrawl.crawler.frontier.host import Errand, Host, RobotsFile
-from blogtrawl.crawler.frontier.priority import host_priority
+from blogtrawl.crawler.frontier.priority import Standing, host_priority
 from blogtrawl.crawler.frontier.schedule import Schedule
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.formats.robots import Robots
@@ -122,7 +122,9 @@ class Window:
 
     def _priority_of(self, host: Host) -> float:
         best = host.urls[-1].score if host.urls else host.best_on_disk
-        return 2.0 if host.errands else host_priority(best, host.yields, self._settings)
+        unanswered = len(host.held) - len(host.urls)
+        standing = Standing(best, host.yields, unanswered, needs_robots=not host.robots)
+        return 2.0 if host.errands else host_priority(standing, self._settings)
 
     def _should_leave(self, host: Host) -> bool:
         return not host.is_engaged and (host.is_drained or host.ready_at > now() + SLEEP_SECONDS)

@@ -4,14 +4,14 @@ This runs for every new link of a crawl, so what links share (folders, hosts, he
 """
 
 import re
-from collections import Counter
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 from urllib.parse import unquote
 
+from blogtrawl.models.links.priors import read_priors
 from blogtrawl.models.links.sightings import LinkSource
 from blogtrawl.models.text.words import words
-from blogtrawl.models.urls.sites import operator_of, platform_of, scope_of, site_of
+from blogtrawl.models.urls.sites import host_of, operator_of, platform_of, scope_of
 from blogtrawl.storage.records import Link
 
 LOCAL = "@"  # starts the features that hold for one host alone
@@ -24,12 +24,14 @@ _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _PAGE_TYPES = frozenset(["html", "htm", "php", "asp", "aspx", "shtml", "xml", "rss", "atom", "json", "txt", "md"])
 _SIZES = "0123445555666666"  # counts in bands, as characters
 _MAX_PART_CHARS = 200
+_MAX_HEADING_CHARS = 32
+_BARREN = ("operator without blogs",)
 
 
-class _Address(NamedTuple):
-    host: str
+@dataclass(slots=True)
+class _Address:
     folder: str
-    shape: str  # such as "/blog/year/small/3": a short name stands for itself, a long one for its count of words
+    shape: str  # such as "/blog/year/small/*": the same for a host's pages of one kind
     name_shape: str
     name_words: list[str]
     features: list[str]
@@ -37,40 +39,39 @@ class _Address(NamedTuple):
 
 def link_features(links: list[Link], source: LinkSource) -> list[list[str]]:
     """The features of all the links that one source shows."""
-    addresses = [_read_address(link.url) if link.url else None for link in links]
     if not source.url:
-        return [_typed(link, address) for link, address in zip(links, addresses, strict=True)]
-    here, scope = _read_address(source.url), scope_of(source.url)
-    page = source.kind or source.label or "listing"
-    alike = Counter([address.shape for address in addresses if address])
-    found = []
-    for link, address in zip(links, addresses, strict=True):
-        assert address
-        if scope_of(link.url) == scope:
-            found.append(_inward(link, address, here, page, 0 if link.place == "sitemap" else alike[address.shape]))
-        else:
-            found.append(_outward(link, address, source, page))
-    return found
+        return list(map(_typed, links))
+    scope = scope_of(source.url)
+    addresses = [_read_address(link.url) if scope_of(link.url) == scope else None for link in links]
+    alike: dict[str, int] = {}
+    for address in filter(None, addresses):
+        alike[address.shape] = alike.get(address.shape, 0) + 1
+    here = _read_address(source.url) if alike else None
+    return [
+        _inward(link, address, source, here, alike[address.shape]) if address and here else _outward(link, source)
+        for link, address in zip(links, addresses, strict=True)
+    ]
 
 
 def leads_outward(link: Link, source: LinkSource) -> bool:
     return scope_of(link.url) != scope_of(source.url)
 
 
-def _inward(link: Link, address: _Address, here: _Address, page: str, alike: int) -> list[str]:
-    place = link.place
+def _inward(link: Link, address: _Address, source: LinkSource, here: _Address, alike: int) -> list[str]:
+    page, place = source.kind or source.label or "listing", link.place
     anchor = words(link.anchor)
     size = _size(len(anchor))
     kinship = "same" if address.shape == here.shape else "near" if address.folder == here.folder else "far"
-    echo = _echo(anchor, address.name_words)
+    # A URL spells a post's title or a tag's name, but not "read more".
+    echo = _size(min(3, len(set(anchor).intersection(address.name_words))))
     features = [
         f"in {page} {place}",
         f"in {page} {kinship} {address.name_shape}",
-        f"in {page} alike {alike.bit_length()}",
+        f"in {page} alike {0 if place == 'sitemap' else alike.bit_length()}",
         f"in {place} {address.name_shape}",
         f"in {place} anchor {size}",
         f"in {page} echo {echo} {size}",
-        f"{LOCAL}{address.host}{address.shape}",
+        f"{LOCAL}{host_of(link.url)}{address.shape}",
         *address.features,
         *_anchor_features(anchor),
         *_heading_features(link.heading, "heading "),
@@ -84,32 +85,36 @@ def _inward(link: Link, address: _Address, here: _Address, page: str, alike: int
     return features
 
 
-def _outward(link: Link, address: _Address, source: LinkSource, page: str) -> list[str]:
-    is_front = address.shape == "/"
-    depth = "front" if is_front else "deep"
+def _outward(link: Link, source: LinkSource) -> list[str]:
+    _, _, host, path = link.url.split("/", 3)
+    of_host = _host_features(host)
+    if of_host is _BARREN:  # half of all outward links: nothing else about them matters
+        return list(of_host)
+    page, depth = source.label or "listing", "deep" if path else "front"
     features = [
         f"out {depth}",
-        f"out {depth} {link.place} of {source.label or page}",
-        *_host_features(address.host),
+        f"out of {page}",
+        f"out {depth} {link.place} of {page}",
+        *of_host,
         *_heading_features(link.heading, "out heading "),
-        *[f"out anchor {word}" for word in words(link.anchor)[:6]],
-        *[f"out rel {rel}" for rel in link.rel.split()],
+        *_heading_features(link.anchor, "out anchor "),
     ]
-    if not is_front:
-        features += address.features
+    if path:
+        features += _read_address(link.url).features
+    if link.rel:
+        features += [f"out rel {rel}" for rel in link.rel.split()]
     if platform_of(link.url):
         features.append("out platform")
-    if site_of(link.url) == site_of(source.url):
-        features.append("out own site")
     return features
 
 
-def _typed(link: Link, address: _Address | None) -> list[str]:
+def _typed(link: Link) -> list[str]:
     anchor = words(link.anchor)
-    features = [f"typed {'with' if address else 'without'} address, anchor {_size(len(anchor))}"]
+    features = [f"typed {'with' if link.url else 'without'} address, anchor {_size(len(anchor))}"]
     features += _anchor_features(anchor)
-    if address:
-        features += [f"{LOCAL}{address.host}{address.shape}", *address.features, *_host_features(address.host)]
+    if link.url:
+        host, address = host_of(link.url), _read_address(link.url)
+        features += [f"{LOCAL}{host}{address.shape}", *address.features, *_host_features(host)]
     return features
 
 
@@ -119,15 +124,9 @@ def _anchor_features(anchor: list[str]) -> list[str]:
     return ["anchor number" if word.isdigit() else f"anchor {word}" for word in anchor]
 
 
-def _echo(anchor: list[str], name: list[str]) -> str:
-    """Whether the URL spells the anchor, as it does a post's title or a tag's name."""
-    return str(min(3, len(set(anchor).intersection(name))))
-
-
 def _read_address(url: str) -> _Address:
     address, _, query = url.partition("?")
-    _, _, host, path = address.split("/", 3)
-    folder, _, name = path.lower().removesuffix("index.html").rstrip("/").rpartition("/")
+    folder, _, name = address.split("/", 3)[3].lower().removesuffix("index.html").rstrip("/").rpartition("/")
     stem, _, ending = name.rpartition(".")
     if ending not in _PAGE_TYPES:
         stem, ending = name, ""
@@ -143,11 +142,13 @@ def _read_address(url: str) -> _Address:
         keys = sorted({pair.partition("=")[0][:20] for pair in query.lower().split("&", 5)})
         features += ["query", *(f"query {key}" for key in keys)]
         shape += "?" + "&".join(keys)
-    return _Address(host, folder, shape, name_shape, name_words, features)
+    return _Address(folder, shape, name_shape, name_words, features)
 
 
 def _read_name(name: str) -> tuple[list[str], str]:
     name = name[:_MAX_PART_CHARS]
+    if name.isalpha() and name.isascii():
+        return [name], "1"
     name_words = words(unquote(name) if "%" in name else name)
     match = _NAME_SHAPES.match(name)
     return name_words, (match and match.lastgroup) or _size(len(name_words))
@@ -175,12 +176,14 @@ def _source_features(shape: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1024)
 def _heading_features(heading: str, prefix: str) -> tuple[str, ...]:
     """A short heading names a list: "Recent posts", "Blogroll". A long one is a title, and tells little."""
-    found = words(heading)
-    return tuple(prefix + ("number" if word.isdigit() else word) for word in found) if len(found) <= 5 else ()
+    found = words(heading) if len(heading) <= _MAX_HEADING_CHARS else []
+    return tuple([prefix + ("number" if word.isdigit() else word) for word in found[:6]])
 
 
 @lru_cache(maxsize=4096)
 def _host_features(host: str) -> tuple[str, ...]:
+    if operator_of(host) in read_priors().without_blogs and not host.startswith("blog"):
+        return _BARREN
     labels = host.partition(":")[0].removeprefix("www.").split(".")
     features = [f"operator {operator_of(host)}", f"domain ends {labels[-1]}"]
     if len(labels) > 2:

@@ -1,7 +1,6 @@
 """The link model: two logistic regressions over the same named features."""
 
 import math
-import tomllib
 import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import IO
 
 import numpy as np
 
+from blogtrawl.models.links.priors import read_priors
 from blogtrawl.storage.records import UserError
 
 SHIPPED = Path(__file__).with_name("link-model.npz")
@@ -42,10 +42,7 @@ class LinkModel:
     @classmethod
     def prior(cls) -> "LinkModel":
         """The model before any training."""
-        weights = {}
-        for row in tomllib.loads(Path(__file__).with_name("priors.toml").read_text(encoding="utf-8"))["prior"]:
-            names = row["names"].split() if isinstance(row["names"], str) else row["names"]
-            weights |= {f"{row['prefix']} {name}": row["weight"] for name in names}
+        weights = read_priors().weights
         return cls(weights, weights)
 
     def save(self, file: IO[bytes]) -> None:

@@ -1,6 +1,7 @@
 """How much each link is worth fetching. NumPy is used to load the model, and nothing heavier at all."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from pathlib import Path
 
 from blogtrawl.models.links.features import link_features
@@ -31,25 +32,16 @@ class LinkScorer:
         """From 0 to 1, for all the new links of one page or listing."""
         features = link_features(links, source)
         worths = [chance(self.model.worth, of_link) for of_link in features]
-        matches = self.topic.chances(links, source) if self.topic else None
-        return self.favour_wanted(links, source, features, worths, matches)
+        if not (self.topic or self._languages):
+            return worths
+        return list(map(self.favour_wanted, links, repeat(source), features, worths, self.matches(links, source)))
 
-    def favour_wanted(
-        self,
-        links: list[Link],
-        source: LinkSource,
-        features: list[list[str]],
-        worths: list[float],
-        matches: list[float] | None,
-    ) -> list[float]:
-        """The worths, lowered where the page will not be on the topic or in a wanted language."""
-        if matches is not None:
-            worths = list(map(self._worth_for_topic, features, worths, matches))
-        if self._languages:
-            chances = [language_chance(link, source, self._languages) for link in links]
-            worths = [worth * wanted for worth, wanted in zip(worths, chances, strict=True)]
-        return worths
+    def matches(self, links: list[Link], source: LinkSource) -> list[float]:
+        """Each link's chance of leading to the topic, by its own words and its page's. Without a topic, all do."""
+        return self.topic.chances(links, source) if self.topic else [1.0] * len(links)
 
-    def _worth_for_topic(self, features: list[str], worth: float, match: float) -> float:
+    def favour_wanted(self, link: Link, source: LinkSource, features: list[str], worth: float, match: float) -> float:
+        """The worth, lowered where the page will not be on the topic or in a wanted language."""
         as_post = min(worth, chance(self.model.post, features))
-        return as_post * match + (worth - as_post) * max(match, _LEAST_MATCH_OF_A_LIST)
+        worth = as_post * match + (worth - as_post) * max(match, _LEAST_MATCH_OF_A_LIST)
+        return worth * language_chance(link, source, self._languages) if self._languages else worth

@@ -1,6 +1,6 @@
 """The learning half of a round: a candidate link model and a content predictor, judged on held-out links."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from blogtrawl.crawler.workers.links.lessons import PairCollector, examples_in, sample_pages, showings_around
 from blogtrawl.crawler.workers.links.predicting import LEAST_PAIRS
-from blogtrawl.crawler.workers.links.stored import LinkReader
+from blogtrawl.crawler.workers.links.stored import LinkReader, Showing
 from blogtrawl.models.links.content.estimator import Mask
 from blogtrawl.models.links.content.forecast import Forecaster
 from blogtrawl.models.links.content.likeness import Correction, PostLikeness
@@ -47,9 +47,20 @@ def gather_lessons(reader: LinkReader, last_seq: int, topic_words: Sequence[str]
     """A bounded sample, however large the crawl."""
     page_ids = sample_pages(reader, MOST_PAGES)
     posts_by_parent = reader.posts_by_parent(last_seq - CREDITED_PAGES)
+    return lessons_from(reader, page_ids, showings_around(reader, page_ids), posts_by_parent, topic_words)
+
+
+def lessons_from(
+    reader: LinkReader,
+    page_ids: Sequence[int],
+    showings: Iterable[Showing],
+    posts_by_parent: Mapping[int, int],
+    topic_words: Sequence[str] = (),
+) -> Lessons:
+    """The pages give the vocabulary, which always holds the topic's words."""
     collector = PairCollector(reader, page_ids, topic_words)
     examples, target_ids = [], []
-    for showing in showings_around(reader, page_ids):
+    for showing in showings:
         for place, target, example in examples_in(showing, posts_by_parent):
             collector.add(showing, place, target)
             examples.append(example)
@@ -65,8 +76,7 @@ def study(lessons: Lessons, incumbent: LinkModel, is_held_out: Mask) -> Findings
     is_paired = ~is_held_out & (lessons.vectors.targets.rows != NO_DOCUMENT)
     if is_paired.sum() >= LEAST_PAIRS:
         findings.forecaster = Forecaster.fit(lessons.vectors[np.flatnonzero(is_paired)])
-    judged = np.flatnonzero(is_held_out)
-    judged = judged[:: len(judged) // MOST_JUDGED + 1]
+    judged = judged_rows(is_held_out)
     if len(judged) < LEAST_JUDGED or is_held_out.all():
         return findings
 
@@ -80,12 +90,17 @@ def study(lessons: Lessons, incumbent: LinkModel, is_held_out: Mask) -> Findings
     if forecaster := findings.forecaster:
         is_post = np.array([example.is_post for example in lessons.examples])
         likeness = PostLikeness.fit(forecaster.pairs.targets, is_post[is_paired])
-        like_posts = np.concatenate([likeness.of(some) for some in forecaster.chances(lessons.vectors.links[judged])])
+        like_posts = likeness.of_all(forecaster.chances(lessons.vectors.links[judged]))
         odds = worth_odds(findings.model, test)
         correction = Correction.fit(odds, like_posts, np.array([example.worth for example in test]))
         findings.content_loss = loss(correction.apply(odds, like_posts), test)
         findings.content = likeness, correction
     return findings
+
+
+def judged_rows(is_held_out: Mask) -> Indices:
+    rows = np.flatnonzero(is_held_out)
+    return rows[:: len(rows) // MOST_JUDGED + 1]
 
 
 def held_out(lessons: Lessons) -> Mask:

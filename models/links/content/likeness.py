@@ -1,5 +1,6 @@
 """What the predicted content adds to a link's score: how much the expected words are those of posts."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,10 +24,9 @@ class PostLikeness:
 
         return cls(np.log(shares(targets.rows[is_post]) / shares(targets.rows[~is_post])).astype(np.float32))
 
-    def of(self, chances: Floats) -> Floats:
+    def of_all(self, batches: Iterable[Floats]) -> Floats:
         """The mean leaning of each predicted document."""
-        likeness: Floats = chances @ self.leanings / (chances.sum(axis=1) + 1)
-        return likeness
+        return np.concatenate([chances @ self.leanings / (chances.sum(axis=1) + 1) for chances in batches])
 
 
 @dataclass
