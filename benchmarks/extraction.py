@@ -1,7 +1,7 @@
 """Score the main text of posts and the entries of the saved sites, and time both.
 
     mkdir sites && tar -xf DATA/sites.tar.xz -C sites
-    python benchmarks/extraction.py DATA sites [--peer PYTHON]
+    python -m benchmarks.extraction DATA sites [--peer PYTHON]
 
 PYTHON is an interpreter that has trafilatura, which is then scored and timed on the same posts.
 The rules were developed on the sites of folds 0 to 2, so folds 3 and 4 are reported apart.
@@ -19,14 +19,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 
-from dates import outcome, part_of, saved
-from labelled import labelled_pages
-
-from blogtrawl.models.formats.listings import read_listing
+from benchmarks.dates import feed_entries, outcome, part_of, saved
+from benchmarks.labelled import labelled_pages
 from blogtrawl.models.reading.links import LinkMemory, read_links
 from blogtrawl.models.reading.page import read_page
 from blogtrawl.models.urls.normalise import fold, normalise
-from blogtrawl.storage.records import Content, Document, Entry, Refused
+from blogtrawl.storage.records import Content, Document, Entry
 
 PEER = """
 import pickle, sys, time, trafilatura
@@ -91,18 +89,11 @@ def feed_items(host: Path, files: list[str]) -> dict[str, Entry]:
     """The dated items of the host's feeds, but for comments."""
     pages = set(files)
     items: dict[str, Entry] = {}
-    for path in sorted(host.rglob("*")):
-        file = path.relative_to(host.parent).as_posix()
-        is_posts_own = file.partition("/feed")[0] + "/index.html" in pages and re.search(r"/\d{4}/.+/feed", file)
-        if file in pages or not path.is_file() or path.suffix == ".gz" or "comments" in file or is_posts_own:
-            continue
-        try:
-            listing = read_listing(saved(host.parent, file))
-        except Refused:
-            continue
-        for entry in listing.entries if listing else ():
-            if entry.url and entry.published and "#" not in entry.url and not (entry.title or "").startswith("By: "):
-                items.setdefault(key_of(entry.url), entry)
+    for feed, entry in feed_entries(host, pages):
+        # WordPress keeps a feed of each post's comments, whose items link to a fragment or are titled "By: ...".
+        is_comment = "comments" in feed or "#" in (entry.url or "") or (entry.title or "").startswith("By: ")
+        if entry.url and entry.published and not is_comment:
+            items.setdefault(key_of(entry.url), entry)
     return items
 
 

@@ -18,6 +18,7 @@ _NOT_LETTERS = re.compile(r"\W+")
 _H1 = 1.5
 _SENTENCE = 60  # characters
 _OPENING_LINES = 4
+_OPENING_LINKS = 6
 _LOOK_BACK = 12  # lines
 _MAX_TITLE_LINES = 3
 _MAX_CANDIDATES = 40
@@ -26,12 +27,13 @@ _ANCESTORS = 3  # further up, names describe the page's layout rather than this 
 
 def read_titles(reading: Reading) -> None:
     """Set the title, the line that shows it, and the site's title."""
-    site = _declared_site(reading)
+    site = _declared_site(reading) or _banner(reading)
     declared = _declared_titles(reading)
-    shown = _shown_title(reading, declared, site)
+    shown = _shown_title(reading, declared, site) or _matching_line(reading, declared, site)
     if shown:
         reading.title_line = shown[0]
         title = without_date(shown[1], [stamp for stamp in reading.dates if stamp.line == shown[0]]) or shown[1]
+        title = _without_subtitle(title, declared, site)
     else:
         title = _without_site(declared[0], site) if declared else ""
     reading.content.title = title or None
@@ -44,6 +46,15 @@ def without_date(title: str, stamps: Iterable[Stamp]) -> str:
         if stamp.text and (title.startswith(stamp.text) or title.endswith(stamp.text)):
             return title.replace(stamp.text, "", 1).strip(" -–—:|·»,")
     return title
+
+
+def _without_subtitle(shown: str, declared: list[str], site: str) -> str:
+    """A heading may go on with a subtitle in an element of its own, which the head leaves out."""
+    if site and declared and (declared[0].startswith(site) or declared[0].endswith(site)):
+        own = _without_site(declared[0], site)
+        if shown.startswith(own + " ") and shown[len(own) + 1].isupper() and own != site:
+            return own
+    return shown
 
 
 def _declared_site(reading: Reading) -> str:
@@ -70,31 +81,45 @@ def _letters(text: str) -> str:
 
 
 def _shown_title(reading: Reading, declared: list[str], site: str) -> tuple[int, str] | None:
-    """The heading that best matches what the head declares, or failing that any line that does."""
+    """The heading that best matches what the head declares."""
     wanted = [_letters(title) for title in declared]
-    site_names = {_letters(site)}
+    own = _letters(_without_site(declared[0], site)) if declared else ""
+    site_letters = _letters(site)
     best, best_score = None, 1.0
     for box in _candidates(reading):
-        text = " ".join([line.text for line in reading.lines[box.start : box.end]]).strip("#¶ ")
-        if len(text) > MAX_TITLE_CHARS or not (letters := _letters(text)):
+        text = _text_of(box, reading)
+        letters = _letters(text)
+        if not letters or (letters == site_letters and not is_front_page(reading.url)):
             continue
-        match = _match(letters, wanted)
-        if not match and _follows_text(box, best[0] if best else None, reading):
+        score = _match(letters, wanted) or (2.0 if site and len(own) > 2 and letters.startswith(own) else 0)
+        if not score and box.tag != "h1" and (best or any(title != site_letters for title in wanted)):
+            continue  # unless the head names only the site, in which case the first heading counts
+        if not score and _follows_text(box, best[0] if best else None, reading):
             continue
-        score = match + _H1 * (box.tag == "h1") - 4 * (letters in site_names)
-        if site_names.issuperset(wanted) and box.tag in ("h2", "h3"):
-            score += 0 if best else 1.1  # the head names only the site, so the first heading counts
-        if score <= 0:
-            continue
-        target = _target_of(box, reading)
-        if target and as_folder(target) != as_folder(reading.url):
-            if as_folder(reading.url).startswith(as_folder(target)):
-                site_names.add(letters)
-                continue
+        score += (_H1 if box.tag == "h1" else 0 if score else _H1 - 0.4) + _setting(box)
+        if score > best_score and _leads_away(box, reading):
             score -= 2.5
-        if (score := score + _setting(box)) > best_score:
+        if score > best_score:
             best, best_score = (box.start, text), score
-    return best or _matching_line(reading, declared, site)
+            if letters == own and box.tag == "h1":
+                break
+    return best
+
+
+def _text_of(box: Box, reading: Reading) -> str:
+    text = " ".join([line.text for line in reading.lines[box.start : box.end]]).strip("#¶ ")
+    return text if len(text) <= MAX_TITLE_CHARS else ""
+
+
+def _banner(reading: Reading) -> str:
+    """The site's name, where the page opens with a link to a page above it that <title> repeats."""
+    title, page = reading.head_title, as_folder(reading.url)
+    for anchor in reading.anchors[:_OPENING_LINKS]:
+        if len(anchor.text) > 2 and (title.startswith(anchor.text) or title.endswith(anchor.text)):
+            target = as_folder(reading.resolve(anchor.href) or reading.url)
+            if target != page and page.startswith(target):
+                return anchor.text
+    return ""
 
 
 def _candidates(reading: Reading) -> list[Box]:
@@ -149,18 +174,19 @@ def _setting(box: Box) -> float:
     return score
 
 
-def _target_of(box: Box, reading: Reading) -> str | None:
-    """Where the heading leads, if it is a link."""
+def _leads_away(box: Box, reading: Reading) -> bool:
+    """Whether the heading is a link to another page."""
     if reading.lines[box.start].link_chars * 2 < len(reading.lines[box.start].text):
-        return None
-    return reading.resolve(next((a.href for a in reading.anchors if a.line <= box.start < a.end), None))
+        return False
+    target = reading.resolve(next((a.href for a in reading.anchors if a.line <= box.start < a.end), None))
+    return target is not None and as_folder(target) != as_folder(reading.url)
 
 
 def _matching_line(reading: Reading, declared: list[str], site: str) -> tuple[int, str] | None:
     for title in declared:
         title = _without_site(title, site)
         at = reading.visible.find(f"\n{title.lower()}\n")
-        if title and at >= 0:
+        if title and title != site and at >= 0:
             for index, line in enumerate(reading.lines):
                 if line.text == title and not line.link_chars:
                     return index, title

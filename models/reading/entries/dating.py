@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from blogtrawl.models.reading.entries.runs import Head, Run
+from blogtrawl.models.reading.entries.runs import Head, Run, is_titled
 from blogtrawl.models.reading.records import Reading, Stamp
 from blogtrawl.models.reading.shown_dates import page_order
 from blogtrawl.models.text.dates import Order, find_day, written_dates
@@ -63,6 +63,8 @@ class Dater:
         for index in lines:
             if found := self._on_line(index, title if index == head.line else ""):
                 return found
+        if not is_titled(head) and lines and title and (found := self._in_title(head)):
+            return found
         if url and (found := url_date(url)):
             return found
         if url and (month := url_month(url)):
@@ -87,6 +89,11 @@ class Dater:
 
     def is_byline(self, text: str) -> bool:
         return len(text) <= 2 * _MAX_HEADER_LINE and text[-1] not in ".。" and bool(written_dates(text, self.lang))
+
+    def after_opening_date(self, text: str) -> str:
+        """The title in a link such as "2019-07-04: A walk"."""
+        found = written_dates(text, self.lang)
+        return (text[found[0].end :].lstrip(" -–—:|·»,)]") or text) if found and found[0].start < 2 else text
 
     def is_header(self, index: int) -> bool:
         """Whether the line is a date and little else."""

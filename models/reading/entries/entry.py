@@ -9,7 +9,7 @@ from blogtrawl.models.reading.content.main_text import is_invitation, text_lines
 from blogtrawl.models.reading.content.metadata import clean_name
 from blogtrawl.models.reading.content.titles import MAX_TITLE_CHARS, without_date
 from blogtrawl.models.reading.entries.dating import Dater
-from blogtrawl.models.reading.entries.runs import Head, sign_off_in
+from blogtrawl.models.reading.entries.runs import Head, is_titled, sign_off_in
 from blogtrawl.models.reading.records import Anchor, Box, Reading
 from blogtrawl.models.reading.roles import AUTHOR, BODY, DATE, MORE, TEASER
 from blogtrawl.models.reading.text import render
@@ -90,7 +90,7 @@ class EntryReader:
         return _ENOUGH_VOTES if anchor.end == anchor.line or "#" in anchor.href or len(anchor.text) < 3 else 1
 
     def entry(self, head: Head, url: str | None, date: str | None) -> Entry:
-        title = self._title(head)
+        title = self._title(head, url)
         if head.end - head.start == 1 and head.after > head.line:
             return Entry(url, title, date, "", complete=False)
         body = next((self._bodies[at] for at in range(head.after, head.end) if at in self._bodies), None)
@@ -109,15 +109,21 @@ class EntryReader:
         is_short = len(self.reading.lines[line].text) < 3 * _LABEL
         return is_short and any(sign_off_in(anchor.text) for anchor in self.anchors_in(line, line + 1))
 
-    def _title(self, head: Head) -> str | None:
+    def _title(self, head: Head, url: str | None) -> str | None:
         lines = self.reading.lines
-        if head.anchor is None:
+        if head.after == head.line:  # no title is marked up, but the entry may open with a link to its page
+            opening = self.anchors_in(head.line, head.line + 1)[:1]
+            is_title = opening and opening[0].text == lines[head.line].text and self._target(opening[0].href) == url
+            title = opening[0].text if is_title and not self.dater.is_only_date(opening[0].text) else ""
+        elif head.anchor is None:
             title = " ".join(line.text for line in lines[head.line : head.after])
         elif head.anchor.end - head.anchor.line > 1:
             texts = [line.text for line in lines[head.line : head.after]]
             title = next((text for text in texts if len(text) > 12 and not self.dater.is_byline(text)), texts[0])
         else:
             title = head.anchor.text
+            if not is_titled(head) and head.end - head.start == 1 and len(lines[head.line].text) == len(title):
+                title = self.dater.after_opening_date(title)
         return without_date(title, self.dater.stamps.get(head.line, ()))[:MAX_TITLE_CHARS] or None
 
     def _invitation(self, head: Head, url: str | None) -> Anchor | None:

@@ -143,8 +143,10 @@ class _Lister:
 
     def may_be_undated(self, run: Run, share: float) -> bool:
         """Cards with linked headings, or the links on a tag's page, need no dates if they fill the page."""
-        if run[0].anchor is None or share < _UNDATED_SHARE:
+        if share < _UNDATED_SHARE:
             return False
+        if run[0].anchor is None:
+            return len(run) > 1 and is_titled(run[0]) and all(_opens_article(head) for head in run[:2])
         return is_archive(self.reading.url) or (len(run) > 1 and is_titled(run[0]))
 
     def is_any_dated(self, run: Run) -> bool:
@@ -173,9 +175,9 @@ class _Lister:
         days = len(set(dates) - {None})
         if len(set(urls)) == 1 < count:
             own = 0
-        if run[0].anchor is None:
-            weight = self.unlinked_weight(run, own, days) if dated >= 0.7 else 0
-        elif dated >= 0.5:
+        if run[0].anchor is None and dated >= 0.7:
+            weight = self.unlinked_weight(run, own, days)
+        elif run[0].anchor and dated >= 0.5:
             weight = self.linked_weight(run, urls, own, days)
         elif own >= 0.8 and self.may_be_undated(run, share):
             weight = 0.6 if is_titled(run[0]) else 0.2
@@ -221,6 +223,13 @@ class _Lister:
                 taken.append(choice)
                 _mark(used, choice.run)
         return taken
+
+
+def _opens_article(head: Head) -> bool:
+    box = head.box.parent
+    if box and box.tag == "header":
+        box = box.parent
+    return box is not None and box.tag == "article" and box.start == head.start
 
 
 def _longest(runs: Iterable[Run]) -> list[Run]:

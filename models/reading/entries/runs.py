@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from blogtrawl.models.reading.content.main_text import is_invitation
 from blogtrawl.models.reading.records import Anchor, Box, Reading
 from blogtrawl.models.reading.roles import AUTHOR, DATE, HEADING, MORE, POST, TITLE
 
@@ -120,7 +121,9 @@ def _longest(anchors: list[Anchor]) -> Anchor | None:
 
 
 def _may_be_title(anchor: Anchor) -> bool:
-    return not anchor.roles & (DATE | AUTHOR | MORE) and not anchor.rel.startswith(_NOT_ENTRIES)
+    if anchor.roles & (DATE | AUTHOR | MORE) or anchor.rel.startswith(_NOT_ENTRIES):
+        return False
+    return len(anchor.text) > _LONGEST_SIGN_OFF or not is_invitation(anchor.text)
 
 
 def _shape(box: Box) -> tuple[object, ...]:

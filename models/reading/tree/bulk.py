@@ -47,7 +47,7 @@ def read_menu(node: LexborNode, box: Box, heading: int, reading: Reading) -> boo
     texts = [link.text(separator=" ", strip=True) for link in links]
     in_links = sum(map(len, texts))
     allowed = in_links // 2 if box.tag == "nav" else _CHARS_BESIDE_A_LINK * len(links)
-    if len(node.text(strip=True)) - in_links > allowed or node.css_first("h1, time") is not None:
+    if len(node.text(strip=True)) - in_links > allowed or node.css_first("time") is not None:
         return False
     lines, anchors = reading.lines, reading.anchors
     for link, text in zip(links, map(collapse, texts), strict=True):

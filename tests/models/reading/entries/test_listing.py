@@ -32,6 +32,7 @@ LAYOUTS = {
         '<li><a href="/tag/misc/">Miscellaneous</a> <a href="{href}">{title}</a> {day}.07.2019',
         "<ul>{}</ul>",
     ),
+    "date in the link": ('<li><a href="{href}">2019-07-{day} - {title}</a>', "<ul>{}</ul>"),
     "year heading": ('<li><span>Jul {day}</span> <a href="{href}">{title}</a>', "<h2>2019</h2><ul>{}</ul>"),
     "definitions": ('<dt>{day} July 2019<dd><a href="{href}">{title}</a>', "<dl>{}</dl>"),
     "table": ('<tr><td>2019/7/{day}<td><a href="{href}">{title}</a>', "<table>{}</table>"),
