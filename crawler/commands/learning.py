@@ -1,7 +1,6 @@
 """`train`, `worker` and `models`."""
 
 import argparse
-import signal
 import time
 
 from msgspec.structs import asdict
@@ -82,7 +81,6 @@ def _worker(arguments: argparse.Namespace) -> int:
         pid = worker_pid(Folder.open(arguments.folder))
         show("No worker is running." if pid is None else f"The worker is process {pid}.")
         return FAILED if pid is None else FINISHED
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     folder = _wait_for(Folder(arguments.folder)) if arguments.wait else Folder.open(arguments.folder)
     return work_for_ever(folder, say, arguments.method)
 

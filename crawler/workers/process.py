@@ -1,6 +1,7 @@
 """The worker as a process: the one that a crawl starts, and the one that runs alone."""
 
 import os
+import signal
 import sys
 import threading
 import time
@@ -25,9 +26,10 @@ def log_file(folder: Folder) -> Path:
 
 def work_for_ever(folder: Folder, progress: Progress, method: str | None = None) -> NoReturn:
     """Work alone, beside a crawl in another process or container."""
-    os.nice(LOWEST_PRIORITY)
-    os.environ.update(ONE_THREAD)
     with worker_lock(folder):
+        os.nice(LOWEST_PRIORITY)
+        os.environ.update(ONE_THREAD)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         if method:
             choose_method(folder, method)
         progress(f"Learning from {folder.path} as its batches fill.")

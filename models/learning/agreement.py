@@ -18,12 +18,11 @@ from blogtrawl.models.learning.sizes import GROWTH
 from blogtrawl.storage.records import Label
 
 FEED_VOTE = 4.0
-LISTED_VOTE = 1.0
+LISTED_VOTE = 1.5
 UNDATED_VOTE = -2.0
-HEURISTIC_VOTE = 1.0
 SITE_SHARE = 0.7  # of a page's total comes from the mean of its like pages
 LEAST_TOTAL = 1.0
-MACHINE_WEIGHT = 0.5  # a starter page weighs 1
+MACHINE_WEIGHT = 0.25  # a starter page weighs 1
 
 
 class Page(NamedTuple):
@@ -32,7 +31,6 @@ class Page(NamedTuple):
     vector: Vector
     form: Form
     pattern: str  # of its URL
-    heuristic: bool
     in_feed: bool  # a feed of its site holds it, or holds an entry that it lists
     listed: bool  # it lists a dated entry, or another page lists it as one
 
@@ -95,5 +93,4 @@ def _ballot(model: PageModel, page: Page) -> dict[str, float]:
         "model": model.log_odds(model.inputs(page.vector))[0],
         "feed": FEED_VOTE * page.in_feed,
         "dates": LISTED_VOTE * page.listed + UNDATED_VOTE * (page.form == "undated"),
-        "heuristic": HEURISTIC_VOTE if page.heuristic else -HEURISTIC_VOTE,
     }

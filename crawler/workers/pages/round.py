@@ -29,7 +29,7 @@ def run_round(folder: Folder, plan: Plan, progress: Callable[[str], None]) -> No
     with closing(folder.read()) as stored:
         query = f"SELECT id FROM pages WHERE seq > ? AND seq <= ? AND {_UNLABELLED} ORDER BY site_id"
         batch = [page for (page,) in stored.execute(query, (state.used_seq, plan.last_seq))]
-        pool = _label_batch(folder, Rereader(stored), _standing(stored, earlier), batch, plan)
+        pool = offered = _label_batch(folder, Rereader(stored), _standing(stored, earlier), batch, plan)
         if not plan.tries_model:
             left = ceil(((state.requested_seq or state.next_trial_seq) - plan.last_seq) / BATCH)
             done.reason = f"the next model is tried in round {plan.number + left:,}"
@@ -41,7 +41,7 @@ def run_round(folder: Folder, plan: Plan, progress: Callable[[str], None]) -> No
             progress(f"Round {plan.number}: training and testing a new model.")
             pool = Trial(folder, Rereader(stored), state).hold(pool, done)
     done.pages = len(batch)
-    done.added, done.revoked = len(set(pool) - set(earlier)), len(set(earlier) - set(pool))
+    done.added, done.revoked = len({*offered} - {*earlier}), len({*earlier, *offered} - {*pool})
     done.seconds = time.time() - done.at
     with folder.control() as control:
         control.execute("BEGIN IMMEDIATE")

@@ -71,7 +71,6 @@ class Rereader:
             vector=page.vector(),
             form=page.form,
             pattern=pattern_of(row["url"]),
-            heuristic=page.verdict.label == "blog",
             in_feed=any(map(is_in_feed.get, entries)),
             listed=row["folded_id"] in is_in_feed or any(entry.published for entry in content.listed),
         )
