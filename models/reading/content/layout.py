@@ -15,8 +15,8 @@ def place_lines(reading: Reading) -> list[Place]:
     """Names can mislead: "sidebar-right" may wrap the whole page. A box around the post is never set aside."""
     prose = [0, *accumulate([len(line.text) - line.link_chars for line in reading.lines])]
     marked = [box for box in reading.boxes if box.roles & _SET_ASIDE and box.tag not in ("body", "main")]
-    landmarks = _landmarks(reading, prose)
-    marked = [box for box in marked if not any(box.start <= start and end <= box.end for start, end in landmarks)]
+    for start, end in _landmarks(reading, prose):
+        marked = [box for box in marked if box.start > start or box.end < end]
     places = _paint(marked, len(reading.lines))
     wrappers = [box for box in marked if prose[box.end] - prose[box.start] > prose[-1] / 2]
     if wrappers and _is_starved(reading, places, prose, wrappers):

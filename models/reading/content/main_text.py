@@ -1,6 +1,7 @@
 """Choosing the lines that make the main text of a page, or of one entry on it."""
 
 import re
+from functools import lru_cache
 from itertools import accumulate
 
 from blogtrawl.models.reading.records import Box, Line, Reading
@@ -25,6 +26,7 @@ _ASIDE = _phrases("aside")
 _INVITATION = _phrases("invitation")
 
 
+@lru_cache(maxsize=2048)  # a site repeats its links
 def is_invitation(text: str) -> bool:
     """Whether a link's text invites to read on."""
     return _INVITATION.match(text[:_SHORT].lower()) is not None

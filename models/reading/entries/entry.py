@@ -11,7 +11,7 @@ from blogtrawl.models.reading.content.titles import MAX_TITLE_CHARS, without_dat
 from blogtrawl.models.reading.entries.dating import Dater
 from blogtrawl.models.reading.entries.runs import Head, is_titled, sign_off_in
 from blogtrawl.models.reading.records import Anchor, Box, Reading
-from blogtrawl.models.reading.roles import AUTHOR, BODY, DATE, MORE, TEASER
+from blogtrawl.models.reading.roles import AUTHOR, BODY, DATE, MORE, TEASER, TITLE
 from blogtrawl.models.reading.text import render
 from blogtrawl.models.urls.normalise import looks_like_file
 from blogtrawl.storage.records import Entry
@@ -111,10 +111,8 @@ class EntryReader:
 
     def _title(self, head: Head, url: str | None) -> str | None:
         lines = self.reading.lines
-        if head.after == head.line:  # no title is marked up, but the entry may open with a link to its page
-            opening = self.anchors_in(head.line, head.line + 1)[:1]
-            is_title = opening and opening[0].text == lines[head.line].text and self._target(opening[0].href) == url
-            title = opening[0].text if is_title and not self.dater.is_only_date(opening[0].text) else ""
+        if head.after == head.line:
+            title = self._opening_link(head, url)
         elif head.anchor is None:
             title = " ".join(line.text for line in lines[head.line : head.after])
         elif head.anchor.end - head.anchor.line > 1:
@@ -125,6 +123,14 @@ class EntryReader:
             if not is_titled(head) and head.end - head.start == 1 and len(lines[head.line].text) == len(title):
                 title = self.dater.after_opening_date(title)
         return without_date(title, self.dater.stamps.get(head.line, ()))[:MAX_TITLE_CHARS] or None
+
+    def _opening_link(self, head: Head, url: str | None) -> str:
+        """With no heading, an entry may open with a link to its own page, or one that is named as a title."""
+        text = self.reading.lines[head.line].text
+        for anchor in self.anchors_in(head.line, head.line + 1)[:1]:
+            if anchor.text == text and (anchor.roles & TITLE or self._target(anchor.href) == url):
+                return "" if self.dater.is_only_date(text) else text
+        return ""
 
     def _invitation(self, head: Head, url: str | None) -> Anchor | None:
         """A link at the entry's end that leads on to the rest."""

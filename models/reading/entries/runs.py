@@ -5,6 +5,7 @@ An index repeats one template, so its entries open with headings, links or boxes
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from string import digits
 from typing import NamedTuple
 
@@ -110,6 +111,7 @@ def anchors_by_line(reading: Reading) -> dict[int, list[Anchor]]:
     return found
 
 
+@lru_cache(maxsize=2048)
 def sign_off_in(text: str) -> str | None:
     """What kind of link this is, if it is one that a blog repeats under every entry."""
     match = _SIGN_OFF.fullmatch(text) if len(text) <= _LONGEST_SIGN_OFF else None

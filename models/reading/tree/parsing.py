@@ -53,8 +53,7 @@ def _refuse_quadratic_markup(html: bytes) -> None:
     is_suspicious = tags > _ALWAYS_SCANNED or (tags > _SUSPICIOUS and most_open_tags(codes, starts) > _SUSPICIOUS)
     if is_suspicious and nests_deeper(html.decode("latin-1"), _SUSPICIOUS):
         raise too_nested()
-    lengths = np.append(starts[1:], len(html)) - starts
-    long_tags = starts[lengths > 2 * MAX_ATTRIBUTES].tolist()
+    long_tags = starts[:-1][starts[1:] - starts[:-1] > 2 * MAX_ATTRIBUTES].tolist() + starts[-1:].tolist()
     # The parser compares each attribute with all before it. What looks like such a tag may be a script or a value.
     if any(_CROWDED_TAG.match(html, start) for start in long_tags) and any(
         _CROWDED_TAG.match(html, tag.start()) for tag in TAG.finditer(html.decode("latin-1")) if tag[3]
