@@ -20,7 +20,7 @@ from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Document, Fate, Refused
 from blogtrawl.storage.writing.database import Database, listed, open_database
 
-BACKLOG_PER_PROCESS = 16
+BACKLOG_PER_PROCESS = 32
 COMMIT_SECONDS = 1.0
 
 Tally = Counter[str]
@@ -74,11 +74,13 @@ class _Batch:
         try:
             if document.status in responses.REDIRECTS:
                 raise Refused(Fate.REDIRECTED, responses.redirect_target(document))
-            responses.check_saved(document)
+            if document.status != 200:
+                raise responses.status_failure(document.status)
+            responses.within(responses.limit_for(document), document.body)
         except Refused as refusal:
             self._outcomes.append(Outcome(row, Analysis(refusal.fate, refusal.detail)))
             return
-        answer = self._pool.analyse(Job(row, document, finds_urls=False))
+        answer = self._pool.analyse(Job(row, document, is_live=False))
         self._unanswered.add(answer)
         answer.add_done_callback(partial(self._answered, Outcome(row, Analysis(Fate.WAITING))))
 

@@ -1,5 +1,6 @@
 """Ids derive from URLs and names, so that every process and machine agrees on them without asking."""
 
+from functools import lru_cache
 from hashlib import blake2b
 
 
@@ -14,12 +15,12 @@ def url_id(url: str) -> int:
     The first 16 bits come from the host, which keeps a host's rows together on disk.
     """
     host = url.split("/", 3)[2]
-    return int.from_bytes(_digest(host, 2) + _digest(url, 6), signed=True)
+    return int.from_bytes(_host_bits(host) + _digest(url, 6), signed=True)
 
 
 def host_id_range(host: str) -> tuple[int, int]:
     """The lowest and the highest id that a URL of this host can have."""
-    lowest = int.from_bytes(_digest(host, 2) + bytes(6), signed=True)
+    lowest = int.from_bytes(_host_bits(host) + bytes(6), signed=True)
     return lowest, lowest + (1 << 48) - 1
 
 
@@ -31,6 +32,11 @@ def public_id(row_id: int) -> str:
 def stored_id(text: str) -> int:
     """The inverse of `public_id`."""
     return int.from_bytes(bytes.fromhex(text), signed=True)
+
+
+@lru_cache(maxsize=4096)
+def _host_bits(host: str) -> bytes:
+    return _digest(host, 2)
 
 
 def _digest(text: str, size: int) -> bytes:

@@ -148,4 +148,4 @@ class Document(Struct, array_like=True, gc=False):
 
     def header(self, name: str) -> str:
         """The values of a header, joined with commas. `name` is in lower case."""
-        return ", ".join(value for key, value in self.headers if key.lower() == name)
+        return ", ".join([value for key, value in self.headers if key.lower() == name])

@@ -10,7 +10,7 @@ from collections import Counter
 from itertools import islice
 
 from blogtrawl.crawler.analysis import analyser, judging
-from blogtrawl.crawler.analysis.messages import Job, Setup, framed
+from blogtrawl.crawler.analysis.messages import BATCH_SIZE, Job, Setup, framed
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.detector.model import PageModel
@@ -55,11 +55,17 @@ def instrument(spent):
             setattr(owner, name, timed(stage, getattr(owner, name)))
 
 
+def job_for(document):
+    document.headers = [(name, value) for name, value in document.headers if name.lower() != "content-encoding"]
+    return Job(candidates.linked(document.url, candidates.seed(document.url), 0.0), document)
+
+
 def replay(documents):
+    jobs = list(map(job_for, documents))
     with tempfile.TemporaryDirectory() as scratch:
         replaying = analyser.Analyser(Setup(str(Folder.create(scratch).path), Settings()))
-        for document in documents:
-            framed(replaying.analyse(Job(candidates.seed(document.url), document)))
+        for start in range(0, len(jobs), BATCH_SIZE):
+            framed(replaying.analyse(jobs[start : start + BATCH_SIZE]))
 
 
 def main(folder, most=None):

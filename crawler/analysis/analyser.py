@@ -1,6 +1,7 @@
 """Turns one response into all that the writer needs: its fate, its packed page, and the URLs that it leads to."""
 
 import re
+from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from blogtrawl.crawler.analysis import rows
 from blogtrawl.crawler.analysis.judging import Judge
 from blogtrawl.crawler.analysis.messages import Analysis, Job, Setup
 from blogtrawl.crawler.analysis.site_memory import SITES_KEPT, Recent, SiteMemory, SourcePacker
-from blogtrawl.crawler.fetching.responses import PAGE_TYPES, media_type_of
+from blogtrawl.crawler.fetching.responses import PAGE_TYPES, decoded, media_type_of
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.host import origin_of
 from blogtrawl.crawler.frontier.priority import link_score
@@ -23,6 +24,8 @@ from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.packing import Source, pack_content
 from blogtrawl.storage.records import Content, Document, Fate, Link, Refused, Wishes
 from blogtrawl.storage.rows import PackedPage, PageRow, SiteRow, UrlRow
+
+Steps = Iterator[Analysis | None]  # None after each step, and then the answer
 
 _HTML_START = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 
@@ -41,36 +44,52 @@ class Analyser:
         if settings.order == "learned":
             self._scorer = LinkScorer.load(self._file(setup.link_model), settings.topic, settings.lang)
 
-    def analyse(self, job: Job) -> Analysis:
-        site = site_of(job.url.url)
-        memory = self._sites.get(site, lambda: SiteMemory(self._judge.new_evidence()))
-        try:
-            return self._analyse(job, site, memory)
-        except Refused as refusal:
-            return Analysis(refusal.fate, refusal.detail)
-        except Exception as error:
-            # The memory may hold links or a dictionary that will now never be stored.
-            self._sites.forget(site)
-            self._packer.forget(site)
-            return Analysis(Fate.UNREADABLE, f"reading it failed: {error!r:.200}")
+    def analyse(self, jobs: list[Job]) -> list[Analysis]:
+        """The jobs take each step together, in order. Code that is still in the processor's cache runs much faster."""
+        answers: dict[int, Analysis] = {}
+        under_way = dict(enumerate(map(self._steps, jobs)))
+        while under_way:
+            for index, steps in list(under_way.items()):
+                if answer := next(steps):
+                    answers[index] = answer
+                    del under_way[index]
+        return [answers[index] for index in range(len(jobs))]
 
     def _file(self, name: str | None) -> Path | None:
         return self._folder.path / name if name else None
 
-    def _analyse(self, job: Job, site: str, memory: SiteMemory) -> Analysis:
-        document = job.document
+    def _steps(self, job: Job) -> Steps:
+        site = site_of(job.url.url)
+        memory = self._sites.get(site, lambda: SiteMemory(self._judge.new_evidence()))
+        try:
+            yield from self._take(job, site, memory)
+        except Refused as refusal:
+            yield Analysis(refusal.fate, refusal.detail)
+        except Exception as error:
+            # The memory may hold links or a dictionary that will now never be stored.
+            memory.links.clear()
+            self._packer.forget(site)
+            yield Analysis(Fate.UNREADABLE, f"reading it failed: {error!r:.200}")
+
+    def _take(self, job: Job, site: str, memory: SiteMemory) -> Steps:
+        document = decoded(job.document) if job.is_live else job.document
         if listing := read_listing(document):
-            return self._take_listing(job, site, memory, listing)
+            yield self._take_listing(job, site, memory, listing)
+            return
         media_type = media_type_of(document)
         if media_type not in PAGE_TYPES and not _HTML_START.search(document.body, 0, 4096):
             raise Refused(Fate.NOT_HTML, f"its type is {media_type[:100] or 'not given'}")
+        yield None
         reading = read_page(document)
         if reading.refresh and reading.refresh != document.url:
-            return Analysis(Fate.REDIRECTED, reading.refresh, found=[candidates.redirected(reading.refresh, job.url)])
-        return self._take_page(job, site, memory, reading)
+            yield Analysis(Fate.REDIRECTED, reading.refresh, found=[candidates.redirected(reading.refresh, job.url)])
+        else:
+            yield from self._take_page(job, site, memory, reading)
 
-    def _take_page(self, job: Job, site: str, memory: SiteMemory, reading: Reading) -> Analysis:
+    def _take_page(self, job: Job, site: str, memory: SiteMemory, reading: Reading) -> Steps:
+        yield None
         _, wishes, verdict, judgement = self._judge.judge_reading(reading, memory.evidence)
+        yield None
         content = reading.content
         wishes.content_signal = wishes.content_signal or job.content_signal
         row = rows.page_row(job.document, site, content, wishes, verdict)
@@ -86,13 +105,14 @@ class Analyser:
         is_novel = is_post or memory.novelty.is_shown_by(row.url, content)
         source = LinkSource(row.url, "blog" if row.kind else "non-blog", row.kind, content.lang, content.text)
         analysis = Analysis(Fate.STORED, None, None, self._found(job, links, source, is_novel), bad, is_novel)
+        yield None
         if self._settings.drop_unlike and not (row.kind or verdict.promising):
             analysis.fate = Fate.NO_RESEMBLANCE
-            return analysis
-        analysis.page = self._pack(row, site, job.document, content, links)
-        if job.url.depth == 0 or row.url.partition("://")[2].removeprefix("www.").strip("/").count("/") == 0:
-            analysis.revisit_after = self._revisit_after(content)
-        return analysis
+        else:
+            analysis.page = self._pack(row, site, job.document, content, links)
+            if job.url.depth == 0 or row.url == f"{origin_of(row.url)}/":
+                analysis.revisit_after = self._revisit_after(content)
+        yield analysis
 
     def _take_listing(self, job: Job, site: str, memory: SiteMemory, listing: Listing) -> Analysis:
         _upgrade_to_https(listing.links, job.url.url)
@@ -118,7 +138,7 @@ class Analyser:
         return memory.links.get(origin_of(url.url), LinkMemory)
 
     def _found(self, job: Job, links: list[Link], source: LinkSource, is_novel: bool) -> list[UrlRow]:
-        if not (links and job.finds_urls):
+        if not (links and job.is_live):
             return []
         worths = self._scorer.score(links, source) if self._scorer else [0.0] * len(links)
         parent, stale = job.url, 0 if is_novel else job.url.stale + 1

@@ -1,4 +1,7 @@
-"""What passes between the crawl and its analysis processes: MessagePack, each message after its length."""
+"""What passes between the crawl and its analysis processes: MessagePack, each message after its length.
+
+A batch's answers travel as one message, so that they are committed together: they may lean on each other.
+"""
 
 import struct
 
@@ -10,6 +13,7 @@ from blogtrawl.storage.records import Document, Fate
 from blogtrawl.storage.rows import PackedPage, UrlRow
 
 LENGTH = struct.Struct("<I")
+BATCH_SIZE = 16
 
 
 class Setup(Struct, tag=True, array_like=True):
@@ -19,13 +23,14 @@ class Setup(Struct, tag=True, array_like=True):
     settings: Settings
     page_model: str | None = None
     link_model: str | None = None
+    batch_size: int = BATCH_SIZE
 
 
 class Job(Struct, tag=True, array_like=True, gc=False):
     url: UrlRow
     document: Document
     content_signal: str | None = None  # from robots.txt
-    finds_urls: bool = True
+    is_live: bool = True  # straight from the web: its body is still encoded, and its links are to be followed
 
 
 class Analysis(Struct, array_like=True, gc=False):
@@ -42,6 +47,6 @@ class Analysis(Struct, array_like=True, gc=False):
 _encode = msgspec.msgpack.Encoder().encode
 
 
-def framed(message: Struct) -> bytes:
+def framed(message: Setup | Job | list[Analysis]) -> bytes:
     body = _encode(message)
     return LENGTH.pack(len(body)) + body

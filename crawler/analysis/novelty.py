@@ -6,9 +6,10 @@ from urllib.parse import unquote_plus
 from blogtrawl.models.urls.patterns import pattern_of
 from blogtrawl.storage.records import Content
 
-REMEMBERED = 512
-NOTED_PER_PAGE = 4
-_LINES_READ = 200
+REMEMBERED = 1024
+NOTED_PER_PAGE = 3
+_CHARS_READ = 20_000
+_LINE_CHARS = 100
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -24,10 +25,15 @@ class Novelty:
             self._seen.clear()
         pattern = pattern_of(url)
         echoed = set(_WORD.findall(unquote_plus(url).lower()))
-        before = len(self._seen)
-        for line in content.text.split("\n", _LINES_READ):
-            if words := frozenset(_WORD.findall(line[:200].lower())) - echoed:
+        noted = 0
+        for line in content.text[:_CHARS_READ].split("\n"):
+            if not line or hash((pattern, line)) in self._seen:  # most lines of a stale page, at little cost
+                continue
+            self._seen.add(hash((pattern, line)))
+            words = frozenset(_WORD.findall(line[:_LINE_CHARS].lower())) - echoed
+            if words and hash((pattern, words)) not in self._seen:
                 self._seen.add(hash((pattern, words)))
-                if len(self._seen) - before == NOTED_PER_PAGE:
+                noted += 1
+                if noted == NOTED_PER_PAGE:
                     break
-        return len(self._seen) > before
+        return noted > 0

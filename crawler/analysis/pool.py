@@ -1,7 +1,7 @@
 """The analysis processes, from the event loop's side.
 
-A process answers in order, so the oldest unanswered job is the one that it is working on. If it dies or hangs it is
-replaced; a page that has done this twice is set aside, and the other jobs are sent again.
+A process answers in order, so the oldest unanswered jobs are those that it is working on. If it dies or hangs it is
+replaced and the jobs are sent again; a page that has done this twice is set aside.
 """
 
 import asyncio
@@ -23,10 +23,10 @@ JOB_SECONDS = 30.0
 SETUP_SECONDS = 120.0
 TRIES = 2
 SETUP_TRIES = 5
-SPILL_AT = 12  # how much longer its own process's queue must be before a host's page goes to another
+SPILL_AT = 20  # how much longer its own process's queue must be before a host's page goes to another
 
 log = logging.getLogger(__name__)
-_decode = msgspec.msgpack.Decoder(Analysis).decode
+_decode = msgspec.msgpack.Decoder(list[Analysis]).decode
 
 
 def core_count() -> int:
@@ -73,6 +73,11 @@ class _Process:
             child = await _spawn()
             jobs = [pending for pending in self.pending if pending.answer]
             self._child, self.pending = child, deque()
+            if any(job.deaths for job in jobs):  # one at a time, to find the page that is to blame
+                self.send(_Pending(framed(msgspec.structs.replace(self._setup, batch_size=1)), None))
+                for job in jobs:
+                    self.send(job)
+                jobs = []
             for pending in (_Pending(framed(self._setup), None), *jobs):
                 self.send(pending)
             try:
@@ -88,13 +93,13 @@ class _Process:
         assert child.stdout
         while True:
             (size,) = LENGTH.unpack(await child.stdout.readexactly(LENGTH.size))
-            analysis = _decode(await child.stdout.readexactly(size))
-            answer = self.pending.popleft().answer
+            for analysis in _decode(await child.stdout.readexactly(size)):
+                answer = self.pending.popleft().answer
+                if answer is None and analysis.detail:
+                    raise UserError(f"The models cannot be loaded: {analysis.detail}")
+                if answer and not answer.done():
+                    answer.set_result(analysis)
             self._answered_at, self._failed_setups = now(), 0
-            if answer is None and analysis.detail:
-                raise UserError(f"The models cannot be loaded: {analysis.detail}")
-            if answer and not answer.done():
-                answer.set_result(analysis)
 
     def _blame(self) -> None:
         log.warning("An analysis process ended; starting another.")

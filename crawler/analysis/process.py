@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 
 import msgspec
@@ -11,21 +12,47 @@ from blogtrawl.crawler.analysis.analyser import Analyser
 from blogtrawl.crawler.analysis.messages import LENGTH, Analysis, Job, Setup, framed
 from blogtrawl.storage.records import Fate, UserError
 
+READ_BYTES = 1 << 18
+
 
 def serve() -> None:
-    requests, answers = sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library's stray print must not pass for an answer
+    analyser, batch_size = None, 1
+    for waiting in _arrivals():
+        while waiting:
+            if isinstance(waiting[0], Setup):
+                batch_size = waiting[0].batch_size
+                analyser, answer = _set_up(analyser, waiting[0])
+                batch = [answer]
+            else:
+                assert analyser
+                batch = analyser.analyse(_leading_jobs(waiting[:batch_size]))
+            del waiting[: len(batch)]
+            answers.write(framed(batch))
+            answers.flush()
+
+
+def _arrivals() -> Iterator[list[Setup | Job]]:
+    """The messages that have come whole since the last look."""
     decode = msgspec.msgpack.Decoder(Setup | Job).decode
-    analyser = None
-    while len(head := requests.read(LENGTH.size)) == LENGTH.size:
-        message = decode(requests.read(*LENGTH.unpack(head)))
-        if isinstance(message, Job):
-            assert analyser
-            answer = analyser.analyse(message)
-        else:
-            analyser, answer = _set_up(analyser, message)
-        answers.write(framed(answer))
-        answers.flush()
+    buffer = bytearray()
+    while data := os.read(sys.stdin.fileno(), READ_BYTES):
+        buffer += data
+        messages = []
+        while len(buffer) >= LENGTH.size and len(buffer) >= (end := LENGTH.size + LENGTH.unpack_from(buffer)[0]):
+            messages.append(decode(buffer[LENGTH.size : end]))
+            del buffer[:end]
+        yield messages
+
+
+def _leading_jobs(messages: list[Setup | Job]) -> list[Job]:
+    jobs = []
+    for message in messages:
+        if isinstance(message, Setup):
+            break
+        jobs.append(message)
+    return jobs
 
 
 def _set_up(analyser: Analyser | None, setup: Setup) -> tuple[Analyser | None, Analysis]:
@@ -43,6 +70,6 @@ def _set_up(analyser: Analyser | None, setup: Setup) -> tuple[Analyser | None, A
 
 if __name__ == "__main__":
     os.setpgid(0, 0)  # Ctrl-C is for the crawl, which still needs its answers
-    with suppress(BrokenPipeError, msgspec.DecodeError):  # the crawl was killed, perhaps in mid-message
+    with suppress(ConnectionError):  # the crawl was killed
         serve()
     os._exit(0)

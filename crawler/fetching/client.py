@@ -5,7 +5,6 @@ import socket
 import ssl
 import time
 from collections.abc import Mapping
-from contextlib import AsyncExitStack
 from contextvars import ContextVar
 from types import TracebackType
 from typing import Self
@@ -15,7 +14,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from blogtrawl.crawler.fetching.failures import Broken, Unreachable
-from blogtrawl.crawler.fetching.responses import BodyLimit, body_limit, too_large
+from blogtrawl.crawler.fetching.responses import BodyLimit, body_limit, within
 from blogtrawl.crawler.fetching.routes import Route, Router
 from blogtrawl.storage.records import Document, Fate, Refused
 
@@ -61,16 +60,6 @@ class _RouteResolver(AbstractResolver):
         """The router belongs to the client."""
 
 
-async def _send_once(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
-    """aiohttp sends a dropped GET again at once, which would break the host's delay."""
-    try:
-        return await send(request)
-    except aiohttp.ClientConnectorError:
-        raise
-    except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
-        raise Broken(Fate.NETWORK_ERROR, "the server dropped the connection") from error
-
-
 class Client:
     def __init__(self, contact: str | None = None, timeout: float = 30.0) -> None:
         self.router = Router()
@@ -86,12 +75,14 @@ class Client:
                 ssl=ssl.create_default_context(),
             ),
             cookie_jar=aiohttp.DummyCookieJar(),
-            headers={"User-Agent": user_agent(contact), "Accept": _ACCEPT},
+            headers={"User-Agent": user_agent(contact), "Accept": _ACCEPT, "Accept-Encoding": "gzip"},
             timeout=aiohttp.ClientTimeout(total=timeout, sock_connect=min(CONNECT_SECONDS, timeout / 2)),
             max_line_size=HEADER_BYTES,
             max_field_size=HEADER_BYTES,
-            middlewares=(_send_once,),
+            auto_decompress=False,  # it has no limit, and the analysis processes have the cores for it
         )
+        # aiohttp would send a dropped GET again at once, within the host's delay, and has no public switch for that.
+        self._session._retry_connection = False
 
     async def __aenter__(self) -> Self:
         return self
@@ -105,7 +96,10 @@ class Client:
     async def get(
         self, url: str, route: Route, headers: Mapping[str, str] | None = None, limit: BodyLimit | None = None
     ) -> Document:
-        """The response, whatever its status. Without a `limit` its type decides. Raises `Refused` or a subclass."""
+        """The response, whatever its status, for `responses.decoded`. Without a `limit` its type decides.
+
+        Raises `Refused` or a subclass.
+        """
         proxy = route.proxies.get(url.partition(":")[0])
         if not (proxy or route.addresses):
             raise Refused(Fate.NO_SUCH_HOST, "the host's name does not resolve")
@@ -124,22 +118,15 @@ class Client:
         return Document(url, body, kept, time.time(), response.status)
 
     async def _read(self, response: aiohttp.ClientResponse, limit: BodyLimit) -> bytes:
-        """Read in steps and count decoded bytes: a small gzip body can unpack to gigabytes."""
-        chunks, size = [], 0
-        async with AsyncExitStack() as held:
-            held.callback(self._count_bytes, response)
-            while size <= limit.size and (chunk := await response.content.readany()):
-                if size <= LARGE_BODY_BYTES < size + len(chunk):
-                    await held.enter_async_context(self._large_bodies)
-                chunks.append(chunk)
-                size += len(chunk)
-        if size > limit.size and not limit.cut:
-            raise too_large(limit)
-        return b"".join(chunks)[: limit.size]
-
-    def _count_bytes(self, response: aiohttp.ClientResponse) -> None:
-        if response.content is not aiohttp.EMPTY_PAYLOAD:
-            self.bytes_received += response.content.total_raw_bytes
+        stream = response.content
+        try:
+            body = await _read_up_to(stream, min(limit.size, LARGE_BODY_BYTES))
+            if LARGE_BODY_BYTES < len(body) <= limit.size:
+                async with self._large_bodies:
+                    body += await _read_up_to(stream, limit.size - len(body))
+        finally:
+            self.bytes_received += getattr(stream, "total_bytes", 0)  # an empty body's stream keeps no count
+        return within(limit, body)
 
     def _explain(self, error: Exception) -> Refused:
         # aiohttp's own messages can quote the proxy's address with its password, so they are not passed on whole.
@@ -157,6 +144,8 @@ class Client:
                 return Unreachable(Fate.NETWORK_ERROR, f"cannot connect: {error.os_error.strerror or 'no answer'}")
             case aiohttp.ConnectionTimeoutError():
                 return Unreachable(Fate.NETWORK_ERROR, "connecting timed out")
+            case aiohttp.ClientOSError() | aiohttp.ServerDisconnectedError():
+                return Broken(Fate.NETWORK_ERROR, "the server dropped the connection")
             case TimeoutError():
                 return Broken(Fate.TOO_SLOW, f"no whole response within {self._timeout:g} s")
             case ValueError():
@@ -164,3 +153,12 @@ class Client:
             case aiohttp.ClientResponseError():  # its status is aiohttp's invention, not the server's
                 return Broken(Fate.NETWORK_ERROR, "the response is not valid HTTP, or its headers are too large")
         return Broken(Fate.NETWORK_ERROR, f"the response was cut short or garbled ({type(error).__name__})")
+
+
+async def _read_up_to(stream: aiohttp.StreamReader, size: int) -> bytes:
+    """All of the stream, or a little more than `size` bytes of it."""
+    chunks = []
+    while size >= 0 and not stream.at_eof():
+        chunks.append(await stream.readany())
+        size -= len(chunks[-1])
+    return b"".join(chunks)

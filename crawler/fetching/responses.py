@@ -6,12 +6,15 @@ from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 from urllib.parse import quote
 
+from zlib_ng import zlib_ng
+
 from blogtrawl.models.formats import robots
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.storage.records import Document, Fate, Refused
 
 MAX_HOPS = 10
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_GZIP_OR_ZLIB = 47
 
 
 class BodyLimit(NamedTuple):
@@ -44,17 +47,30 @@ def media_type_of(document: Document) -> str:
     return document.header("content-type").partition(";")[0].partition(",")[0].strip().lower()
 
 
-def check_saved(document: Document) -> None:
-    """Hold a saved response to the limits of a fetched one. Raises `Refused`."""
-    if document.status != 200:
-        raise status_failure(document.status)
-    limit = body_limit(200, media_type_of(document) or "application/octet-stream")
-    if len(document.body) > limit.size:
-        raise too_large(limit)
+def limit_for(document: Document) -> BodyLimit:
+    return body_limit(document.status, media_type_of(document) or "application/octet-stream")
 
 
-def too_large(limit: BodyLimit) -> Refused:
-    return Refused(Fate.TOO_LARGE, f"the body is larger than {limit.size:,} bytes")
+def within(limit: BodyLimit, body: bytes) -> bytes:
+    if len(body) > limit.size and not limit.cut:
+        raise Refused(Fate.TOO_LARGE, f"the body is larger than {limit.size:,} bytes")
+    return body[: limit.size]
+
+
+def decoded(response: Document, limit: BodyLimit | None = None) -> Document:
+    """The response with its content encoding undone, within the limit: 65 kB of gzip can hold 64 MiB."""
+    encoding = response.header("content-encoding").lower()
+    if "gzip" in encoding or "deflate" in encoding:
+        limit = limit or limit_for(response)
+        try:
+            response.body = within(
+                limit, zlib_ng.decompressobj(_GZIP_OR_ZLIB).decompress(response.body, limit.size + 1)
+            )
+        except zlib_ng.error:
+            raise Refused(Fate.UNREADABLE, "its compressed body is damaged") from None
+    elif encoding in ("br", "zstd", "compress"):
+        raise Refused(Fate.UNREADABLE, f"it came encoded as {encoding}, which we had not asked for")
+    return response
 
 
 def redirect_target(response: Document) -> str:
@@ -95,4 +111,9 @@ def robots_text(response: Document) -> str | None:
     """The rules that a final answer for robots.txt sets, or None if the host must wait (RFC 9309, 2.3.1)."""
     if response.status == 429 or response.status >= 500:
         return None
-    return robots.robots_text(response.body) if response.status < 300 else ""
+    if response.status >= 300:
+        return ""
+    try:
+        return robots.robots_text(decoded(response, ROBOTS_LIMIT).body)
+    except Refused:
+        return None

@@ -39,7 +39,7 @@ class _Visitor:
             response = await self._follow(client, url, limit)
         if response.status != 200:
             raise responses.status_failure(response.status)
-        return response
+        return responses.decoded(response, limit)
 
     async def _follow(self, client: Client, url: str, limit: responses.BodyLimit | None) -> Document:
         for _ in range(responses.MAX_HOPS + 1):

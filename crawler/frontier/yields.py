@@ -10,8 +10,8 @@ from blogtrawl.storage.rows import UrlRow
 # page that linked to it, as in an endless calendar.
 MISSES_PER_PATTERN = 200
 MISSES_PER_HOST = 500
-STALE_PER_PATTERN = 40
-STALE_PER_HOST = 200
+STALE_PER_PATTERN = 150
+STALE_PER_HOST = 400
 PATTERNS_KEPT = 64
 _WHOLE_HOST = ""
 _FRUITFUL = (Fate.STORED, Fate.LISTING, Fate.NO_RESEMBLANCE)

@@ -24,7 +24,7 @@ def raw(data):
 
 def test_no_response_can_stop_the_crawl_and_each_has_its_fate(web, crawl, monkeypatch):
     monkeypatch.setattr("blogtrawl.crawler.engine.visits.RETRY_SECONDS", (0.1,))
-    bomb = gzip.compress(b" " * 1_000_000) * 200
+    bomb = gzip.compress(b" " * 64_000_000, 1)
     wall = "<html><head><title>{0}</title></head><body><h1>{0}</h1><p>{1}</p></body></html>".format
     cases = {
         "not-html": endless("audio/mpeg", b"\xff" * 4096, 0.001),

@@ -21,7 +21,7 @@ def test_an_endless_calendar_is_cut_when_it_shows_nothing_new(web, crawl):
     site = web({"*": year, "/robots.txt": ""})
 
     assert crawl.run(site.url).fates["trap"] == 1
-    assert len(site.paths) < 60
+    assert len(site.paths) < 70
 
 
 def test_tags_that_combine_without_end_are_cut_and_the_posts_kept(web, crawl):
@@ -38,7 +38,7 @@ def test_tags_that_combine_without_end_are_cut_and_the_posts_kept(web, crawl):
     status = crawl.run(site.url)
 
     assert status.posts == 5
-    assert len(site.paths) < 150
+    assert len(site.paths) < 300
 
 
 def test_a_long_chain_of_real_pages_is_not_cut(web, crawl):
