@@ -27,7 +27,7 @@ from blogtrawl.storage.rows import UrlRow
 BACKLOG_PER_PROCESS = 16
 YOUNG_SECONDS = 0.02
 MOST_UNWRITTEN = 1000
-RECHECK_SECONDS = 0.005
+RECHECK_SECONDS = 0.01
 
 
 class Dispatcher:
@@ -57,6 +57,11 @@ class Dispatcher:
         self._soon = False
         self._timer: asyncio.TimerHandle | None = None
         self._crash: BaseException | None = None
+
+    @property
+    def is_hungry(self) -> bool:
+        """Whether the analysis is running dry while outcomes wait to be written, which may bring more work."""
+        return bool(self.outcomes) and self._pool.backlog + len(self.turns) < 2 * self._pool.size
 
     def wake(self) -> None:
         if not self._soon:
@@ -90,7 +95,8 @@ class Dispatcher:
         try:
             while (has_room := self._has_room()) and (host := self._window.schedule.take(now())):
                 self._take_turn(host)
-                self._window.touch(host)
+                if not host.busy:
+                    self._window.touch(host)
         except Exception as error:
             self._crash = error
             return

@@ -108,7 +108,7 @@ async def _hold_session(
         if ending:
             await orders.apply_all(folder, db, frontier)
             await db.set_meta(ending=ending, activity=None)
-            await db.commit()
+            await db.empty_wal()
     return ending
 
 

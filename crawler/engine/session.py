@@ -35,7 +35,9 @@ from blogtrawl.storage.records import Fate
 from blogtrawl.storage.writing import urls
 from blogtrawl.storage.writing.database import Database
 
-STEP_SECONDS = 0.04
+# Outcomes are written in large batches while the analysis has work, and at once when it may be waiting for their links.
+BUSY_STEP_SECONDS = 0.1
+HUNGRY_STEP_SECONDS = 0.01
 COMMIT_SECONDS = 0.5
 CHORE_SECONDS = 1.0
 GRACE_SECONDS = 2.0
@@ -84,12 +86,18 @@ class Session:
         try:
             await self._share.begin(self._db, self._parts.frontier, self._budgets)
             while not ((ending := await self._step()) or self._needs_new_session):
-                await asyncio.sleep(STEP_SECONDS if self._parts.pool.backlog else STEP_SECONDS / 4)
+                await self._rest()
             await self._wind_up()
         finally:
             await self._dispatcher.stop(grace=0)
             self._parts.network.close()
         return ending
+
+    async def _rest(self) -> None:
+        until = now() + BUSY_STEP_SECONDS
+        await asyncio.sleep(HUNGRY_STEP_SECONDS)
+        while now() < until and not self._dispatcher.is_hungry:
+            await asyncio.sleep(HUNGRY_STEP_SECONDS)
 
     async def _step(self) -> Ending | None:
         self._dispatcher.check()

@@ -44,7 +44,8 @@ class Yields(Struct, omit_defaults=True):
             _tally(self.stale, row.url, goes_on=not (fruitful and is_novel))
 
     def refusal(self, row: UrlRow) -> Refused | None:
-        if row.depth == 0 or not (self.misses or self.stale):
+        longest = max(*self.misses.values(), *self.stale.values(), 0, 0)
+        if row.depth == 0 or longest < min(MISSES_PER_PATTERN, STALE_PER_PATTERN):
             return None
         pattern = pattern_of(row.url)
         if self.misses.get(_WHOLE_HOST, 0) >= MISSES_PER_HOST:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from blogtrawl.storage.packing import unpack_content
-from blogtrawl.storage.records import Content, Fate
+from blogtrawl.storage.records import Content
 from blogtrawl.storage.rows import TELLING_LENGTH
 from blogtrawl.storage.writing.database import Database, listed
 
@@ -18,7 +18,7 @@ UNRELATED_OVERLAP = 0.95
 MOST_COMPARED = 20
 
 _NOMINATED = f"""
-    SELECT new.id, old.id FROM pages AS new JOIN pages AS old ON old.seq IN (
+    SELECT new.id AS one, old.id AS other FROM pages AS new JOIN pages AS old ON old.seq IN (
         SELECT seq FROM pages
         WHERE (fingerprint = new.fingerprint OR folded_id = new.folded_id
                 OR folded_id = new.canonical_id OR canonical_id = new.folded_id)
@@ -27,6 +27,11 @@ _NOMINATED = f"""
     )
     WHERE new.id IN (SELECT value FROM json_each(?)) AND new.in_corpus
 """
+
+
+class _Pair(Struct, array_like=True):
+    one: int
+    other: int
 
 
 class _Page(Struct):
@@ -41,16 +46,23 @@ class _Page(Struct):
 
 
 async def fold_duplicates(db: Database, page_ids: Sequence[int]) -> None:
-    while pairs := await db.rows(_NOMINATED, listed(page_ids)):
-        pages = await _load(db, {page_id for pair in pairs for page_id in pair})
-        folded: set[int] = set()
-        for one, other in pairs:
-            if one not in folded and other not in folded and _are_same(pages[one], pages[other]):
-                kept, copy = _in_order_of_merit(pages[one], pages[other])
-                await _fold(db, copy, kept)
-                folded.add(copy.id)
-        if not folded or len(pairs) < MOST_COMPARED:  # otherwise the limit may have hidden a pair
+    while pairs := await db.select(_Pair, _NOMINATED, listed(page_ids)):
+        pages = await _load(db, {page_id for pair in pairs for page_id in (pair.one, pair.other)})
+        kept_for: dict[int, _Page] = {}
+        for pair in pairs:
+            one, other = _standing(pages[pair.one], kept_for), _standing(pages[pair.other], kept_for)
+            if one is not other and _are_same(one, other):
+                kept, copy = _in_order_of_merit(one, other)
+                kept_for[copy.id] = kept
+        await _fold(db, {copy: _standing(kept, kept_for) for copy, kept in kept_for.items()})
+        if not kept_for or len(pairs) < MOST_COMPARED:  # otherwise the limit may have hidden a pair
             return
+
+
+def _standing(page: _Page, kept_for: dict[int, _Page]) -> _Page:
+    while page.id in kept_for:
+        page = kept_for[page.id]
+    return page
 
 
 async def _load(db: Database, page_ids: set[int]) -> dict[int, _Page]:
@@ -103,13 +115,14 @@ def _in_order_of_merit(one: _Page, other: _Page) -> tuple[_Page, _Page]:
     return (one, other) if demerits(one) < demerits(other) else (other, one)
 
 
-async def _fold(db: Database, copy: _Page, kept: _Page) -> None:
-    copies = await db.rows(
-        """UPDATE pages SET duplicate_of = ?1 WHERE id = ?2 OR duplicate_of = ?2 RETURNING id""", kept.id, copy.id
-    )
-    await db.run(
-        "UPDATE urls SET fate = ?, detail = ? WHERE id IN (SELECT value FROM json_each(?)) AND fate != 'waiting'",
-        Fate.DUPLICATE,
-        kept.url,
-        listed(page_id for (page_id,) in copies),
+async def _fold(db: Database, kept_for: dict[int, _Page]) -> None:
+    if not kept_for:
+        return
+    query = "SELECT id, duplicate_of FROM pages WHERE duplicate_of IN (SELECT value FROM json_each(?))"
+    kept_for |= {earlier: kept_for[copy] for earlier, copy in await db.rows(query, listed(kept_for))}
+    folds = [(copy, kept.id, kept.url) for copy, kept in kept_for.items()]
+    await db.insert("UPDATE pages SET duplicate_of = column2 FROM ({rows}) WHERE id = column1", folds)
+    await db.insert(
+        "UPDATE urls SET fate = 'duplicate', detail = column3 FROM ({rows}) WHERE id = column1 AND fate != 'waiting'",
+        folds,
     )
