@@ -1,22 +1,33 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: install demo test lint lock
+.PHONY: install install-dev demo test lint lock
 
+# pip compiles the libraries, but not an editable checkout.
 install: .venv/installed
+	@$(BIN)/python -m compileall -q api crawler models storage
+
+install-dev: install .venv/installed-dev
 
 .venv/installed: pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Needs Python 3.11+: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable '.[dev]'
-	touch $@
+	$(INSTALL) .
+	@touch $@
+
+.venv/installed-dev: .venv/installed
+	$(INSTALL) '.[dev,ray]'
+	@touch $@
 
 demo: install
 	$(BIN)/blogtrawl demo
 
-test: install
-	$(BIN)/pytest --quiet --numprocesses auto
+# Many tests wait out real delays, so there are more of them at once than cores.
+test: install-dev
+	$(BIN)/pytest --quiet --numprocesses 4 --dist worksteal
 
-lint: install .typing
+lint: install-dev .typing
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

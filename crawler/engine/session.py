@@ -137,7 +137,7 @@ class Session:
         await self._write_outcomes()
         await self._window.close()
         await self._commit()
-        await upkeep.note_history(self._db, self._budgets.counts, self._parts.folder.disk_bytes())
+        await upkeep.note_history(self._db, self._budgets.counts, await self._disk_bytes())
         await self._db.commit()
 
     async def _write_outcomes(self) -> None:
@@ -191,12 +191,15 @@ class Session:
         await parts.frontier.reopen_due()
         await self._window.rotate()
         self._dispatcher.operators.forget_idle(now())
-        self._budgets.disk_bytes = await self._db.size() + parts.folder.model_bytes()
+        self._budgets.disk_bytes = await self._disk_bytes()
         await upkeep.note_history(self._db, self._budgets.counts, self._budgets.disk_bytes)
         await self._hold_or_go()
         if parts.supervisor:
             parts.supervisor.tick(pages_in(self._budgets.counts), self._has_new_labels)
             self._has_new_labels = False
+
+    async def _disk_bytes(self) -> int:
+        return await self._db.size() + self._parts.folder.model_bytes()
 
     async def _hold_or_go(self) -> None:
         parts = self._parts
