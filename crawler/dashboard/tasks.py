@@ -10,12 +10,17 @@ from typing import Literal
 
 from msgspec import Struct
 
+from blogtrawl.crawler.commands import FINISHED, INTERRUPTED
+
 TAIL_BYTES = 4000
 STOP_SECONDS = 3.0
 
+State = Literal["running", "done", "stopped", "failed"]
+_STATES: dict[int | None, State] = {None: "running", FINISHED: "done", INTERRUPTED: "stopped"}
+
 
 class Progress(Struct):
-    state: Literal["running", "done", "failed"]
+    state: State
     lines: list[str]  # the last that it printed
 
 
@@ -43,7 +48,7 @@ class Task:
         with suppress(FileNotFoundError), self._log.open("rb") as log:
             log.seek(max(0, log.seek(0, os.SEEK_END) - TAIL_BYTES))
             lines = log.read().decode(errors="replace").splitlines()
-        return Progress("running" if code is None else "failed" if code else "done", lines)
+        return Progress(_STATES.get(code, "failed"), lines)
 
     def stop(self) -> None:
         self._process.send_signal(signal.SIGINT)  # lets it clear away its drafts

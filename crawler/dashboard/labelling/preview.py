@@ -1,5 +1,6 @@
 """A stored page as lines of plain text, with the evidence for its label. Its markup never leaves the server."""
 
+import sqlite3
 from contextlib import closing
 from functools import lru_cache
 from itertools import groupby
@@ -18,15 +19,15 @@ from blogtrawl.storage.ids import public_id, stored_id
 from blogtrawl.storage.reading import PageReader
 from blogtrawl.storage.records import UserError
 
-MOST_LINES = 300  # of one stretch of the page
+MOST_LINES = 2000
+MOST_STRETCH_LINES = 300  # so that a long menu leaves room for the text
 MOST_CHARS = 3000  # of one line
-MOST_STRETCHES = 40
 MOST_ENTRIES = 30
 EXCERPT_CHARS = 300
 
 PageId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
 
-_COLUMNS = ("url", "site", "label", "kind", "label_source", "score", "model", "heuristic_label", "heuristic_rule")
+_COLUMNS = ("url", "site", "score", "model", "heuristic_label", "heuristic_rule")
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 
 GONE = "This page is no longer in the crawl. Its site may have been blocked."
@@ -42,7 +43,9 @@ def preview_page(folder: Folder, look: Look) -> dict[str, Any]:
     if page is None or page.row["is_feed"]:
         raise UserError(GONE)
     content, reading = page.content, read_page(page.document)
-    return {name: page.row[name] for name in _COLUMNS} | {
+    return {
+        **{name: page.row[name] for name in _COLUMNS},
+        **_label(folder, page.row),
         "page": public_id(page.row["id"]),
         "title": content.title,
         "site_title": content.site_title,
@@ -58,16 +61,30 @@ def preview_page(folder: Folder, look: Look) -> dict[str, Any]:
     }
 
 
+def _label(folder: Folder, row: sqlite3.Row) -> dict[str, str | None]:
+    """The user's label is taken from the second file, since the crawl's writer may not have applied it yet."""
+    with closing(folder.read_control()) as control:
+        given = control.execute("SELECT label FROM labels WHERE id = ?", (row["id"],)).fetchone()
+    label = given["label"] if given else row["model_label"] or row["heuristic_label"]
+    return {
+        "label": label,
+        "kind": row["kind"] if label == row["label"] else None,
+        "label_source": "user" if given else "model" if row["model"] else "heuristic",
+    }
+
+
 def _stretches(reading: Reading) -> list[dict[str, Any]]:
     """The whole page from top to bottom: its menus and comments tell a blog as much as its text does."""
     main = set(reading.main_lines)
     places = ["text" if number in main else place for number, place in enumerate(reading.places)]
-    stretches = []
+    stretches, room = [], MOST_LINES
     for place, numbers in groupby(range(len(places)), key=places.__getitem__):
-        lines = [reading.lines[number] for number in numbers][:MOST_LINES]
+        lines = [reading.lines[number] for number in numbers][: min(room, MOST_STRETCH_LINES)]
         shown = [{"text": line.text[:MOST_CHARS], "is_heading": line.box.tag in _HEADINGS} for line in lines]
         stretches.append({"place": place, "lines": shown})
-    return stretches[:MOST_STRETCHES]
+        if not (room := room - len(lines)):
+            break
+    return stretches
 
 
 def _reasons(folder: Folder, reading: Reading) -> list[dict[str, Any]]:

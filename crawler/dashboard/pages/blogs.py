@@ -15,6 +15,7 @@ from blogtrawl.storage.packing import unpack_content
 from blogtrawl.storage.records import UserError
 
 ROWS = 25
+NON_BLOG_SHOWN = 10
 # A very large blog is described by what was fetched last.
 MOST_PAGES = 5000
 MOST_SIGHTINGS = 20_000
@@ -23,16 +24,17 @@ EXCERPT_CHARS = 200
 Offset = Annotated[int, Meta(ge=0, le=10**9)]
 
 _ORDERS = {
-    "posts": "posts DESC, name",
+    "posts": "posts DESC, pages DESC, name",
     "pages": "pages DESC, name",
     "share": "1.0 * blog_pages / pages, name",
     "fetched": "last_fetched_at DESC",
     "name": "name",
 }
-_FOUND = r"blog_pages > 0 AND (name LIKE :like ESCAPE '\' OR title LIKE :like ESCAPE '\' OR title GLOB :glob)"
+_FOUND = r"""pages > 0 AND (blog_pages > 0) = :is_blog
+    AND (name LIKE :like ESCAPE '\' OR title LIKE :like ESCAPE '\' OR title GLOB :glob)"""
 
 _PAGES = """
-    SELECT seq, id, is_feed, folded_id, label, kind, label_source, score, heuristic_label, heuristic_rule, lang
+    SELECT seq, id, url, is_feed, folded_id, label, kind, label_source, score, heuristic_label, heuristic_rule, lang
     FROM pages WHERE site_id = ? AND duplicate_of IS NULL ORDER BY seq DESC LIMIT ?
 """
 _SIGHTINGS = """
@@ -44,6 +46,7 @@ _SIGHTINGS = """
 class Search(Struct):
     text: Annotated[str, Meta(max_length=300)] = ""
     order: Literal["posts", "pages", "share", "fetched", "name"] = "posts"
+    among: Literal["blogs", "others"] = "blogs"  # a blog that was missed is among the others
     offset: Offset = 0
 
 
@@ -60,7 +63,7 @@ class Sighting(NamedTuple):
 
 
 def search_blogs(folder: Folder, search: Search) -> dict[str, Any]:
-    terms = _patterns(search.text)
+    terms = {**_patterns(search.text), "is_blog": search.among == "blogs"}
     query = f"""SELECT name AS site, title, platform, pages, blog_pages, posts, last_fetched_at FROM sites
         WHERE {_FOUND} ORDER BY {_ORDERS[search.order]} LIMIT {ROWS} OFFSET {search.offset}"""
     with closing(folder.read()) as stored:
@@ -96,6 +99,7 @@ def show_blog(folder: Folder, visit: Visit) -> dict[str, Any]:
         "step": ROWS,
         "entries": shown,
         "evidence": _evidence([page for page in pages if not page["is_feed"]]),
+        "non_blog": _non_blog(pages),
     }
 
 
@@ -127,6 +131,13 @@ def _describe(stored: sqlite3.Connection, sighting: Sighting) -> dict[str, Any]:
         "url": (listed and listed.url) or url,
         "page": None if listed else public_id(page_id),
     }
+
+
+def _non_blog(pages: list[sqlite3.Row]) -> list[dict[str, Any]]:
+    """Those that came closest to being labelled blog."""
+    others = [page for page in pages if page["label"] != "blog" and not page["is_feed"]]
+    closest = sorted(others, key=lambda page: page["score"] or 0, reverse=True)[:NON_BLOG_SHOWN]
+    return [{"page": public_id(page["id"]), "url": page["url"], "score": page["score"]} for page in closest]
 
 
 def _evidence(pages: list[sqlite3.Row]) -> dict[str, Any]:

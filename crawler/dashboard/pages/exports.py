@@ -107,4 +107,6 @@ def _arguments(order: Order) -> list[str]:
     for name, value in msgspec.to_builtins(filters).items():
         spelled = ",".join(value) if isinstance(value, list | tuple) else value
         arguments.append(flag(name) if value is True else f"{flag(name)}={spelled}")
+    if not all(argument.isprintable() for argument in arguments):
+        raise UserError("A filter cannot hold control characters. Type it again.")
     return arguments

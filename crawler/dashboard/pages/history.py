@@ -1,11 +1,12 @@
 """The crawl's running totals, turned into the points of the Overview's charts."""
 
 import sqlite3
-from itertools import pairwise
+from bisect import bisect_right
 
 from msgspec import Struct
 
 POINTS = 120
+RATE_SECONDS = 5.0  # totals are committed in batches, so a rate over less is mostly noise
 
 
 class Point(Struct):
@@ -17,17 +18,18 @@ class Point(Struct):
 
 
 def read_points(stored: sqlite3.Connection, span: float) -> list[Point]:
-    """The last `span` seconds of crawling, or all of it for 0. Each rate covers the time since the point before."""
+    """The last `span` seconds of crawling, or all of it for 0."""
     query = "SELECT * FROM history WHERE NOT ?1 OR at >= (SELECT max(at) FROM history) - ?1 ORDER BY at"
     rows = _spaced(stored.execute(query, (span,)).fetchall())
-    return [_point(before, after) for before, after in pairwise(rows)]
+    times = [row["at"] for row in rows]
+    return [_point(rows[max(0, bisect_right(times, row["at"] - RATE_SECONDS) - 1)], row) for row in rows[1:]]
 
 
 def _spaced(rows: list[sqlite3.Row]) -> list[sqlite3.Row]:
-    """Counted back from the newest. The crawl commits twice a second, so closer rows give only noise."""
+    """At most `POINTS` steps, counted back from the newest row."""
     if not rows:
         return []
-    step = max(0.9, (rows[-1]["at"] - rows[0]["at"]) / POINTS)
+    step = max(0.5, (rows[-1]["at"] - rows[0]["at"]) / POINTS)
     kept = [rows[-1]]
     for row in reversed(rows):
         if kept[-1]["at"] - row["at"] >= step:
@@ -36,7 +38,7 @@ def _spaced(rows: list[sqlite3.Row]) -> list[sqlite3.Row]:
 
 
 def _point(before: sqlite3.Row, after: sqlite3.Row) -> Point:
-    # Removing a site lowers the totals, and a new model can move the posts either way.
+    # Removing a site lowers the totals, and a new model moves the posts with no request: hence the bounds.
     pages, posts, requests = (max(0, after[name] - before[name]) for name in ("pages", "posts", "requests"))
     return Point(
         at=after["at"],

@@ -65,8 +65,7 @@ class Learning:
         }
 
     def train(self) -> dict[str, str]:
-        if not (self._training and self._training.is_running):
-            self._training = Task(["train", str(self._folder.path.resolve())], self._scratch / "train.log")
+        self._start("train")
         return {"message": "Training has started."}
 
     def roll_back(self) -> dict[str, str]:
@@ -91,7 +90,14 @@ class Learning:
             self._training.stop()
 
     def _relabel(self, done: str) -> dict[str, str]:
+        """A crawl's own worker does it. With no crawl running, nothing else would."""
+        if self._folder.writer_pid() is None and worker_pid(self._folder) is None:
+            self._start("worker", "--once")
         return {"message": done}
+
+    def _start(self, *command: str) -> None:
+        if not (self._training and self._training.is_running):
+            self._training = Task([*command, str(self._folder.path.resolve())], self._scratch / "train.log")
 
     def _current_predictor(self) -> "LinkPredictor":
         from blogtrawl.crawler.workers.links import predicting  # it brings SciPy

@@ -13,12 +13,15 @@ export function post(path, body = {}) {
 /** Call `refresh` now and then every few seconds, while the tab is in view and until `signal` ends it. */
 export async function keepFresh(refresh, seconds, signal) {
   const trouble = document.getElementById("trouble");
+  let complaint = "";
+  const withdraw = () => trouble.textContent === complaint && trouble.replaceChildren();
+  signal?.addEventListener("abort", withdraw);
   for (let isFirst = true; !signal?.aborted; isFirst = false) {
     try {
       if (isFirst || !document.hidden) await refresh();
-      trouble.textContent = "";
+      withdraw();
     } catch (error) {
-      trouble.textContent = error.message;
+      trouble.textContent = complaint = error.message;
     }
     await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
   }

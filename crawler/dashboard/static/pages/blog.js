@@ -16,9 +16,14 @@ const COLUMNS = [
   { title: "Entry", cell: (entry) => [outLink(entry.url, entry.title || entry.url), h("div.muted.small.clipped", entry.excerpt)] },
   { title: "", cell: ({ page }) => (page ? reviewLink(page, "Review") : h("span.muted.small", "only listed")), kind: "number" },
 ];
+const NON_BLOG_COLUMNS = [
+  { title: "Page", cell: (row) => h("div.clipped", outLink(row.url)) },
+  { title: "Chance of blog", cell: (row) => (row.score === null ? "" : percent(row.score)), kind: "number" },
+  { title: "", cell: (row) => reviewLink(row.page, "Review"), kind: "number" },
+];
 
 export async function showBlog(root, { site }) {
-  const [top, entries] = [h("div.page"), h("div")];
+  const [top, lists] = [h("div.page"), h("div.page")];
 
   async function refresh(offset = 0) {
     const blog = await get("blog", { site, offset });
@@ -30,11 +35,11 @@ export async function showBlog(root, { site }) {
       h("a.small", { href: route("blogs") }, "← All blogs"),
       heading(blog.title || blog.site, about(blog), actions),
       blog.is_partial && notice("plain", `This site is large, so what follows covers the ${counted(blog.evidence.pages, "page")} fetched last.`),
-      postingHistory(blog.months),
+      blog.total > 0 && postingHistory(blog.months),
       evidence(blog.evidence, typical),
     );
-    const listed = blog.total ? [table(COLUMNS, blog.entries), pager(blog, offset, refresh)] : empty("No entries", "No post or index page of this site is stored.");
-    fill(entries, card("Entries", counted(blog.total, "entry", "entries"), listed));
+    const entries = [table(COLUMNS, blog.entries), pager(blog, offset, refresh)];
+    fill(lists, blog.total > 0 && card("Entries", counted(blog.total, "entry", "entries"), entries), nonBlog(blog));
   }
 
   async function refreshWhenApplied() {
@@ -55,7 +60,7 @@ export async function showBlog(root, { site }) {
   }
 
   await refresh();
-  root.append(top, entries);
+  root.append(top, lists);
 }
 
 function about(blog) {
@@ -67,6 +72,11 @@ function reviewLink(page, text) {
   return h("a", { href: route("label", { page }) }, text);
 }
 
+function nonBlog({ non_blog: closest, pages, blog_pages }) {
+  const note = `${whole(closest.length)} of ${whole(pages - blog_pages)}, the most blog-like first`;
+  return closest.length > 0 && card("Pages labelled non-blog", note, table(NON_BLOG_COLUMNS, closest));
+}
+
 function postingHistory(months) {
   const chart = Object.keys(months).length ? historyChart(months) : empty("No dates", "None of this site's entries shows when it was published.");
   return card("Posting history", "entries by date of publication", chart);
@@ -76,10 +86,10 @@ function evidence(found, typical) {
   if (!found.blog_pages) {
     return card("Evidence", null, empty("Not a blog", `None of its ${counted(found.pages, "page")} is labelled blog.`));
   }
-  const sources = Object.entries(found.sources).map(([source, count]) => `${whole(count)} by ${SOURCES[source]}`);
+  const sources = Object.entries(found.sources).map(([source, count]) => `${whole(count)} labelled by ${SOURCES[source]}`);
   const rules = found.rules.map(([rule, count]) => h("div.muted", `${rule} (${whole(count)})`));
   const summary = facts(
-    ["Blog pages", `${whole(found.blog_pages)} of ${whole(found.pages)}: ${sources.join(", ")}`],
+    ["Blog pages", `${whole(found.blog_pages)} of ${whole(found.pages)}`, h("div.muted", sources.join(", "))],
     found.mean_score !== null && ["Model", meter(found.mean_score), ` ${percent(found.mean_score)} blog on average`],
     ["Heuristic", `agrees on ${whole(found.heuristic_agrees)}`, rules],
   );

@@ -31,7 +31,7 @@ export async function showExport(root, _, signal) {
   async function check() {
     try {
       const checked = await latest(post("export/check", order()));
-      fill(command, h("p.muted.small", "The same on the command line:"), h("pre", checked.command));
+      fill(command, h("p.muted.small", "The same on the command line:"), h("pre", unbroken(checked.command)));
     } catch (error) {
       fill(command, h("p.problem", prose(error.message)));
     }
@@ -52,7 +52,7 @@ export async function showExport(root, _, signal) {
   const filters = options.filter(({ shape }) => shape !== "flag").map(filter);
   form.append(
     h("div.stack", card("Filters", "leave one empty to let all through", h("div.filters", filters)), card("Options", null, h("div.ticks", flags))),
-    h("div.stack.sticky", card("Output", null, h("div.stack", field("One record for each of the", unit), field("Format", format), command, start)), outcome),
+    h("div.stack.sticky", card("Output", null, h("div.stack", field("Records", unit), field("Format", format), command, start)), outcome),
   );
   root.append(heading("Export", "A consistent snapshot, even while the crawl runs. Pages whose authors opted out are left out."), form);
   keepFresh(() => get("export").then(draw), 0.7, signal);
@@ -70,6 +70,11 @@ function filter({ name, description, shape, choices }) {
   return field(title, select({ name }, { "": "any", ...Object.fromEntries(named) }), help);
 }
 
+/** A line may break between a command's words, but not at their hyphens. */
+function unbroken(command) {
+  return command.split(" ").map((word, index) => [index > 0 && " ", h("span", word)]);
+}
+
 function tick(name, value, text) {
   return h("label.tick", h("input", { type: "checkbox", name, value }), text);
 }
@@ -79,7 +84,7 @@ function progress({ state, lines, name }, cancel) {
     const stop = h("button", { type: "button", onclick: cancel }, "Cancel");
     return card("Exporting", null, h("div.stack", h("progress"), h("p.muted", lines.at(-1) ?? "Taking a snapshot"), stop));
   }
-  if (state === "failed") return card("The export failed", null, h("p.problem", prose(lines.at(-1) ?? "It was stopped.")));
+  if (state !== "done") return card("The export failed", null, h("p.problem", prose(lines.at(-1) ?? "It was stopped.")));
   const download = h("a.button.primary", { href: "/api/export/file", download: name }, `Download ${name}`);
   return card("Ready", null, h("div.stack", download, h("div.small", lines.map((line) => h("p", prose(line))))));
 }

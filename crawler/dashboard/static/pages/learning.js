@@ -43,7 +43,7 @@ function buttons({ state, rolls_back_to, detector, training }, act) {
   const isTraining = training?.state === "running";
   return [
     state.pinned && h("button", { onclick: act("unpin") }, "Unpin"),
-    rolls_back_to !== null && h("button", { onclick: act("roll-back") }, `Roll back to ${modelName(rolls_back_to).toLowerCase()}`),
+    rolls_back_to !== null && h("button", { onclick: act("roll-back") }, `Roll back to ${rolls_back_to ? `model ${rolls_back_to}` : "the shipped model"}`),
     h("button.primary", { disabled: isTraining || detector !== "model", onclick: act("train") }, isTraining ? "Training…" : "Train now"),
   ];
 }
@@ -58,7 +58,7 @@ function activity({ detector, training, has_worker, has_work, state }) {
   if (has_worker && has_work) return notice("good", "The crawl's worker is learning in the background.");
   if (state.relabel_laps) return notice("warn", "Some pages still have an earlier model's label. “Train now” labels them again.");
   if (has_work) return notice("plain", "New pages or labels are waiting to be learned from.");
-  return training && notice("plain", "Training has finished. New pages or labels will give it more to learn from.");
+  return training?.state === "done" && notice("plain", "Training has finished. New pages or labels will give it more to learn from.");
 }
 
 function totals({ state, latest, trials, labels, has_new_labels, has_given_model }) {

@@ -36,8 +36,8 @@ export function showOverview(root, _, signal) {
     for (const chart of charts) chart.update(overview.points);
     fill(
       lists,
-      h("div.stack", errors(overview), stalled(overview.stalled), otherFates(overview.fates)),
-      h("div.stack", busiest(overview.busiest, refresh), blocked(overview.blocked, refresh)),
+      h("div.stack", errors(overview), otherFates(overview.fates)),
+      h("div.stack", busiest(overview.busiest, refresh), stalled(overview.stalled), blocked(overview.blocked, refresh)),
     );
     if (!root.firstChild) root.append(top, notices, stats, trend, h("div.charts", charts.map((chart) => chart.element)), lists);
   }
@@ -84,8 +84,8 @@ function errors({ fates, status }) {
 }
 
 function otherFates(fates) {
-  const others = fates.filter((row) => !row.is_error);
-  return others.length > 0 && card("All other URLs", null, fateTable(others, "plain"));
+  const others = fates.filter((row) => !row.is_error && !["stored", "waiting"].includes(row.fate));
+  return others.length > 0 && card("Other URLs", "that gave no page of their own", fateTable(others, "plain"));
 }
 
 function busiest(sites, refresh) {
@@ -98,7 +98,7 @@ function busiest(sites, refresh) {
     { title: "Posts", cell: (row) => whole(row.posts), kind: "number" },
     { title: "", cell: block, kind: "tight" },
   ];
-  return card("Busiest sites", "by their share of the last 1,000 pages", table(columns, sites));
+  return card("Busiest sites", "“recent” is among the last 1,000 pages", table(columns, sites));
 }
 
 function stalled(hosts) {

@@ -31,14 +31,18 @@ export function ask(title, content, buttons) {
   const form = h("form.stack", h("h2", title), content, problem, h("div.actions", cancel, submits));
   const dialog = h("dialog", { "aria-label": title }, form);
   let result;
+  let isBusy = false;
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
+    if (isBusy) return;
+    isBusy = true;
     try {
       result = await buttons[event.submitter.value].run(Object.fromEntries(new FormData(form)));
       dialog.close();
     } catch (error) {
       fill(problem, prose(error.message));
     }
+    isBusy = false;
   });
   document.body.append(dialog);
   dialog.showModal();

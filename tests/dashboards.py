@@ -1,0 +1,36 @@
+"""A dashboard under test, on a real loopback port."""
+
+from contextlib import asynccontextmanager
+
+from aiohttp.test_utils import TestClient, TestServer
+
+from blogtrawl.crawler.dashboard.app import make_app
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.ids import public_id, url_id
+
+
+class Dashboard(TestClient):
+    async def read(self, path, **query):
+        return await self._answer(await self.get(f"/api/{path}", params=query))
+
+    async def send(self, path, **body):
+        return await self._answer(await self.post(f"/api/{path}", json=body))
+
+    async def refusal(self, path, **body):
+        response = await self.post(f"/api/{path}", json=body)
+        assert response.status == 400
+        return await response.text()
+
+    async def _answer(self, response):
+        assert response.status == 200, await response.text()
+        return await response.json()
+
+
+@asynccontextmanager
+async def serving(path, token=None):
+    async with Dashboard(TestServer(make_app(Folder.create(path), token))) as dashboard:
+        yield dashboard
+
+
+def page_id(url):
+    return public_id(url_id(url))
