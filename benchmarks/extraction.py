@@ -26,15 +26,16 @@ from blogtrawl.models.reading.page import read_page
 from blogtrawl.models.urls.normalise import fold, normalise
 from blogtrawl.storage.records import Content, Document, Entry
 
-PEER = """
+WARM_UP = 10  # posts read before the clock starts, while each extractor loads its tables
+PEER = f"""
 import pickle, sys, time, trafilatura
 pages = pickle.load(sys.stdin.buffer)
 def extract(url, body):
     found = trafilatura.bare_extraction(body, url=url, with_metadata=True, include_comments=False)
     return found.text if found else ""
-extract(*pages[0])
+texts = [extract(*page) for page in pages[:{WARM_UP}]]
 start = time.process_time()
-texts = [extract(*page) for page in pages]
+texts += [extract(*page) for page in pages[{WARM_UP}:]]
 pickle.dump((texts, time.process_time() - start), sys.stdout.buffer)
 """
 
@@ -63,9 +64,9 @@ def score_posts(data: Path, peer: str | None) -> None:
     with (data / "posts-gold.jsonl").open(encoding="utf-8") as lines:
         gold = {post["url"]: post for post in map(json.loads, lines)}
     pages = [page for page in labelled_pages(data) if page.document.url in gold]
-    read_page(pages[0].document)  # as for the peer, tables are loaded before the clock starts
+    texts = [read_page(page.document).content.text for page in pages[:WARM_UP]]
     start = time.process_time()
-    texts = [read_page(page.document).content.text for page in pages]
+    texts += [read_page(page.document).content.text for page in pages[WARM_UP:]]
     results = {"blogtrawl": (texts, time.process_time() - start)}
     if peer:
         sent = pickle.dumps([(page.document.url, page.document.body) for page in pages])
@@ -77,7 +78,7 @@ def score_posts(data: Path, peer: str | None) -> None:
             for measure, score in text_scores(text, gold[page.document.url]):
                 for group in ("all", part_of(page.site)):
                     scores[group][measure].append(score)
-        report(f"{name}, {seconds / len(pages) * 1000:.2f} ms a post", scores)
+        report(f"{name}, {seconds / (len(pages) - WARM_UP) * 1000:.2f} ms a post", scores)
 
 
 def key_of(url: str) -> str:

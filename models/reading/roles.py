@@ -4,7 +4,7 @@ import re
 import tomllib
 from functools import lru_cache
 from pathlib import Path
-from string import ascii_lowercase, digits
+from string import digits
 
 NAVIGATION = 1 << 0
 SIDE = 1 << 1
@@ -64,11 +64,7 @@ def _bits_by_name(table: dict[str, str]) -> dict[str, int]:
 TAG_ROLES = _bits_by_name(TABLES["tags"])
 ATTRIBUTE_ROLES = _bits_by_name(TABLES["attributes"])
 _WHOLE_NAMES = _bits_by_name(TABLES["names"])
-_PHRASES = _bits_by_name(TABLES["words"])
 _WORDS = _bits_by_name({role: words.replace("-", "") for role, words in TABLES["words"].items()})
-# A name with a role holds one of these. Most names hold none, which is found without a loop in Python.
-_MEANINGFUL = frozenset(name.partition("-")[0].encode() for name in (*_WHOLE_NAMES, *_PHRASES, *_WORDS))
-_ONLY_LETTERS = bytes(code if chr(code) in ascii_lowercase else ord(" ") for code in range(256))
 _MODIFIERS = frozenset(TABLES["modifiers"]["anywhere"].split())
 _TERM_PREFIXES = frozenset(TABLES["modifiers"]["first"].split())
 _WORD = re.compile(r"[a-f]*\d[\da-f]*|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # a hash such as 3ad1f is one word
@@ -77,8 +73,6 @@ _WORD = re.compile(r"[a-f]*\d[\da-f]*|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # a hash s
 @lru_cache(maxsize=4096)
 def roles_of(names: str) -> int:
     """The roles that a class and id suggest. Pages of one site, and of one theme, repeat theirs."""
-    if names.islower() and _MEANINGFUL.isdisjoint(names.encode().translate(_ONLY_LETTERS).split()):
-        return 0
     roles = 0
     for name in names.split():
         roles |= _roles_of_name(name)
@@ -90,7 +84,7 @@ def roles_of(names: str) -> int:
     return roles & ~HIDDEN if ":" in names else roles
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _roles_of_name(name: str) -> int:
     if (known := _WHOLE_NAMES.get(name.lower())) is not None:
         return known

@@ -122,7 +122,7 @@ def _trimmed(lines: list[Line], kept: list[int]) -> list[int]:
     first = next((position for position, index in enumerate(kept) if _is_text(lines[index])), None)
     if first is None:
         return kept
-    while first and lines[kept[first - 1]].box.roles & HEADING:
+    while first and ((box := lines[kept[first - 1]].box).roles & HEADING or box is lines[kept[first]].box):
         first -= 1
     last = len(kept)
     while not _is_text(lines[kept[last - 1]]) and not _continues(lines[kept[last - 1]], lines[kept[first]]):

@@ -14,6 +14,7 @@ from blogtrawl.models.reading.tree.bulk import collapse
 MAX_TITLE_CHARS = 300
 
 _SEPARATOR = re.compile(r"\s(?:[-–—|·•»«›/~:]|::|--|>>|//)\s|\s?[|｜]\s?")
+_PART_ENDS = re.compile(rf"{_SEPARATOR.pattern}|: ")
 _NOT_LETTERS = re.compile(r"\W+")
 _H1 = 1.5
 _SENTENCE = 60  # characters
@@ -84,6 +85,7 @@ def _shown_title(reading: Reading, declared: list[str], site: str) -> tuple[int,
     """The heading that best matches what the head declares."""
     wanted = [_letters(title) for title in declared]
     own = _letters(_without_site(declared[0], site)) if declared else ""
+    parts = {_letters(part) for part in _PART_ENDS.split(declared[-1])} if declared else set()
     site_letters = _letters(site)
     best, best_score = None, 1.0
     for box in _candidates(reading):
@@ -91,7 +93,8 @@ def _shown_title(reading: Reading, declared: list[str], site: str) -> tuple[int,
         letters = _letters(text)
         if not letters or (letters == site_letters and not is_front_page(reading.url)):
             continue
-        score = _match(letters, wanted) or (2.0 if site and len(own) > 2 and letters.startswith(own) else 0)
+        is_partly_declared = letters in parts or (site and len(own) > 2 and letters.startswith(own))
+        score = _match(letters, wanted) or (2.0 if is_partly_declared else 0)
         if not score and box.tag != "h1" and (best or any(title != site_letters for title in wanted)):
             continue  # unless the head names only the site, in which case the first heading counts
         if not score and _follows_text(box, best[0] if best else None, reading):
@@ -206,15 +209,15 @@ def _without_site(title: str, site: str) -> str:
 
 def _site_in_title(reading: Reading, title: str) -> str | None:
     """The part of <title> that the page opens with or, failing that, the one that is not its own title."""
-    whole = reading.head_title[:MAX_TITLE_CHARS]
+    whole = reading.head_title[:MAX_TITLE_CHARS].strip("-–—|· ")
     parts = [part for part in _SEPARATOR.split(whole) if part]
-    if is_front_page(reading.url):
-        return parts[0] if parts else None
     for index, line in enumerate(reading.lines[:_OPENING_LINES]):
         if index != reading.title_line and line.text != title and len(line.text) > 2:
             is_banner = line.link_chars or line.box.roles & (HEADING | TITLE | SITE_NAME)
             if is_banner and (whole.startswith(line.text) or whole.endswith(line.text)):
                 return line.text
+    if is_front_page(reading.url):
+        return parts[0] if parts else None
     if len(parts) < 2:
         return None
     return parts[0] if _letters(parts[-1]) in _letters(title) else parts[-1]
