@@ -38,6 +38,7 @@ def add_parsers(subparsers: Subparsers) -> None:
         )
     for parser in (train, models):
         parser.add_argument("--json", action="store_true", help="print JSON")
+    worker.add_argument("--once", action="store_true", help="do what is due, such as relabelling, and end")
     worker.add_argument("--wait", action="store_true", help="wait for a crawl to make the folder")
     worker.add_argument("--check", action="store_true", help="only tell whether a worker runs; exit code 1 if none")
     action = models.add_mutually_exclusive_group()
@@ -75,14 +76,15 @@ def _train(arguments: argparse.Namespace) -> int:
 
 def _worker(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.workers.lock import worker_pid
-    from blogtrawl.crawler.workers.process import work_for_ever
+    from blogtrawl.crawler.workers.process import work_alone
 
     if arguments.check:
         pid = worker_pid(Folder.open(arguments.folder))
         show("No worker is running." if pid is None else f"The worker is process {pid}.")
         return FAILED if pid is None else FINISHED
     folder = _wait_for(Folder(arguments.folder)) if arguments.wait else Folder.open(arguments.folder)
-    return work_for_ever(folder, say, arguments.method)
+    work_alone(folder, say, arguments.method, arguments.once)
+    return FINISHED
 
 
 def _wait_for(folder: Folder) -> Folder:

@@ -28,7 +28,7 @@ def standing(folder: Folder) -> str:
     if state.relabel_laps and worker_pid(folder) is not None:
         lines.append("The worker is labelling the stored pages again.")
     elif state.relabel_laps:
-        lines.append(f"Stored pages keep their labels until a crawl's worker runs, or: blogtrawl train {folder.path}")
+        lines.append(f"Stored pages keep their labels until a worker runs. Now: blogtrawl worker {folder.path} --once")
     return "\n".join(lines)
 
 

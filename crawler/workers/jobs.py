@@ -8,6 +8,7 @@ from typing import Protocol
 
 from blogtrawl.crawler.workers import links
 from blogtrawl.crawler.workers.pages import relabelling, schedule
+from blogtrawl.crawler.workers.pages.choice import see_queue_applied
 from blogtrawl.storage.folder import Folder
 
 Progress = Callable[[str], None]
@@ -33,3 +34,4 @@ def work_until_done(folder: Folder, progress: Progress) -> None:
     while due := [job for job in JOBS if job.is_due(folder)]:
         for job in due:
             job.step(folder, progress)
+        see_queue_applied(folder)  # with no crawl running, nobody else would

@@ -7,7 +7,6 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
 
 from blogtrawl.crawler.workers.jobs import Progress, work_until_done
 from blogtrawl.crawler.workers.lock import WorkerBusy, worker_lock
@@ -24,8 +23,8 @@ def log_file(folder: Folder) -> Path:
     return folder.path / "worker.log"
 
 
-def work_for_ever(folder: Folder, progress: Progress, method: str | None = None) -> NoReturn:
-    """Work alone, beside a crawl in another process or container."""
+def work_alone(folder: Folder, progress: Progress, method: str | None, once: bool) -> None:
+    """Work beside a crawl in another process or container: until stopped or, with `once`, until nothing is due."""
     with worker_lock(folder):
         os.nice(LOWEST_PRIORITY)
         os.environ.update(ONE_THREAD)
@@ -35,6 +34,8 @@ def work_for_ever(folder: Folder, progress: Progress, method: str | None = None)
         progress(f"Learning from {folder.path} as its batches fill.")
         while True:
             work_until_done(folder, progress)
+            if once:
+                return
             time.sleep(IDLE_SECONDS)
 
 

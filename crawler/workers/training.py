@@ -5,7 +5,7 @@ from contextlib import closing
 from blogtrawl.crawler.settings import load_settings
 from blogtrawl.crawler.workers.jobs import Progress, has_work, work_until_done
 from blogtrawl.crawler.workers.lock import WorkerBusy, worker_lock, worker_pid
-from blogtrawl.crawler.workers.pages.choice import choose_method, see_queue_applied
+from blogtrawl.crawler.workers.pages.choice import choose_method
 from blogtrawl.crawler.workers.pages.schedule import newest_seq
 from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
@@ -34,7 +34,6 @@ def train(folder: Folder, progress: Progress, method: str | None = None) -> list
             if not is_waiting:
                 progress(f"The folder's worker, process {worker_pid(folder)}, is running the rounds. Waiting for it.")
             is_waiting = True
-    see_queue_applied(folder)
     with closing(folder.read_control()) as control:
         return rounds.read_rounds(control, rounds.count_rounds(control) - before)
 

@@ -39,7 +39,7 @@ def run_round(folder: Folder, plan: Plan, progress: Callable[[str], None]) -> No
             done.reason = "the crawl uses a model given with --page-model"
         else:
             progress(f"Round {plan.number}: training and testing a new model.")
-            pool = Trial(folder, Rereader(stored), state).hold(pool, done)
+            pool = Trial(folder, Rereader(stored), plan).hold(pool, done)
     done.pages = len(batch)
     done.added, done.revoked = len({*offered} - {*earlier}), len({*earlier, *offered} - {*pool})
     done.seconds = time.time() - done.at

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from blogtrawl.crawler.workers.pages.choice import model_in_use, own_starter
+from blogtrawl.crawler.workers.pages.schedule import Plan
 from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.models.detector.examples import STARTER, load_examples
 from blogtrawl.models.detector.model import PageModel
@@ -30,7 +31,7 @@ MOST_USER_LABELS_PER_SITE = 20  # of each class
 def read_user_labels(folder: Folder) -> dict[int, sqlite3.Row]:
     """The users' labels that models learn from, by page id: the newest, and not too many of one site."""
     taken: Counter[tuple[str, str]] = Counter()
-    labels = {}
+    labels: dict[int, sqlite3.Row] = {}
     with folder.control() as control, closing(folder.read()) as stored:
         for row in control.execute("SELECT * FROM labels ORDER BY seq DESC").fetchall():
             place = (site_of(row["url"]), row["label"])
@@ -42,8 +43,9 @@ def read_user_labels(folder: Folder) -> dict[int, sqlite3.Row]:
 
 
 class Trial:
-    def __init__(self, folder: Folder, reader: Rereader, state: rounds.State) -> None:
-        self._folder, self._reader, self._state = folder, reader, state
+    def __init__(self, folder: Folder, reader: Rereader, plan: Plan) -> None:
+        self._folder, self._reader, self._state = folder, reader, plan.state
+        self._has_new_labels = plan.labels_mark != plan.state.labels_mark
         self._starter = load_examples(own_starter(folder) or STARTER)
         given = read_user_labels(folder)
         self._by_users = [(page, given[page.id]) for page in self._read(list(given)).values()]
@@ -52,22 +54,26 @@ class Trial:
         """Enter the decision in `done`, save the model if it passes, and return the machine labels that stand."""
         pages = self._read([each.id for each in pool])
         pool = self._reviewed(pool, pages)
+        if self._try(agreement.machine_examples(pool, pages), done):
+            return pool
+        # The machine labels that no promoted model has learned from are suspect, and must not hold a user's back.
+        proven = [each for each in pool if each.round <= self._state.in_use]
+        if self._has_new_labels and proven != pool:
+            self._try(agreement.machine_examples(proven, pages), done)
+        return proven
+
+    def _try(self, by_machine: list[Example], done: rounds.Round) -> bool:
         labelled = self._labelled()
-        examples = [*labelled, *agreement.machine_examples(pool, pages)]
+        examples = [*labelled, *by_machine]
         twin = train_twin(examples)
         marks = examine(twin, self._incumbent_twin(), labelled)
+        done.decision = "promoted" if marks.passed else "refused"
+        done.reason = f"{marks.candidate:.2%} against {marks.incumbent:.2%} on {marks.pages:,} pages of unseen sites"
         done.gate_pages, done.candidate_accuracy, done.incumbent_accuracy = marks
-        scores = (
-            f"{marks.candidate:.2%} against {marks.incumbent:.2%} on {marks.pages:,} labelled pages of unseen sites"
-        )
-        if not marks.passed:
-            done.decision, done.reason = "refused", scores
-            # What no promoted model has learned from is under suspicion.
-            return [each for each in pool if each.round <= self._state.in_use]
-        done.decision, done.reason = "promoted", scores
-        twin.save(self._twin_file(done.number))
-        train(examples, f"round-{done.number}").save(self._folder.path / str(rounds.model_file(done.number)))
-        return pool
+        if marks.passed:
+            twin.save(self._twin_file(done.number))
+            train(examples, f"round-{done.number}").save(self._folder.path / str(rounds.model_file(done.number)))
+        return marks.passed
 
     def _read(self, ids: Sequence[int]) -> dict[int, Page]:
         return {page.row["id"]: self._reader.for_voters(page) for page in self._reader.read(sorted(ids))}

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -28,9 +30,9 @@ def test_models_lists_rounds_models_and_machine_labels(promoted, cli):
 def test_a_roll_back_is_recorded_and_brings_the_older_models_labels_back(promoted, cli):
     code, output, _ = cli("models", promoted.path, "--roll-back")
     assert code == 0
-    assert f"blogtrawl train {promoted.path}" in output
+    assert f"blogtrawl worker {promoted.path} --once" in output
     assert choice.model_in_use(promoted) is None
-    cli("train", promoted.path)
+    subprocess.run([sys.executable, "-m", "blogtrawl", "worker", promoted.path, "--once"], check=True)
     assert query(promoted, "SELECT DISTINCT model FROM pages") == [(PageModel.load().version,)]
     assert [each["action"] for each in records(cli, promoted, "change")] == ["promoted", "rolled back"]
     assert "nothing to roll back" in cli("models", promoted.path, "--roll-back")[2]

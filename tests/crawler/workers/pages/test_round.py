@@ -37,11 +37,15 @@ def test_a_model_from_right_machine_labels_is_promoted_and_labels_the_stored_pag
     assert not has_work(promoted)
 
 
-def test_a_model_from_a_batch_of_wrong_machine_labels_is_refused(small, monkeypatch):
+@pytest.fixture
+def wrong_votes(monkeypatch):
     vote = agreement.vote
     monkeypatch.setattr(
         agreement, "vote", lambda *given: [each._replace(label=OPPOSITE[each.label]) for each in vote(*given)]
     )
+
+
+def test_a_model_from_a_batch_of_wrong_machine_labels_is_refused(small, wrong_votes):
     before = query(small, "SELECT url, label, model FROM pages")
 
     [done] = train(small, quiet)
@@ -52,6 +56,13 @@ def test_a_model_from_a_batch_of_wrong_machine_labels_is_refused(small, monkeypa
     assert machine_labels(small) == {}
     assert choice.model_in_use(small).name == "small.npz"
     assert query(small, "SELECT url, label, model FROM pages") == before
+
+
+def test_wrong_machine_labels_do_not_hold_back_a_users(small, wrong_votes):
+    submit_labels(small, [UserLabel("https://web-diary1.example/2024/03/walk-0", "blog")], "table")
+    [done] = train(small, quiet)
+    assert (done.decision, done.candidate_accuracy) == ("promoted", 1.0)
+    assert machine_labels(small) == {}
 
 
 def test_a_machine_label_that_the_voters_no_longer_give_is_revoked(promoted):
