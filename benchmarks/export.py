@@ -1,6 +1,6 @@
 """Export a million entries to JSON Lines and Parquet while a crawl writes to the same folder.
 
-    python benchmarks/export.py CRAWL WORK [--entries N] [--beside OPTION...]
+    python -m benchmarks.export CRAWL WORK [--entries N] [--beside OPTION...]
 
 CRAWL is a finished crawl. Its blog pages and feeds are copied into WORK under new site names, with their real texts
 and HTML, until they give N entries. The options after --beside go to a `blogtrawl resume` that runs meanwhile.
@@ -8,23 +8,23 @@ and HTML, until they give N entries. The options after --beside go to a `blogtra
 
 import argparse
 import json
-import os
 import shutil
 import signal
 import sqlite3
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from math import ceil
 from pathlib import Path
 
+import pyarrow.parquet
+
 import blogtrawl
+from benchmarks.crawl.measure import BLOGTRAWL, run
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id
 
-COMMAND = [sys.executable, "-m", "blogtrawl"]
 IDS = {"id", "site_id", "folded_id", "canonical_id", "fingerprint"}
 WANTED = "(is_feed OR in_corpus AND label = 'blog')"
 COPIED_ROWS = {
@@ -67,7 +67,7 @@ def copying(database: sqlite3.Connection, table: str) -> str:
 @contextmanager
 def crawling(folder: Path, options: list[str]) -> Iterator[None]:
     before = blogtrawl.status(folder).pages
-    with subprocess.Popen([*COMMAND, "resume", str(folder), *options], stderr=subprocess.DEVNULL) as crawl:
+    with subprocess.Popen([*BLOGTRAWL, "resume", str(folder), *options], stderr=subprocess.DEVNULL) as crawl:
         try:
             while blogtrawl.status(folder).pages == before:
                 if crawl.poll() is not None:
@@ -80,33 +80,35 @@ def crawling(folder: Path, options: list[str]) -> Iterator[None]:
 
 def measure(folder: Path, output: Path) -> dict[str, object]:
     wal = Path(f"{Folder(folder).crawl_file}-wal")
-    pages_before, started, largest_wal = blogtrawl.status(folder).pages, time.monotonic(), 0
-    command = [*COMMAND, "export", str(folder), "-o", str(output), "--unit", "entries", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as export:
-        while not (ended := os.wait4(export.pid, os.WNOHANG))[0]:
-            largest_wal = max(largest_wal, wal.stat().st_size if wal.exists() else 0)
-            time.sleep(0.05)
-        seconds, usage = time.monotonic() - started, ended[2]
-        entries = json.loads(export.communicate()[0])["records"]
-    cpu_seconds = usage.ru_utime + usage.ru_stime
+    pages_before = blogtrawl.status(folder).pages
+    command = [*BLOGTRAWL, "export", folder, "-o", output, "--unit", "entries"]
+    usage = run(command, also=lambda: {"wal_bytes": wal.stat().st_size if wal.exists() else 0})
+    crawled = blogtrawl.status(folder).pages - pages_before
+    entries = count_records(output)
     return {
         "format": output.suffix,
         "entries": entries,
-        "seconds": round(seconds, 1),
-        "entries_per_second": round(entries / seconds),
-        "cpu_seconds": round(cpu_seconds, 1),
-        "entries_per_cpu_second": round(entries / cpu_seconds),
-        "peak_memory_mb": usage.ru_maxrss // 1024,
+        "seconds": round(usage.seconds, 1),
+        "entries_per_second": round(entries / usage.seconds),
+        "cpu_seconds": round(usage.cpu_seconds, 1),
+        "peak_mb": usage.peak_mb,
         "output_mb": output.stat().st_size // 10**6,
-        "largest_wal_mb": largest_wal // 10**6,
-        "pages_crawled_meanwhile": blogtrawl.status(folder).pages - pages_before,
+        "largest_wal_mb": max(sample["wal_bytes"] for sample in usage.samples) // 10**6,
+        "pages_crawled_meanwhile": crawled,
     }
+
+
+def count_records(output: Path) -> int:
+    if output.suffix == ".parquet":
+        return pyarrow.parquet.read_metadata(output).num_rows
+    with output.open("rb") as lines:
+        return sum(1 for _ in lines)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("crawl", type=Path)
-    parser.add_argument("work", type=Path, help="keeps the large crawl for the next run: about 13 kB an entry")
+    parser.add_argument("work", type=Path, help="keeps the large crawl for the next run: about 10 kB an entry")
     parser.add_argument("--entries", type=int, default=1_000_000)
     parser.add_argument("--beside", nargs=argparse.REMAINDER)
     arguments = parser.parse_args()

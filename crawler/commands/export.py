@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -119,14 +120,21 @@ def _progress(quiet: bool) -> Iterator[Callable[[int, int], None] | None]:
             task = bar.add_task("Taking a snapshot", total=None)
             yield lambda done, total: bar.update(task, description="Writing", completed=done, total=total)
     else:
-        yield _ProgressLog()
+        log = _ProgressLog()
+        log.notice.start()
+        try:
+            yield log
+        finally:
+            log.notice.cancel()
 
 
 class _ProgressLog:
     def __init__(self) -> None:
+        self.notice = threading.Timer(LOG_SECONDS, say, ["Taking a snapshot of the crawl"])
         self._last = time.monotonic()
 
     def __call__(self, done: int, total: int) -> None:
+        self.notice.cancel()
         if time.monotonic() - self._last >= LOG_SECONDS:
             self._last = time.monotonic()
             say(f"Exported {done:,} of {total:,}")

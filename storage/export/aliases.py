@@ -13,14 +13,24 @@ MOST_COMPARED = 5
 OPENING_WORDS = 100
 LEAST_SHARED = 0.7
 
+# A blog that sends its dead posts to the front page has not made them one entry.
+_KEEP_POSTS = """
+    DELETE FROM aliases WHERE target NOT IN (
+        SELECT folded_id FROM pages WHERE folded_id IN (SELECT target FROM aliases) AND kind = 'post'
+    )
+"""
+
 # Posts that appeared within a day of a listed entry: a feed and a page may name different time zones.
 _NEARBY_POSTS = """
+    CREATE TABLE listed_days AS SELECT DISTINCT site_id, substr(published, 1, 10) AS day
+    FROM chosen WHERE position > 0 AND dropped IS NULL;
+
     CREATE TABLE nearby AS
     SELECT key, site_id, title_of(content) AS title FROM pages CROSS JOIN bodies USING (key)
-    WHERE kind = 'post' AND (site_id, coalesce(substr(published, 1, 10), '')) IN (
-        SELECT site_id, coalesce(date(substr(published, 1, 10), value || ' days'), '')
-        FROM chosen CROSS JOIN json_each('[-1, 0, 1]') WHERE position > 0 AND dropped IS NULL
-    );
+    WHERE site_id IN (SELECT site_id FROM listed_days) AND kind = 'post'
+      AND (site_id, coalesce(substr(published, 1, 10), '')) IN (
+          SELECT site_id, coalesce(date(day, value || ' days'), '') FROM listed_days CROSS JOIN json_each('[-1, 0, 1]')
+      );
     CREATE INDEX nearby_by_title ON nearby (site_id, title);
 """
 _LISTED_ONLY = """
@@ -36,8 +46,7 @@ def resolve_aliases(database: sqlite3.Connection, fold: Callable[[str], str]) ->
     database.execute("DELETE FROM aliases WHERE id = target")
     for _ in range(MAX_STEPS):
         database.execute("UPDATE aliases SET target = next.target FROM aliases AS next WHERE next.id = aliases.target")
-    # A blog that sends its dead posts to the front page has not made them one entry.
-    database.execute("DELETE FROM aliases WHERE target NOT IN (SELECT folded_id FROM pages WHERE kind = 'post')")
+    database.execute(_KEEP_POSTS)
 
 
 def drop_repeats(database: sqlite3.Connection) -> None:

@@ -36,7 +36,7 @@ def batches(records: Iterable[T], size_of: Callable[[T], int] = _text_length) ->
 
 def with_contents(rows: Iterable[Row]) -> Iterator[tuple[Row, Content]]:
     """Each row with its first column unpacked, as `unpack_content` would. The next batch is decompressed meanwhile."""
-    decompress = zstandard.ZstdDecompressor().multi_decompress_to_buffer
+    decompress: Callable[..., Any] = zstandard.ZstdDecompressor().multi_decompress_to_buffer
     decode = msgspec.msgpack.Decoder(Content).decode
     with ThreadPoolExecutor(1) as thread:
         started = (

@@ -23,6 +23,7 @@ _TABLES = """
     PRAGMA page_size = 32768;
     PRAGMA journal_mode = OFF;
     PRAGMA cache_size = -32000;
+    PRAGMA threads = 2;  -- for sorting
 
     CREATE TABLE pages (
         key INTEGER PRIMARY KEY, id INT, folded_id INT, url, site_id INT, site, fetched_at, is_feed,
@@ -39,10 +40,18 @@ _TABLES = """
     CREATE TABLE dictionaries (folder, id, body, PRIMARY KEY (folder, id));
     CREATE TABLE sites (id INTEGER PRIMARY KEY, name, title, platform, feed);
     CREATE TABLE site_links (source_id INT, target_id INT, PRIMARY KEY (source_id, target_id)) WITHOUT ROWID;
+    CREATE TABLE held (id INTEGER PRIMARY KEY);  -- the folded ids of posts with a text
     CREATE TABLE seeded (site_id INTEGER PRIMARY KEY);
     CREATE TABLE redirects (url, target);
     CREATE TABLE aliases (id INTEGER PRIMARY KEY, target INT);  -- folded ids of addresses that lead to another page
 """
+
+# Most sightings are of posts that are held, and so can never be an entry's fullest form.
+_HELD = """
+    INSERT OR IGNORE INTO held
+    SELECT folded_id FROM main.pages WHERE key > :base AND kind = 'post' AND length > 0
+"""
+_NOT_HELD = "+entries.id NOT IN held"
 
 _PAGES = """
     SELECT :base + seq, pages.id, folded_id, url, site_id, sites.name AS site, fetched_at, 0, lang, published, length,
@@ -67,7 +76,10 @@ _FEEDS = f"""
         WHERE key > :base AND label = 'blog' AND site_id IN (SELECT site_id FROM feed)
         GROUP BY site_id
     ),
-    feed AS MATERIALIZED (SELECT * FROM crawl.pages WHERE is_feed)
+    feed AS MATERIALIZED (
+        SELECT * FROM crawl.pages
+        WHERE is_feed AND EXISTS (SELECT 1 FROM crawl.entries WHERE seq = pages.seq AND position > 0 AND {_NOT_HELD})
+    )
     SELECT :base + seq, feed.id, folded_id, url, site_id, sites.name AS site, fetched_at, 1,
            coalesce(feed.lang, blog.lang) AS lang, NULL, 0,
            feed.noindex OR blog.noindex AS noindex, feed.noai OR blog.noai AS noai,
@@ -105,8 +117,6 @@ _LISTED = """
     FROM main.pages CROSS JOIN crawl.entries ON seq = key - :base AND position > 0
     WHERE key > :base AND (kind = 'index' OR is_feed) AND {wanted}
 """
-# Most sightings are of posts that are held, and so can never be an entry's fullest form.
-_NOT_HELD = "+entries.id NOT IN (SELECT folded_id FROM main.pages WHERE key > :base AND kind = 'post' AND length > 0)"
 
 _BODIES = """
     INSERT INTO main.bodies
@@ -160,10 +170,11 @@ class Snapshot:
 
 def _copying(unit: Unit, filters: Filters, with_sources: bool) -> list[str]:
     reasons = f"{conditions.against_wishes(filters)}, {conditions.against_page(filters)}"
+    add_pages = f"INSERT INTO main.pages SELECT *, {reasons} FROM"
     of_blogs = unit in ("entries", "blogs")
-    statements = ["INSERT OR IGNORE INTO seeded SELECT site_id FROM crawl.seeds"]
-    for rows in (_PAGES, _FEEDS) if of_blogs else (_PAGES,):
-        statements.append(f"INSERT INTO main.pages SELECT *, {reasons} FROM ({rows})")
+    statements = ["INSERT OR IGNORE INTO seeded SELECT site_id FROM crawl.seeds", f"{add_pages} ({_PAGES})"]
+    if of_blogs:
+        statements += [_HELD, f"{add_pages} ({_FEEDS})"]
     source = "dictionary_id, source" if with_sources else "NULL, NULL"
     statements += _ADDRESSES
     statements.append(_LISTED.format(wanted=_NOT_HELD if of_blogs else "TRUE"))

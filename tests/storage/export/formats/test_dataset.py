@@ -4,11 +4,12 @@ import json
 import pytest
 
 from blogtrawl.crawler.exporting.writing import export
+from blogtrawl.models.detector.model import PageModel
 from blogtrawl.storage.export import batching
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.export.formats import dataset
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.rounds import Model, Round, add_model, add_round
+from blogtrawl.storage.rounds import Model, Round, add_model, add_round, model_file
 from tests.corpora import change, exported, post, store, varied
 
 
@@ -66,7 +67,11 @@ def test_the_card_tells_how_the_corpus_was_made_but_not_by_whom(tmp_path):
     change(crawl, "INSERT INTO meta VALUES ('settings', ?)", json.dumps({"topic": "a|b", "contact": "me@private.org"}))
     with Folder(crawl).control() as control:
         add_round(control, Round(1, 0, 0, "agreement", 0, 0, 0, 0, "promoted", "", 100, 0.93, 0.9))
-        add_model(control, Model(1, "m1", 0))
+        add_model(control, Model(1, 0))
+    model = PageModel.load()
+    model.version, model.scores = "m1", {}
+    Folder(crawl).models.mkdir()
+    model.save(crawl / model_file(1))
     export(crawl, tmp_path / "corpus", filters=Filters(label="blog"))
     card = (tmp_path / "corpus/README.md").read_text()
     for fact in (

@@ -1,0 +1,76 @@
+"""The examples in the docs, run as they stand."""
+
+import ast
+import asyncio
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+import blogtrawl
+from blogtrawl.crawler.cli import main
+from blogtrawl.storage.export.filters import OPTIONS, flag
+from blogtrawl.storage.export.records import RECORD_TYPES
+from tests.corpora import change, post, store, varied
+
+DOCS = Path(__file__).resolve().parents[2] / "docs"
+
+
+def examples(name):
+    return re.findall(r"^```(sh|python)\n(.*?)^```", (DOCS / name).read_text(), re.DOTALL | re.MULTILINE)
+
+
+async def run_as_notebook(name):
+    """Python runs inside an event loop, as in a notebook. Returns the variables."""
+    variables = {}
+    for language, code in examples(name):
+        if language == "python":
+            if awaitable := eval(compile(code, name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), variables):
+                await awaitable
+            continue
+        for line in code.splitlines():
+            program, *arguments = shlex.split(line)
+            if program == "blogtrawl":
+                process = await asyncio.create_subprocess_exec(sys.executable, "-m", program, *arguments)
+                assert await process.wait() == 0, line
+    return variables
+
+
+async def test_the_python_examples_crawl_classify_read_and_learn(seeded):
+    variables = await run_as_notebook("python.md")
+    assert (variables["status"].state, variables["status"].pages) == ("finished", 21)
+    assert (variables["page"].title, variables["page"].published) == ("Rye at last", "2024-03-15")
+    assert len(variables["frame"]) == variables["summary"].records == 15
+    assert min(variables["accuracies"]) > 0.8
+    assert "garden" in " ".join(variables["words"])
+
+
+async def test_the_tutorial_leads_from_seeds_to_pandas(seeded):
+    variables = await run_as_notebook("tutorial.md")
+    entries = variables["entries"]
+    assert (len(entries), set(entries["day"])) == (15, {pd.Timestamp("2024-03-15")})
+    assert set(variables["shared"]["id"]) == set(entries["id"])
+
+
+def test_the_documented_replay_equals_a_full_export(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    varied("my-crawl")
+    weeks = [code for _, code in examples("export.md") if "week-1" in code]
+    for number, line in enumerate(weeks[0].splitlines()):
+        store("my-crawl", post(f"https://cat.org/{number}"), post("https://cat.org/edited", text=f"Draft {number}"))
+        change("my-crawl", "DELETE FROM pages WHERE url = ?", f"https://cat.org/{number - 1}")
+        assert main(shlex.split(line)[1:]) == 0
+    exec(weeks[1], variables := {})
+    full = blogtrawl.to_arrow("my-crawl", "entries").to_pandas()
+    replayed, full = (frame.set_index("id").sort_index() for frame in (variables["latest"], full))
+    pd.testing.assert_frame_equal(replayed, full)
+
+
+def test_every_filter_field_and_public_name_is_documented():
+    export, python = ((DOCS / name).read_text() for name in ("export.md", "python.md"))
+    fields = {field for record in RECORD_TYPES.values() for field in record.__struct_fields__}
+    assert [name for name in OPTIONS if f"`{flag(name)}" not in export] == []
+    assert [field for field in fields if f"`{field}`" not in export] == []
+    assert [name for name in blogtrawl.__all__ if not re.search(rf"[`.]{name}\b", python)] == []
