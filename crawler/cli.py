@@ -19,6 +19,7 @@ COMMAND_MODULES: tuple[str, ...] = (
     "crawl",
     "status",
     "export",
+    "classify",
     "intake",
     "learning",
     "evaluate",

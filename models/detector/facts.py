@@ -2,7 +2,7 @@
 
 import re
 
-from blogtrawl.models.detector.fields import Address
+from blogtrawl.models.detector.fields import Address, address_of
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.storage.records import Verdict
 
@@ -21,6 +21,8 @@ def address_facts(address: Address) -> Facts:
         "levels in the address": len(segments),
         "characters in the last part of the address": len(slug),
         "hyphens in the last part of the address": slug.count("-") + slug.count("_"),
+        "an address at the top of a site": not segments,
+        "an address one level down": len(segments) == 1,
         "characters in the address's query": len(query),
         "an address that ends in a number": slug.isdigit(),
         "a date in the address": _DATED_PATH.search(path) is not None,
@@ -31,24 +33,30 @@ def address_facts(address: Address) -> Facts:
 
 
 def content_facts(reading: Reading, verdict: Verdict) -> Facts:
-    content = reading.content
-    listed = content.listed[:50]
+    content, visible = reading.content, reading.visible
+    listed = content.listed[:20]
+    relations = [link.get("rel") for link in reading.head_links[:30]]
+    listed_characters = sum([len(entry.text) + len(entry.title or "") for entry in listed])
     return {
         "a blog platform's host": verdict.rule.startswith("host"),
         "a blog engine's signature": verdict.rule.startswith(("generator", "powered")),
-        "a sign of a blog": verdict.promising,
-        "a sign of a blog together with dated entries": verdict.label == "blog",
+        "a sign of a blog that the heuristic knows": verdict.promising,
+        "a sign of a blog beside dated entries": verdict.label == "blog",
         "a feed": content.feed is not None,
         "a publication date": content.published is not None,
+        "a link to a next or previous page": "next" in relations or "prev" in relations,
+        "a site named after its author": _is_named_after_author(reading),
         "a named author": content.author is not None,
         "a known platform": content.platform is not None,
         "listed entries": len(content.listed),
+        "a date or dated entries": content.published is not None or any(entry.published for entry in listed),
         "dated entries": sum([entry.published is not None for entry in listed]),
-        "characters per listed entry": sum([len(entry.text) for entry in listed]) // max(1, len(listed)),
+        "per cent of the page that is listed entries": 100 * listed_characters // (len(visible) + 1),
+        "characters per listed entry": listed_characters // max(1, len(listed)),
         "characters in the title": len(content.title or ""),
         "characters of main text": len(content.text),
         "exclamation marks in the text": content.text.count("!", 0, 3000),
-        'mentions of "blog"': reading.visible.count("blog", 0, 3000) + reading.visible[3000:][-3000:].count("blog"),
+        'mentions of "blog"': visible.count("blog", 0, 2000) + visible.count("blog", max(2000, len(visible) - 2000)),
         "a declared type of blog post": "BlogPosting" in reading.item_types,
         "a declared type of news article": "NewsArticle" in reading.item_types,
         "a declared type of article": reading.meta.get("og:type") == "article",
@@ -80,3 +88,26 @@ def layout_facts(reading: Reading) -> Facts:
         "article elements": tags.count("article"),
         "a title shown on the page": reading.title_line is not None,
     }
+
+
+def menu_facts(reading: Reading, address: Address) -> Facts:
+    """Where the page stands by its site's own menu: a section at /news/ may be called "Blog" there."""
+    blogs = [each.href for each in reading.anchors[:100] if "log" in each.text and _names_blog(each.text)]
+    targets = [address_of(url) for href in blogs[:2] if (url := reading.resolve(href))]
+    paths = [target.segments for target in targets if target and target.host == address.host]
+    is_inside = any(path == address.segments[: len(path)] for path in paths if path)
+    return {
+        'a place in the section that the menu calls "blog"': is_inside,
+        'a place outside the section that the menu calls "blog"': bool(targets) and not is_inside and [] not in paths,
+        'a front page that the menu calls "blog"': [] in paths,
+    }
+
+
+def _names_blog(text: str) -> bool:
+    return len(text) < 24 and "blog" in text.lower()
+
+
+def _is_named_after_author(reading: Reading) -> bool:
+    name = (reading.content.author or "").lower().split()[:3]
+    site = f"{reading.content.site_title} {reading.url[:40]}".lower()
+    return any(len(part) > 2 and part in site for part in name)

@@ -6,7 +6,6 @@ process, and a rough stemmer besides. All digits are alike, so /2020/05/ and /19
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +19,8 @@ TERM_BITS = 16
 KEY_BYTES = 8
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-_MIX_PAIR = np.uint64(0xC2B2AE3D27D4EB4F)
 _DROPPED_BITS = np.uint64(64 - TOKEN_BITS)
+_TOKEN_TO_TERM = np.uint32(TOKEN_BITS - TERM_BITS)
 _FIELD_MARKS = np.arange(1 << 32 - TOKEN_BITS, dtype=np.uint32) << TOKEN_BITS
 _MASKS = np.array([(1 << 8 * length) - 1 for length in range(KEY_BYTES + 1)], dtype=np.uint64)
 _BLANK = b"\0"
@@ -43,22 +42,19 @@ def split_words(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
-def tokens_of(texts: Sequence[str], paired: int = 0) -> NDArray[np.uint32]:
-    """A token for each word of each field's text, in order, then for each pair of words in the first fields."""
-    parts = [text.encode(errors="replace") for text in texts]
+def tokens_of(texts: Sequence[str]) -> NDArray[np.uint32]:
+    """A token for each word of each field's text, in order."""
+    parts = [text.encode("utf-8", "replace") for text in texts]
     data = _BLANK.join([b"", *parts, _BLANK * KEY_BYTES]).translate(_FOLD)
-    inside = np.frombuffer(data, np.uint8) != 0
-    edges = (inside[1:] != inside[:-1]).nonzero()[0]
+    inside = np.frombuffer(data, np.uint8).astype(bool)
+    edges = (inside[1:] ^ inside[:-1]).nonzero()[0]
     starts = edges[::2]
-    windows = np.ndarray(len(data) - KEY_BYTES, "<u8", data, offset=1, strides=(1,))
-    keys = windows[starts] & _MASKS.take(edges[1::2] - starts, mode="clip")
+    keys = np.ndarray(len(data) - KEY_BYTES, "<u8", data, 1, (1,))[starts]
+    keys &= _MASKS.take(edges[1::2] - starts, mode="clip")
     keys *= _MIX
-    bounds = starts.searchsorted([0, *accumulate([len(part) + 1 for part in parts])])
-    fields = _FIELD_MARKS[: len(parts)].repeat(bounds[1:] - bounds[:-1])
-    last = max(1, bounds[paired])
-    pairs = (keys[: last - 1] * _MIX_PAIR + keys[1:last]) * _MIX
-    tokens = (np.concatenate((keys, pairs)) >> _DROPPED_BITS).astype(np.uint32)
-    tokens |= np.concatenate((fields, fields[1:last]))
+    keys >>= _DROPPED_BITS
+    tokens: NDArray[np.uint32] = keys.astype(np.uint32)
+    tokens |= _FIELD_MARKS[: len(parts)].repeat([len(part) + 1 for part in parts]).take(starts)
     return tokens
 
 
@@ -68,10 +64,13 @@ def tokens_in(field: int, words: Sequence[str]) -> NDArray[np.uint32]:
 
 
 def terms_of(tokens: NDArray[np.uint32]) -> Terms:
-    return tokens >> TOKEN_BITS - TERM_BITS
+    return tokens >> _TOKEN_TO_TERM
 
 
-def distinct(ordered: Terms) -> Terms:
-    is_new = np.ones(len(ordered), bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
-    return ordered[is_new]
+def distinct(terms: Terms) -> Terms:
+    """As `np.unique`, in a quarter of the time. Sorts its argument."""
+    terms.sort()
+    is_new = np.empty(len(terms), bool)
+    is_new[:1] = True
+    np.not_equal(terms[1:], terms[:-1], is_new[1:])
+    return terms.compress(is_new)

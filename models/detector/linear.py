@@ -21,28 +21,15 @@ EPOCHS = 4
 
 _FIELD_STARTS = np.arange(len(FIELDS) + 1, dtype=np.uint32) << TERM_BITS
 _IN_VIEW = np.array([[field.view == view for field in FIELDS.values()] for view in VIEWS], np.float32)
-_SMOOTHING = 3
+_VALUES = (np.arange(3, 3 + (1 << TERM_BITS) + 1) ** -0.5).astype(np.float32)  # by the number of terms in the field
 
 
-class Spans(NamedTuple):
-    """Where each field lies among a page's terms."""
-
-    starts: NDArray[np.intp]  # of the fields that have terms
-    sizes: NDArray[np.intp]
-    mix: Floats  # views by fields: a field's length is evened out, so that a long one does not drown the rest
-
-
-def spans_of(terms: Terms) -> Spans:
+def view_matrix(terms: Terms) -> Floats:
+    """Views by terms: each term's value in its own view. A field's length is evened out, so none drowns the rest."""
     bounds = terms.searchsorted(_FIELD_STARTS)
     sizes = bounds[1:] - bounds[:-1]
-    present = sizes.nonzero()[0]
-    sizes = sizes[present]
-    return Spans(bounds[present], sizes, _IN_VIEW[:, present] / np.sqrt(sizes + _SMOOTHING, dtype=np.float32))
-
-
-def view_sums(rows: NDArray[np.float32 | np.int16], spans: Spans) -> Floats:
-    """Views by columns, from the weights' rows for a page's terms."""
-    return spans.mix @ np.add.reduceat(rows, spans.starts, dtype=np.float32)
+    matrix: Floats = (_IN_VIEW * _VALUES.take(sizes)).repeat(sizes, 1)
+    return matrix
 
 
 class Machines(NamedTuple):
@@ -57,7 +44,6 @@ def fit_machines(pages: Sequence[Terms], known: Terms, signs: Floats, importance
     row_of = np.zeros(TABLE_ROWS, np.int32)  # row 0 stands for every unknown term, and stays zero
     row_of[known] = np.arange(1, len(known) + 1)
     scales = _log_ratios(pages, row_of, signs, importance)
-    spans = [spans_of(terms) for terms in pages]
     weights = np.zeros_like(scales)
     biases = np.zeros((len(VIEWS), signs.shape[1]), np.float32)
     duals = np.zeros((len(pages), *biases.shape), np.float32)
@@ -65,17 +51,17 @@ def fit_machines(pages: Sequence[Terms], known: Terms, signs: Floats, importance
     order = np.random.default_rng(0)
     for _ in range(EPOCHS):
         for page in order.permutation(len(pages)):
-            rows, span = row_of.take(pages[page]), spans[page]
+            rows, matrix = row_of.take(pages[page]), view_matrix(pages[page])
             own, scale = weights.take(rows, axis=0), scales.take(rows, axis=0)
-            gradient = signs[page] * (view_sums(own, span) + biases) - 1 + slack[page] * duals[page]
-            curvature = span.mix**2 @ np.add.reduceat(scale, span.starts) + 1 + slack[page]
+            gradient = signs[page] * (matrix @ own + biases) - 1 + slack[page] * duals[page]
+            curvature = matrix**2 @ scale + 1 + slack[page]
             step = np.maximum(-gradient / curvature, -duals[page])
             duals[page] += step
             step *= signs[page]
             biases += step
-            own += (span.mix.T @ step).repeat(span.sizes, axis=0) * scale
+            own += matrix.T @ step * scale
             weights[rows] = own
-    margins = [view_sums(weights[row_of[terms]], span) for terms, span in zip(pages, spans, strict=True)]
+    margins = [view_matrix(terms) @ weights[row_of[terms]] for terms in pages]
     return Machines(known, weights[1:], biases, np.array(margins) + biases)
 
 

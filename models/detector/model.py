@@ -1,4 +1,4 @@
-"""The model that judges a page: linear machines over each view's words, then trees over their scores and the facts."""
+"""The model that judges a page: linear machines over each view's words, then a network over those and the facts."""
 
 import math
 from pathlib import Path
@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blogtrawl.models.detector.archive import read_arrays, write_arrays
+from blogtrawl.models.detector.evidence import Reason, explain
 from blogtrawl.models.detector.fields import VIEWS, View
 from blogtrawl.models.detector.hashing import Terms
-from blogtrawl.models.detector.linear import TABLE_ROWS, Floats, spans_of, view_sums
+from blogtrawl.models.detector.linear import TABLE_ROWS, Floats, view_matrix
+from blogtrawl.models.detector.network import Network
 from blogtrawl.models.detector.site import SiteEvidence
-from blogtrawl.models.detector.trees import Forest
-from blogtrawl.models.detector.vectors import Vector, vectorise
+from blogtrawl.models.detector.vectors import FACTS_OF_URL, Vector, vectorise
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.storage.records import Judgement, UserError, Verdict
 
@@ -21,24 +22,22 @@ __all__ = ["PageModel", "SiteEvidence"]
 
 SHIPPED = Path(__file__).with_name("data") / "model.npz"
 
-# The model's three questions, and the trees that it spends on each.
-QUESTIONS = {"blog": 300, "index": 60, "personal": 60}
-WEIGHT_UNIT = 1 / 4096  # the terms' weights are whole multiples of this
-
-_FIRST_TREES = np.cumsum([0, *QUESTIONS.values()])[:-1]
+# "entry" asks, of a site that has a blog, whether the page belongs to it. It only helps to answer "blog".
+QUESTIONS = ("blog", "index", "personal", "entry")
+WEIGHT_UNIT = np.float32(1 / 4096)  # the terms' weights are whole multiples of this
+INPUTS_OF_URL = np.concatenate((np.repeat([view == "url" for view in VIEWS], len(QUESTIONS)), FACTS_OF_URL))
 
 
 class PageModel:
     def __init__(
-        self, version: str, terms: Terms, weights: NDArray[np.int16], biases: Floats, forest: Forest, typical: Floats
+        self, version: str, terms: Terms, weights: NDArray[np.int16], biases: Floats, network: Network
     ) -> None:
         self.version = version
         self.scores: dict[str, float] = {}  # accuracy and f1 on sites left out of training, where measured
         self.table = np.zeros((TABLE_ROWS, len(QUESTIONS)), np.int16)
         self.table[terms] = weights
         self.biases = biases
-        self.forest = forest
-        self.typical = typical  # the trees' inputs on a middling page
+        self.network = network
 
     @classmethod
     def load(cls, path: Path | None = None) -> "PageModel":
@@ -46,11 +45,9 @@ class PageModel:
         arrays = read_arrays(path or SHIPPED)
         try:
             version, scores = msgspec.json.decode(arrays["notes"].tobytes(), type=tuple[str, dict[str, float]])
-            forest = Forest(*(arrays[name] for name in Forest._fields))
-            model = cls(
-                version, arrays["gaps"].cumsum(), arrays["weights"], arrays["biases"], forest, arrays["typical"]
-            )
-            model.log_odds(model.typical)
+            network = Network(*(arrays[name] for name in Network._fields))
+            model = cls(version, arrays["gaps"].cumsum(), arrays["weights"], arrays["biases"], network)
+            network.log_odds(np.zeros(len(INPUTS_OF_URL), np.float32))
         except (KeyError, IndexError, TypeError, ValueError) as error:
             raise UserError(f"{path} is not a page model. Restore the file, or use another model.") from error
         model.scores = scores
@@ -63,18 +60,17 @@ class PageModel:
             "gaps": np.diff(terms, prepend=0).astype(np.uint32),
             "weights": self.table[terms],
             "biases": self.biases,
-            "typical": self.typical,
         }
-        write_arrays(path, arrays | self.forest._asdict())
+        write_arrays(path, arrays | self.network._asdict())
 
     def judge(self, reading: Reading, verdict: Verdict, site: SiteEvidence | None = None) -> Judgement:
         """Judge a page alone or, given its site's evidence, in the light of the earlier pages too."""
         return self.judge_vector(vectorise(reading, verdict), site)
 
     def judge_vector(self, vector: Vector, site: SiteEvidence | None = None) -> Judgement:
-        blog, index, personal = self.log_odds(self.inputs(vector))
+        blog, index, personal, _ = self.log_odds(vector)
         if site is not None:
-            blog, personal = site.weigh(vector.shape, blog, personal)
+            blog, personal = site.weigh(vector, blog, personal)
         score = round(0.5 + 0.5 * math.tanh(blog / 2), 4)
         return Judgement(
             label="blog" if score > 0.5 else "non-blog",
@@ -85,18 +81,30 @@ class PageModel:
             spam=vector.spam,
         )
 
+    def explain(self, reading: Reading, verdict: Verdict) -> list[Reason]:
+        """The evidence on the page itself, in plain words."""
+        return explain(self, reading, verdict)
+
     def view_margins(self, vector: Vector) -> dict[View, float]:
         """What each view says alone: above zero for a blog, and beyond one either way when it is sure."""
         return dict(zip(VIEWS, self._margins(vector.terms)[:, 0].tolist(), strict=True))
 
-    def inputs(self, vector: Vector) -> Floats:
-        """What the trees see: each view's margin on each question, then the facts."""
-        return np.concatenate((self._margins(vector.terms).ravel(), vector.facts))
+    def standardised(self, vector: Vector) -> Floats:
+        return self.network.standardise(network_inputs(self._margins(vector.terms), vector))
 
-    def log_odds(self, inputs: Floats) -> list[float]:
+    def log_odds(self, vector: Vector) -> list[float]:
         """For each of `QUESTIONS`."""
-        sums: list[float] = np.add.reduceat(self.forest.votes(inputs), _FIRST_TREES).tolist()
-        return sums
+        answers: list[float] = self.network.log_odds(self.standardised(vector)).tolist()
+        return answers
 
     def _margins(self, terms: Terms) -> Floats:
-        return view_sums(self.table.take(terms, axis=0), spans_of(terms)) * np.float32(WEIGHT_UNIT) + self.biases
+        weights = self.table.take(terms, axis=0).astype(np.float32)
+        return view_matrix(terms) @ weights * WEIGHT_UNIT + self.biases
+
+
+def network_inputs(margins: Floats, vector: Vector) -> Floats:
+    """Each view's margin on each question, then the facts."""
+    inputs = np.concatenate((margins.ravel(), vector.facts))
+    if not vector.has_address():
+        inputs[INPUTS_OF_URL] = np.nan
+    return inputs

@@ -4,24 +4,25 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from blogtrawl.models.detector.fields import VIEWS
 from blogtrawl.models.detector.hashing import Terms
 from blogtrawl.models.detector.linear import TABLE_ROWS, Floats, fit_machines
-from blogtrawl.models.detector.model import QUESTIONS, WEIGHT_UNIT, PageModel
-from blogtrawl.models.detector.trees import Forest, fit_forest
-from blogtrawl.models.detector.vectors import FACTS_OF_URL, UNKNOWN, Example
+from blogtrawl.models.detector.model import INPUTS_OF_URL, QUESTIONS, WEIGHT_UNIT, PageModel, network_inputs
+from blogtrawl.models.detector.network import fit_network
+from blogtrawl.models.detector.vectors import Example
 
 PARTS = 4
 LEAST_SITES = 3  # a term seen on fewer sites names a site, not a sort of page
-_EVERY_NTH_WITHOUT_URL = 5
+
+_SIGNS = {"index": 1, "post": -1, "personal": 1, "organisation": -1, None: 0}
 
 
 def train(examples: Sequence[Example], version: str) -> PageModel:
-    """The trees must learn how far to trust the machines on a new site. So the sites are dealt into parts, each
+    """The network must learn how far to trust the machines on a new site. So the sites are dealt into parts, each
     part's margins come from machines fitted on the others, and the model's machines are the mean of those.
     """
-    signs = np.array([_answers(example) for example in examples], np.float32)
+    signs = _answers(examples)
     importance = np.abs(signs) * _weights(examples)[:, None]
     part = _parts(examples)
     outside = part[:, None] != np.arange(PARTS)
@@ -32,19 +33,23 @@ def train(examples: Sequence[Example], version: str) -> PageModel:
         importance.repeat(PARTS, axis=1) * np.tile(outside, len(QUESTIONS)),
     )
     margins = _by_part(machines.margins)[np.arange(len(examples)), ..., part]
-    facts = np.array([example.vector.facts for example in examples])
-    forest = _fit_forests(margins, facts, signs, importance)
+    inputs = np.array([network_inputs(own, example.vector) for own, example in zip(margins, examples, strict=True)])
+    network = fit_network(inputs, signs, importance, INPUTS_OF_URL)
     weights = (_by_part(machines.weights).mean(axis=-1) / WEIGHT_UNIT).round().clip(-32767, 32767).astype(np.int16)
-    typical = np.concatenate((np.zeros(margins[0].size), np.median(facts, axis=0)), dtype=np.float32)
-    return PageModel(version, machines.terms, weights, _by_part(machines.biases).mean(axis=-1), forest, typical)
+    return PageModel(version, machines.terms, weights, _by_part(machines.biases).mean(axis=-1), network)
 
 
-def _answers(example: Example) -> tuple[int, int, int]:
-    """To each of `QUESTIONS`: 1 for yes, -1 for no and 0 where it is not known or does not apply."""
-    if example.label != "blog":
-        return -1, 0, 0
-    index = {"index": 1, "post": -1, None: 0}[example.kind]
-    return 1, index, {"personal": 1, "organisation": -1, None: 0}[example.author_type]
+def _answers(examples: Sequence[Example]) -> Floats:
+    """Pages by `QUESTIONS`: 1 for yes, -1 for no and 0 where it is not known or does not apply."""
+    blogs = {example.site for example in examples if example.label == "blog"}
+    mixed = blogs & {example.site for example in examples if example.label != "blog"}
+    answers = []
+    for example in examples:
+        if example.label == "blog":
+            answers.append((1, _SIGNS[example.kind], _SIGNS[example.author_type], example.site in mixed))
+        else:
+            answers.append((-1, 0, 0, -(example.site in mixed)))
+    return np.array(answers, np.float32)
 
 
 def _weights(examples: Sequence[Example]) -> Floats:
@@ -53,7 +58,7 @@ def _weights(examples: Sequence[Example]) -> Floats:
     return np.array([each.weight / sizes[each.site, each.label, each.kind] ** 0.5 for each in examples], np.float32)
 
 
-def _parts(examples: Sequence[Example]) -> np.ndarray[tuple[int], np.dtype[np.intp]]:
+def _parts(examples: Sequence[Example]) -> NDArray[np.intp]:
     """Dealt in turn, blogs first and large sites first, so that even a small set's parts are alike."""
     blogs = Counter(example.site for example in examples if example.label == "blog")
     pages = Counter(example.site for example in examples)
@@ -74,18 +79,3 @@ def _common_terms(examples: Sequence[Example]) -> Terms:
 
 def _by_part(columns: Floats) -> Floats:
     return columns.reshape(*columns.shape[:-1], len(QUESTIONS), PARTS)
-
-
-def _fit_forests(margins: Floats, facts: Floats, signs: Floats, importance: Floats) -> Forest:
-    """Some pages come a second time with no address, as a saved file may."""
-    rows = np.concatenate((np.arange(len(facts)), np.arange(0, len(facts), _EVERY_NTH_WITHOUT_URL)))
-    copies = slice(len(facts), None)
-    margins, facts, signs, importance = margins[rows], facts[rows], signs[rows], importance[rows]
-    margins[copies, VIEWS.index("url")] = 0
-    facts[copies, FACTS_OF_URL] = UNKNOWN
-    inputs = np.hstack((margins.reshape(len(rows), -1), facts))
-    forests = []
-    for sign, weight, trees in zip(signs.T, importance.T, QUESTIONS.values(), strict=True):
-        asked = weight > 0
-        forests.append(fit_forest(inputs[asked], sign[asked] > 0, weight[asked], trees))
-    return Forest(*map(np.concatenate, zip(*forests, strict=True)))

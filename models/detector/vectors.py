@@ -1,19 +1,20 @@
 """A page as the model sees it."""
 
+import math
 import zlib
+from itertools import chain
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from blogtrawl.models.detector.concepts import COUNTS, COUNTS_IN_URL, count_concepts
-from blogtrawl.models.detector.facts import address_facts, content_facts, layout_facts
-from blogtrawl.models.detector.fields import FIELDS, PAIRED, Address, address_of, read_fields
-from blogtrawl.models.detector.hashing import Terms, distinct, terms_of, tokens_of
+from blogtrawl.models.detector.concepts import COUNTS, COUNTS_IN_URL, count_concepts, count_number
+from blogtrawl.models.detector.facts import Facts, address_facts, content_facts, layout_facts, menu_facts
+from blogtrawl.models.detector.fields import FIELDS, Address, address_of, read_fields
+from blogtrawl.models.detector.hashing import TERM_BITS, Terms, distinct, terms_of, tokens_of
+from blogtrawl.models.detector.spam import NO_SIGN, spam_score
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.storage.records import AuthorType, Document, Kind, Label, Verdict
-
-UNKNOWN = -1.0  # a fact about the address, where there is no address
 
 
 class Vector(Struct, gc=False, eq=False):
@@ -21,6 +22,12 @@ class Vector(Struct, gc=False, eq=False):
     facts: NDArray[np.float32]  # as `FACTS` names them
     shape: int  # shared by a site's pages of one sort
     spam: float
+    # Hashes of the page's address and of those that it lists. Files of examples do not keep them.
+    own: int = 0
+    listed: tuple[int, ...] = ()
+
+    def has_address(self) -> bool:
+        return not math.isnan(self.facts[0])
 
 
 class Example(Struct, gc=False, eq=False):
@@ -32,29 +39,56 @@ class Example(Struct, gc=False, eq=False):
     weight: float = 1.0
 
 
-def _fact_names() -> tuple[list[str], list[str]]:
-    blank = Reading("", Document("", b""))
-    verdict = Verdict("non-blog", None, "", promising=False)
-    return [*address_facts(Address("", [], ""))], [*content_facts(blank, verdict), *layout_facts(blank)]
+def _page_facts(reading: Reading, verdict: Verdict, address: Address) -> list[Facts]:
+    return [
+        address_facts(address),
+        menu_facts(reading, address),
+        content_facts(reading, verdict),
+        layout_facts(reading),
+    ]
 
 
-_ADDRESS_FACTS, _PAGE_FACTS = _fact_names()
-FACTS = [*_ADDRESS_FACTS, *_PAGE_FACTS, *COUNTS]
-FACTS_OF_URL = np.array([True] * len(_ADDRESS_FACTS) + [False] * len(_PAGE_FACTS) + COUNTS_IN_URL)
+_NO_ADDRESS = Address("", [], "")
+_BLANK = _page_facts(Reading("", Document("", b"")), Verdict("non-blog", None, "", promising=False), _NO_ADDRESS)
+FACTS = [*chain(*_BLANK), *COUNTS]
+YES_OR_NO_FACTS = {name for facts in _BLANK for name, value in facts.items() if isinstance(value, bool)}
+FACTS_OF_URL = np.array([facts is _BLANK[0] or facts is _BLANK[1] for facts in _BLANK for _ in facts] + COUNTS_IN_URL)
 # Files of models and vectors record this, since they mean nothing under other fields or facts.
 LAYOUT = zlib.crc32("\n".join([*FIELDS, *FACTS]).encode())
+
+_TRADES, _PITCH = count_number("spam_trades", "text"), count_number("pitch", "text")
+_FIRST_TEXT_TERM = np.uint32(list(FIELDS).index("text") << TERM_BITS)  # the text is the last field
+_MOST_LISTED = 30
 
 
 def vectorise(reading: Reading, verdict: Verdict) -> Vector:
     address = address_of(reading.url)
-    tokens = tokens_of(read_fields(reading, address), PAIRED)
-    tokens.sort()
-    measured = [
-        *address_facts(address or Address("", [], "")).values(),
-        *content_facts(reading, verdict).values(),
-        *layout_facts(reading).values(),
-    ]
-    facts = np.concatenate((measured, count_concepts(tokens)), dtype=np.float32)
+    every_term = terms_of(tokens := tokens_of(read_fields(reading, address)))
+    counts = count_concepts(tokens, every_term)
+    terms = distinct(every_term)
+    facts = np.empty(len(FACTS), np.float32)
+    facts[: -len(COUNTS)] = [*chain(*map(dict.values, _page_facts(reading, verdict, address or _NO_ADDRESS)))]
+    facts[-len(COUNTS) :] = counts
     if address is None:
-        facts[FACTS_OF_URL] = UNKNOWN
-    return Vector(distinct(terms_of(tokens)), facts, 0, 0.0)
+        facts[FACTS_OF_URL] = np.nan
+    content = reading.content
+    is_suspect = 2 * counts[_TRADES] + counts[_PITCH] > 2 or (not content.listed and _repeats_itself(every_term, terms))
+    spam = spam_score(content) if is_suspect else NO_SIGN
+    listed = tuple([_key(entry.url) for entry in content.listed[:_MOST_LISTED] if entry.url])
+    return Vector(terms, facts, _shape(reading, address or _NO_ADDRESS), spam, _key(reading.url), listed)
+
+
+def _repeats_itself(every_term: Terms, terms: Terms) -> bool:
+    words = len(every_term) - int(every_term.searchsorted(_FIRST_TEXT_TERM))
+    return words > 100 and len(terms) - int(terms.searchsorted(_FIRST_TEXT_TERM)) < 0.5 * words
+
+
+def _key(url: str) -> int:
+    return zlib.crc32(url.partition("//")[2].removesuffix("index.html").rstrip("/").encode(errors="replace"))
+
+
+def _shape(reading: Reading, address: Address) -> int:
+    """Pages at one depth of one section are of one sort, if all or none of them are dated or are lists."""
+    segments, content = address.segments, reading.content
+    section = segments[0].strip("0123456789") if len(segments) > 1 else ""
+    return _key(f"//{address.host} {section} {len(segments)} {content.published is None} {not content.listed}")
