@@ -140,7 +140,8 @@ class Analyser:
     def _found(self, job: Job, links: list[Link], source: LinkSource, is_novel: bool) -> list[UrlRow]:
         if not (links and job.is_live):
             return []
-        worths = self._scorer.score(links, source) if self._scorer else [0.0] * len(links)
+        outward = self._settings.scope == "web"
+        worths = self._scorer.score(links, source, outward) if self._scorer else [0.0] * len(links)
         parent, stale = job.url, 0 if is_novel else job.url.stale + 1
         return [
             candidates.linked(link.url, parent, link_score(worth, parent.depth + 1, self._settings), stale)

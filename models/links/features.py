@@ -37,8 +37,8 @@ class _Address:
     features: list[str]
 
 
-def link_features(links: list[Link], source: LinkSource) -> list[list[str]]:
-    """The features of all the links that one source shows."""
+def link_features(links: list[Link], source: LinkSource, outward: bool = True) -> list[list[str]]:
+    """The features of all the links that one source shows. Without `outward`, links to other sites are not read."""
     if not source.url:
         return list(map(_typed, links))
     scope = scope_of(source.url)
@@ -47,10 +47,13 @@ def link_features(links: list[Link], source: LinkSource) -> list[list[str]]:
     for address in filter(None, addresses):
         alike[address.shape] = alike.get(address.shape, 0) + 1
     here = _read_address(source.url) if alike else None
-    return [
-        _inward(link, address, source, here, alike[address.shape]) if address and here else _outward(link, source)
-        for link, address in zip(links, addresses, strict=True)
-    ]
+    found = []
+    for link, address in zip(links, addresses, strict=True):
+        if address and here:
+            found.append(_inward(link, address, source, here, alike[address.shape]))
+        else:
+            found.append(_outward(link, source) if outward else ["out deep"])
+    return found
 
 
 def leads_outward(link: Link, source: LinkSource) -> bool:

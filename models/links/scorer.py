@@ -28,9 +28,12 @@ class LinkScorer:
     def load(cls, path: Path | None = None, topic: str | None = None, languages: Sequence[str] = ()) -> "LinkScorer":
         return cls(LinkModel.load(path), topic, languages)
 
-    def score(self, links: list[Link], source: LinkSource) -> list[float]:
-        """From 0 to 1, for all the new links of one page or listing."""
-        features = link_features(links, source)
+    def score(self, links: list[Link], source: LinkSource, outward: bool = True) -> list[float]:
+        """From 0 to 1, for all the new links of one page or listing.
+
+        A crawl that stays on its seeds saves half the time with `outward=False`: all links that leave get one score.
+        """
+        features = link_features(links, source, outward)
         worths = [chance(self.model.worth, of_link) for of_link in features]
         if not (self.topic or self._languages):
             return worths
