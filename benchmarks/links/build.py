@@ -102,7 +102,8 @@ def address_examples(data: Path) -> Iterator[Example]:
         for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE):
             if row["label"] != "unsure" and (url := normalise(row["url"])):
                 features = link_features([Link(url, place="head")], elsewhere)[0]
-                yield Example(features, row["site"], float(row["label"] != "no"), row["label"] == "post")
+                if len(features) > 1:  # the few articles chosen from such sites as GitHub say nothing of their links
+                    yield Example(features, row["site"], float(row["label"] != "no"), row["label"] == "post")
 
 
 def all_examples(data: Path, folder: Folder, saved: SavedSites) -> list[Example]:

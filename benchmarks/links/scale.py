@@ -67,7 +67,7 @@ def scorer(arguments: argparse.Namespace) -> None:
     gc.freeze()
     start = time.process_time()
     for page in pages:
-        loaded.score(*page)
+        loaded.score(*page, outward=arguments.scope == "web")
     spent = time.process_time() - start
     _report(pages=len(pages), links=links, page_ms=1000 * spent / len(pages), link_us=1e6 * spent / links)
 
@@ -88,8 +88,8 @@ def large_round(arguments: argparse.Namespace) -> None:
                 (arguments.waiting,),
             )
             db.execute(
-                """INSERT INTO hosts (id, name, state, priority) SELECT id, printf('site-%d.invalid', id), 'queued', score
-                FROM urls WHERE id BETWEEN 0 AND ? / 20""",
+                """INSERT INTO hosts (id, name, state, priority)
+                SELECT id, printf('site-%d.invalid', id), 'queued', score FROM urls WHERE id BETWEEN 0 AND ? / 20""",
                 (arguments.waiting,),
             )
         subprocess.run([sys.executable, "-m", __spec__.name, "one-round", str(folder.path)], check=True)
@@ -110,6 +110,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("what", choices=runs)
     parser.add_argument("crawl", type=Path, nargs="?")
+    parser.add_argument("--scope", choices=("web", "seeds"), default="web")
     parser.add_argument("--pairs", type=int, default=1_000_000)
     parser.add_argument("--waiting", type=int, default=3_000_000)
     arguments = parser.parse_args()

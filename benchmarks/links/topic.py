@@ -60,7 +60,9 @@ def main() -> None:
 
     plain = fetched()
     for topic in TOPICS:
-        report("topic", topic, lambda found, _, topic=topic: sum(map(found.__getitem__, words(topic))) >= LEAST_MENTIONS)
+        report(
+            "topic", topic, lambda found, _, topic=topic: sum(map(found.__getitem__, words(topic))) >= LEAST_MENTIONS
+        )
     for language in LANGUAGES:
         report("lang", language, lambda _, lang, language=language: lang == language)
 

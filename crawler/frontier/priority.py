@@ -1,17 +1,21 @@
-"""What is worth fetching: the policy that ranks hosts. When a host may be asked is the schedule's business."""
+"""What is worth fetching: the policy that ranks hosts. When a host may be asked is the schedule's business.
+
+It only orders: no rank is so low that its host is never asked.
+"""
 
 from typing import NamedTuple
 
 from blogtrawl.crawler.frontier.yields import Yields
 from blogtrawl.crawler.settings import Settings
 
-EXPLORE_EVERY = 32  # one turn in so many goes to the host that has waited longest
+EXPLORE_EVERY = 40  # one turn in so many goes to the host that has waited longest
 SITEMAP_SCORE = 0.3
 
 BENEFIT_OF_DOUBT = 6  # a host starts as if so many requests had each brought a post
 PATIENCE = 6  # requests in a row without a post, after which a host's rank is halved
-FIRST_POSTS = 3
-KNOWN_BLOG = 0.12  # a well-known blog's next post, against a new blog's first
+FIRST_POSTS = 3  # after so many, about half of a blog's novelty is gone
+LATER_POST = 0.15  # a well-known blog's next post, against its first
+FIRST_POST = 0.4  # against finding a new blog
 
 
 class Standing(NamedTuple):
@@ -35,19 +39,22 @@ def host_priority(host: Standing, settings: Settings) -> float:
     """A host's rank among those that are ready, from 0 to 1: what its next request should bring."""
     if settings.order == "breadth":
         return host.best_score
-    requests_needed = 2 if host.needs_robots and not host.yields.requests else 1
-    return host.best_score * _reliability(host.yields, host.unanswered) * _novelty(host.yields) / requests_needed
+    if not (host.yields.requests or host.unanswered):
+        return host.best_score / 2 if host.needs_robots else host.best_score  # robots.txt costs a request too
+    post = 1.0 if settings.until_posts else FIRST_POST  # who asks for a number of posts minds less whose they are
+    return host.best_score * post * _reliability(host.yields, host.unanswered) * _novelty(host.yields)
 
 
 def _reliability(yields: Yields, unanswered: int) -> float:
-    """1 for a host that is new or gives a post for every request. It falls fast in a long run without one.
+    """1 for a host that gives a post for every request. It falls fast in a run without one, or with no blog in sight.
 
-    Requests whose outcome is not in yet count as misses, or a host that answers errors quickly would get a long run.
+    Unanswered requests count as misses, or a host that sends errors quickly would get a long run before they are known.
     """
     overall = (yields.posts + BENEFIT_OF_DOUBT) / (yields.requests + unanswered + BENEFIT_OF_DOUBT)
-    return overall**3 / (1 + ((yields.since_post + unanswered) / PATIENCE) ** 2)
+    lately = 1 / (1 + ((yields.since_post + unanswered) / PATIENCE) ** 2)
+    has_blog = 1.0 if yields.blog_pages else 3 / (3 + yields.pages)
+    return overall**3 * lately * has_blog
 
 
 def _novelty(yields: Yields) -> float:
-    """A blog's first posts are worth more than its later ones, so a likely new blog goes before a known one."""
-    return KNOWN_BLOG + (1 - KNOWN_BLOG) / (1 + (yields.posts / FIRST_POSTS) ** 2)
+    return LATER_POST + (1 - LATER_POST) / (1 + (yields.posts / FIRST_POSTS) ** 2)

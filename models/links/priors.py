@@ -14,7 +14,7 @@ class Priors(NamedTuple):
 @cache
 def read_priors() -> Priors:
     table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    weights = {}
+    weights: dict[str, float] = {}
     for row in table["prior"]:
         names = row["names"].split() if isinstance(row["names"], str) else row["names"]
         weights |= {f"{row['prefix']} {name}": row["weight"] for name in names}

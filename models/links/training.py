@@ -14,6 +14,7 @@ from blogtrawl.models.links.features import LOCAL
 from blogtrawl.models.links.model import LinkModel, Weights, log_odds
 
 MAX_NEW_FEATURES = 20_000
+MAX_FEATURES = 50_000  # past it, those with the least weight are forgotten
 _LIST_WORTH = 0.6  # of a page that leads to very many posts: less than a post, which needs no second request
 _STEPS = 150
 
@@ -44,10 +45,10 @@ def train(examples: Sequence[Example], start: LinkModel, *, for_these_sites: boo
         weights = regress(matrix, np.array(truth, np.float32), say, centre, pull)
         return dict(zip(names, weights.tolist(), strict=True))
 
-    return LinkModel(
-        worth=fit(start.worth, [example.worth for example in examples]),
-        post=fit(start.post, [example.is_post for example in examples]),
-    )
+    worth = fit(start.worth, [example.worth for example in examples])
+    post = fit(start.post, [example.is_post for example in examples])
+    kept = sorted(sorted(names, key=lambda name: -abs(worth[name]) - abs(post[name]))[:MAX_FEATURES])
+    return LinkModel({name: worth[name] for name in kept}, {name: post[name] for name in kept})
 
 
 def worth_odds(model: LinkModel, examples: Sequence[Example]) -> Floats:

@@ -6,7 +6,8 @@ The crawl imports this module to ask `is_due`, so what is heavy is imported insi
 from collections.abc import Callable
 
 from blogtrawl.crawler.settings import load_settings
-from blogtrawl.crawler.workers.links.ledger import last_round, newest_seq, wanted_by
+from blogtrawl.crawler.workers.links.ledger import last_round, wanted_by
+from blogtrawl.crawler.workers.pages.schedule import newest_seq
 from blogtrawl.storage.folder import Folder
 
 FIRST_ROUND_PAGES = 1000

@@ -1,7 +1,6 @@
 """The record of link rounds, in the second file."""
 
 import sqlite3
-from contextlib import closing
 from typing import NamedTuple
 
 from blogtrawl.crawler.settings import Settings
@@ -36,11 +35,6 @@ def last_round(folder: Folder) -> LinkRound | None:
 
 def record_round(control: sqlite3.Connection, done: LinkRound) -> None:
     control.execute(f"INSERT INTO link_rounds VALUES ({', '.join('?' * len(done))})", done)
-
-
-def newest_seq(folder: Folder) -> int:
-    with closing(folder.read()) as stored:
-        return stored.execute("SELECT max(seq) FROM pages").fetchone()[0] or 0
 
 
 def wanted_by(settings: Settings) -> str:

@@ -26,8 +26,8 @@ log = logging.getLogger(__name__)
 
 LEAST_PAIRS = 10  # with fewer, the pairs in the package stand in
 # Without a round's predictor, one is fitted while the user waits.
-QUICK_PAGES = 1500
-QUICK_PAIRS = 4000
+QUICK_PAGES = 800
+QUICK_PAIRS = 2500
 
 
 class Prediction(NamedTuple):

@@ -4,11 +4,12 @@ import time
 from contextlib import closing
 
 from blogtrawl.crawler.settings import load_settings
-from blogtrawl.crawler.workers.links.ledger import LinkRound, last_round, newest_seq, record_round, wanted_by
+from blogtrawl.crawler.workers.links.ledger import LinkRound, last_round, record_round, wanted_by
 from blogtrawl.crawler.workers.links.predicting import forecaster_file, link_model_of
 from blogtrawl.crawler.workers.links.reranking import Reranking
 from blogtrawl.crawler.workers.links.stored import LinkReader
 from blogtrawl.crawler.workers.links.study import gather_lessons, held_out, study
+from blogtrawl.crawler.workers.pages.schedule import newest_seq
 from blogtrawl.models.links.wanted import Topic
 from blogtrawl.storage.commands import Rescore, UseModel, enqueue
 from blogtrawl.storage.export.destination import new_file

@@ -13,7 +13,7 @@ from blogtrawl.models.links.content.vectors import NO_DOCUMENT, Documents, Float
 
 _REHEARSALS = 4
 _LINKS_PER_REHEARSAL = 512
-_CANDIDATES_PER_LINK = 150  # that a rehearsal keeps, on average
+_CANDIDATES_PER_LINK = 100  # that a rehearsal keeps, on average
 
 
 @dataclass

@@ -51,12 +51,13 @@ class Memory:
     """What a set of pairs teaches, arranged by target page."""
 
     def __init__(self, links: Links, targets: Documents, k: int) -> None:
-        self.rows, first_link, page_of_link = np.unique(targets.rows, return_index=True, return_inverse=True)
-        self._pages = targets.table[self.rows]
+        rows, first_link, page_of_link = np.unique(targets.rows, return_index=True, return_inverse=True)
+        self.pages = len(rows)
+        self._pages = targets.table[rows]
         self._size = self._pages.shape[1]
         self._log_lengths = np.log1p(np.diff(self._pages.indptr))
-        links_by_page = _members(page_of_link, len(self.rows))
-        self.by_link = Neighbourhood(links_by_page @ link_keys(links), k)
+        links_by_page = _members(page_of_link, len(rows))
+        self._by_link = Neighbourhood(links_by_page @ link_keys(links), k)
         self._by_text = Neighbourhood(self._pages, 2 * k)
         self._learn_sites(links.site[first_link])
         self._learn_carrying(links.page[first_link].matrix())
@@ -80,7 +81,7 @@ class Memory:
     def candidates(self, links: Links) -> Candidates:
         keys = link_keys(links)
         site = self._site_rows(links.site)
-        similar_links, link_cosine = self.by_link.vote(keys)
+        similar_links, link_cosine = self._by_link.vote(keys)
         similar_texts, text_cosine = self._by_text.vote(keys[:, : self._size])
         siblings = self._siblings[links.page.rows]
         shares = [votes @ self._pages for votes in (similar_links, similar_texts, siblings)] + [self._site_shares[site]]

@@ -13,7 +13,7 @@ VOCABULARY_SIZE = 6000
 MIN_DOCUMENTS = 2  # a term in fewer is rare
 MAX_TEXT_CHARS = 20_000
 RARE_COLUMNS = 2**18
-_MAX_COUNTED = 400_000
+_MAX_COUNTED = 160_000
 _MAX_WORD_CHARS = 30
 _ADDRESS_NOISE = frozenset(["html", "htm", "php", "aspx", "index"])
 
