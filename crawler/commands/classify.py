@@ -61,12 +61,13 @@ def _describe(record: "PageRecord", reasons: "list[Reason]") -> str:
         record.lang,
         _AUTHOR_TYPES[record.author_type],
     )
-    rows = {
+    is_spam = record.spam is not None and record.spam > 0.5
+    rows: dict[str, list[str | None]] = {
         "verdict": [_KINDS[record.kind] + ("" if record.score is None else f" ({_chance(record.score)} blog)")],
         "title": [record.title],
         "details": [", ".join(filter(None, details))],
-        "entries": [record.kind == "index" and str(len(record.entries))],
-        "spam": [record.spam is not None and record.spam > 0.5 and f"likely (score {record.spam:.2f})"],
+        "entries": [str(len(record.entries)) if record.kind == "index" else None],
+        "spam": [f"likely (score {record.spam:.2f})" if is_spam else None],
         "because": [reason.text for reason in reasons if (reason.weight > 0) == is_blog],
         "despite": [reason.text for reason in reasons if (reason.weight > 0) != is_blog],
         "heuristic": [f"{heuristic.label} ({heuristic.rule})"],

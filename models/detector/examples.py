@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from blogtrawl.models.detector.archive import read_arrays, write_arrays
+from blogtrawl.models.detector.archive import Arrays, read_arrays, write_arrays
 from blogtrawl.models.detector.vectors import FACTS, Example, Vector
 
 STARTER = Path(__file__).with_name("data") / "starter.npz"
@@ -20,7 +20,7 @@ def save_examples(path: Path, examples: Sequence[Example]) -> None:
     ranks = by_frequency.argsort()
     gaps = [np.diff(np.sort(ranks[terms.searchsorted(vector.terms)]), prepend=0) for vector in vectors]
     notes = [(e.site, e.label, e.kind, e.author_type, e.weight, e.vector.shape, e.vector.spam) for e in examples]
-    arrays = {
+    arrays: Arrays = {
         "terms": terms[by_frequency],
         "sizes": np.array([len(vector.terms) for vector in vectors], np.uint32),
         "gaps": np.concatenate([np.zeros(0, int), *gaps]).astype("<u4").view(np.uint8).reshape(-1, 4).T.copy(),

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from blogtrawl.models.detector.archive import read_arrays, write_arrays
+from blogtrawl.models.detector.archive import Arrays, read_arrays, write_arrays
 from blogtrawl.models.detector.evidence import Reason, explain
 from blogtrawl.models.detector.fields import VIEWS, View
 from blogtrawl.models.detector.hashing import Terms
@@ -54,8 +54,8 @@ class PageModel:
         return model
 
     def save(self, path: Path) -> None:
-        terms = self.table.any(axis=1).nonzero()[0]
-        arrays = {
+        terms = np.flatnonzero(self.table.any(axis=1))
+        arrays: Arrays = {
             "notes": np.frombuffer(msgspec.json.encode((self.version, self.scores)), np.uint8),
             "gaps": np.diff(terms, prepend=0).astype(np.uint32),
             "weights": self.table[terms],

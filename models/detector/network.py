@@ -68,10 +68,10 @@ def _fit_member(
     """AdamW on the logistic loss, at a rate that falls to zero."""
     random = np.random.default_rng(seed)
     pages, width = values.shape
-    layers = [
-        random.standard_normal((width, HIDDEN), np.float32) / width**0.5,
+    layers: list[Floats] = [
+        random.standard_normal((width, HIDDEN), np.float32) / np.float32(width**0.5),
         np.zeros(HIDDEN, np.float32),
-        random.standard_normal((HIDDEN, signs.shape[1]), np.float32) / HIDDEN,
+        random.standard_normal((HIDDEN, signs.shape[1]), np.float32) / np.float32(HIDDEN),
         np.zeros(signs.shape[1], np.float32),
     ]
     means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))

@@ -46,7 +46,7 @@ def _answers(examples: Sequence[Example]) -> Floats:
     answers = []
     for example in examples:
         if example.label == "blog":
-            answers.append((1, _SIGNS[example.kind], _SIGNS[example.author_type], example.site in mixed))
+            answers.append((1, _SIGNS[example.kind], _SIGNS[example.author_type], int(example.site in mixed)))
         else:
             answers.append((-1, 0, 0, -(example.site in mixed)))
     return np.array(answers, np.float32)

@@ -80,7 +80,7 @@ def vectorise(reading: Reading, verdict: Verdict) -> Vector:
 
 def _repeats_itself(every_term: Terms, terms: Terms) -> bool:
     words = len(every_term) - int(every_term.searchsorted(_FIRST_TEXT_TERM))
-    return words > 100 and len(terms) - int(terms.searchsorted(_FIRST_TEXT_TERM)) < 0.5 * words
+    return words > 100 and len(terms) - int(terms.searchsorted(_FIRST_TEXT_TERM)) < 0.55 * words
 
 
 def _key(url: str) -> int:
