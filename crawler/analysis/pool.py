@@ -25,6 +25,14 @@ TRIES = 2
 SETUP_TRIES = 5
 SPILL_AT = 20  # how much longer its own process's queue must be before a host's page goes to another
 
+_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # Or glibc gives each page's tree back to the system, and faults it in again for the next.
+    "MALLOC_TRIM_THRESHOLD_": "16000000",
+    "MALLOC_MMAP_THRESHOLD_": "2000000",
+}
+
 log = logging.getLogger(__name__)
 _decode = msgspec.msgpack.Decoder(list[Analysis]).decode
 
@@ -123,7 +131,7 @@ async def _spawn() -> asyncio.subprocess.Process:
         *(sys.executable, "-P", "-m", "blogtrawl.crawler.analysis.process"),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+        env=os.environ | _ENVIRONMENT,
         limit=1 << 20,
     )
 
