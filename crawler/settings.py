@@ -3,6 +3,7 @@
 import difflib
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -95,6 +96,10 @@ def languages(value: object) -> tuple[str, ...]:
     return codes
 
 
+def _words(value: object) -> str:
+    return " ".join(unicodedata.normalize("NFKC", " ".join(_texts(value))).split())
+
+
 def _contact(value: object) -> str:
     if not re.fullmatch(r"[ -~]{1,200}", contact := str(value).strip()):
         raise ValueError("it goes into a header, so give one line of plain ASCII, such as you@example.org")
@@ -134,7 +139,7 @@ OPTIONS = {
     "drop_unlike": Option(switch, "", "store no page that bears no resemblance to a blog"),
     "order": Option(_one_of("learned", "breadth"), "learned|breadth", "which links go first (learned)"),
     "topic": Option(
-        lambda words: " ".join(_texts(words)).strip(),
+        _words,
         "WORDS",
         "favour links whose predicted content matches these words",
     ),
@@ -174,7 +179,7 @@ def read_settings_file(path: Path) -> dict[str, object]:
     if path.stat().st_size > MAX_SETTINGS_BYTES:
         raise UserError(f"{path} is too large for a settings file. Put seeds in a file of their own, for --seeds.")
     try:
-        table = tomllib.loads("\n".join(decode(path.read_bytes()).splitlines()))
+        table = tomllib.loads("\n".join(decode(path.read_bytes()).replace("\xa0", " ").splitlines()))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise UserError(f'{path} is not valid TOML: {error}. Write one option a line, as in: scope = "seeds"') from None
     options: dict[str, object] = {}
