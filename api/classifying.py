@@ -9,7 +9,7 @@ from blogtrawl.crawler.inputs.seeds import seed_url
 from blogtrawl.storage.export.records import PageRecord
 from blogtrawl.storage.records import Document, UserError
 
-UNKNOWN_URL = "http://unknown.invalid/page"  # a bare host would pass for a front page
+UNKNOWN_URL = "http://unknown.invalid/page"  # the model ignores an address under .invalid
 
 _classifier = cache(Classifier)
 

@@ -1,6 +1,7 @@
 """`blogtrawl export`."""
 
 import argparse
+import os
 import sys
 import threading
 import time
@@ -63,6 +64,8 @@ def add_parsers(subparsers: Subparsers) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.exporting.writing import export
 
+    # Arrow's own allocator keeps what each thread has freed, which adds a quarter to the memory and no speed.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     to_stdout = arguments.output in ("-", "/dev/stdout")
     with _progress(quiet=to_stdout and sys.stdout.isatty()) as progress:
         summary = export(

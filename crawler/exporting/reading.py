@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from typing import TypeVar
 
 from msgspec.structs import asdict, replace
@@ -34,7 +34,18 @@ def open_corpus(folders: list[Folder], unit: Unit, filters: Filters, with_source
         raise UserError(f"{unit!r} is not a unit. Choose from: {', '.join(RECORD_TYPES)}.")
     checked = parse_filters(asdict(filters))
     checked = replace(checked, site=_sites(checked.site), not_site=_sites(checked.not_site))
-    return closing(Corpus(folders, unit, checked, fold, with_sources or unit == "links"))
+    with _holding_pages(folders) as sources:
+        corpus = Corpus(sources, unit, checked, fold, with_sources or unit == "links")
+    corpus.folders = folders  # the models are the head's
+    return closing(corpus)
+
+
+def _holding_pages(folders: list[Folder]) -> AbstractContextManager[list[Folder]]:
+    if not any(folder.is_spread() for folder in folders):
+        return nullcontext(folders)
+    from blogtrawl.crawler.cluster.views import holding_pages
+
+    return holding_pages(folders)
 
 
 def read_records(corpus: Corpus, progress: Progress | None = None) -> Iterator[Record]:

@@ -56,10 +56,10 @@ def _check_replaceable(path: Path, marker: str, own_files: re.Pattern[str]) -> N
     if path == Path.cwd():
         raise UserError("An export cannot replace the current folder. Name a new one, such as -o corpus.")
     is_export = (path / marker).is_file()
-    for file in path.rglob("*"):
-        name = file.relative_to(path).as_posix()
-        if not file.is_dir() and not (is_export and own_files.fullmatch(name)):
-            raise UserError(f"{path} holds {name}, which an export would replace. Name a new or empty folder.")
+    for parent, _, files in os.walk(path):  # `rglob` would remember every one of a million files
+        for name in (Path(parent, file).relative_to(path).as_posix() for file in files):
+            if not (is_export and own_files.fullmatch(name)):
+                raise UserError(f"{path} holds {name}, which an export would replace. Name a new or empty folder.")
 
 
 @contextmanager

@@ -58,7 +58,7 @@ _SAMPLE = """
     )
 """
 
-_COUNTS = "SELECT dropped, count(*) FROM chosen GROUP BY dropped"
+_COUNTS = "SELECT dropped, count(*) FROM chosen GROUP BY dropped ORDER BY 2 DESC, 1"
 # A blog stays if anything of it stays. Otherwise it is counted under the reason that took most of it.
 _BLOG_COUNTS = """
     SELECT dropped, count(*) FROM (
@@ -66,7 +66,7 @@ _BLOG_COUNTS = """
             SELECT site_id, dropped, iif(dropped IS NULL, 1 << 50, count(*)) AS weight
             FROM chosen WHERE label = 'blog' GROUP BY site_id, dropped
         ) GROUP BY site_id
-    ) GROUP BY dropped
+    ) GROUP BY dropped ORDER BY 2 DESC, 1
 """
 
 

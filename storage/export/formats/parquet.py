@@ -12,7 +12,7 @@ from msgspec.structs import astuple
 
 from blogtrawl.storage.export.batching import BATCH_RECORDS, batches
 
-ROW_GROUP_BYTES = 16 * 2**20
+ROW_GROUP_BYTES = 8 * 2**20
 
 _SCALARS = {inspect.BoolType: pa.bool_(), inspect.IntType: pa.int64(), inspect.FloatType: pa.float64()}
 # Columns whose values hardly repeat, and by whose range nobody searches.
