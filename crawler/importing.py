@@ -17,7 +17,7 @@ from blogtrawl.crawler.settings import Settings, load_settings
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.records import Document, Fate, Refused
+from blogtrawl.storage.records import Document, Fate, Refused, UserError
 from blogtrawl.storage.writing.database import Database, listed, open_database
 
 BACKLOG_PER_PROCESS = 32
@@ -33,6 +33,8 @@ def import_documents(
     on_progress: Callable[[Tally], None] = lambda _: None,
 ) -> Tally:
     """Returns how many documents met each fate. Importing the same ones again changes nothing."""
+    if folder.is_spread():
+        raise UserError(f"{folder.path} is a crawl on a cluster. Import into a new folder, and export both together.")
     with folder.writer_lock():
         return run_blocking(_import(folder, documents, settings or load_settings(folder), on_progress))
 

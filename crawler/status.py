@@ -69,6 +69,7 @@ def read_status(folder: Folder) -> Status:
         troubled = _troubled_hosts(stored)
         page_rate, post_rate = _recent_rates(stored)
     state = _state(meta, pid)
+    disk_bytes += counts.get("remote-bytes", 0)  # a cluster's shards
     fates = {name.removeprefix("fate:"): count for name, count in counts.items() if name.startswith("fate:")}
     waiting = fates.get("waiting", 0) + fates.get("retrying", 0)
     seconds, pages = counts.get("milliseconds", 0) / 1000, pages_in(counts)

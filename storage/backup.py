@@ -10,12 +10,18 @@ from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
 
 
-def back_up(folder: Folder, destination: Path) -> None:
-    """The destination is a crawl folder itself, and appears only once it is whole."""
+def check_destination(folder: Folder, destination: Path) -> None:
     if destination.exists() and (destination.is_file() or any(destination.iterdir())):
-        raise UserError(f"{destination} already holds something. Name a new folder for the backup.")
+        raise UserError(f"{destination} already holds something. Name a new folder for the copy.")
     if destination.resolve().is_relative_to(folder.path.resolve()):
         raise UserError(f"{destination} lies inside the crawl. Name a folder outside it.")
+
+
+def back_up(folder: Folder, destination: Path) -> None:
+    """The destination is a crawl folder itself, and appears only once it is whole."""
+    if folder.is_spread():
+        raise UserError(f"The pages of {folder.path} lie in shards. Copy them with: blogtrawl gather {folder.path} TO")
+    check_destination(folder, destination)
     destination.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=destination.parent, prefix=f".{destination.name}.") as scratch:
         copy = Folder(Path(scratch, "copy"))

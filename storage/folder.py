@@ -25,6 +25,8 @@ class Folder:
         self.control_file = self.path / "control.db"
         self.settings_file = self.path / "settings.toml"
         self.models = self.path / "models"
+        self.cluster_file = self.path / "cluster.json"
+        self.shard_file = self.path / "is-a-shard"
         self._lock_file = self.path / "writer.lock"
 
     @classmethod
@@ -48,6 +50,10 @@ class Folder:
 
     def exists(self) -> bool:
         return self.crawl_file.is_file()
+
+    def is_spread(self) -> bool:
+        """Whether it heads a crawl on a cluster. Its own pages are then only a sample of the shards'."""
+        return self.cluster_file.is_file()
 
     def read(self) -> sqlite3.Connection:
         """A read-only connection to the crawl's file, in autocommit: BEGIN holds a snapshot, and the WAL with it."""

@@ -32,6 +32,8 @@ def add_parsers(subparsers: Subparsers) -> None:
         _add_settings(parser)
         parser.add_argument("--page-model", metavar="FILE", type=Path, help="label pages with this model")
         parser.add_argument("--link-model", metavar="FILE", type=Path, help="score links with this model")
+        parser.add_argument("--ray", metavar="ADDRESS", help="run on this Ray cluster; `local` starts one here")
+        parser.add_argument("--shards", metavar="N", help="with --ray: divide the sites among N shards")
 
 
 def add_seed_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,6 +71,10 @@ def _crawl(arguments: argparse.Namespace) -> int:
     seeds = gather_seeds(arguments.urls, arguments.seeds, chosen)
     if not seeds and not folder.exists():
         raise UserError(f"A new crawl needs seeds: blogtrawl crawl {folder.path} URL, or --seeds FILE.")
+    if arguments.ray is not None or arguments.shards is not None:
+        from blogtrawl.crawler.cluster.driver.launch import spread
+
+        spread(folder, arguments.ray, arguments.shards)
     return crawl_in_foreground(folder, seeds, options, arguments.page_model, arguments.link_model)
 
 

@@ -36,7 +36,13 @@ def _why(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.inputs.seeds import seed_url
     from blogtrawl.crawler.reports.why import explain_url
 
-    stories = explain_url(Folder.open(arguments.folder), seed_url(arguments.url))
+    folder, url = Folder.open(arguments.folder), seed_url(arguments.url)
+    if folder.is_spread():
+        from blogtrawl.crawler.cluster.why import explain_across
+
+        stories = explain_across(folder, url)
+    else:
+        stories = explain_url(folder, url)
     for story in stories:
         if arguments.json:
             show_json(msgspec.to_builtins(story))

@@ -12,9 +12,11 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from blogtrawl.crawler.dashboard import guard, metrics
+from blogtrawl.crawler.cluster.views import ask_any, ask_owner
+from blogtrawl.crawler.dashboard import guard, health, metrics
 from blogtrawl.crawler.dashboard.labelling import desk, preview
 from blogtrawl.crawler.dashboard.pages import blogs, exports, learning, overview
+from blogtrawl.models.urls.sites import home_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Refused, UserError
 
@@ -50,8 +52,8 @@ def make_app(folder: Folder, token: str | None = None) -> web.Application:
             web.post("/api/block", _json(crawl.block, overview.Site)),
             web.post("/api/unblock", _json(crawl.unblock, overview.Site)),
             web.get("/api/blogs", _json(partial(blogs.search_blogs, folder), blogs.Search)),
-            web.get("/api/blog", _json(partial(blogs.show_blog, folder), blogs.Visit)),
-            web.get("/api/page", _json(partial(preview.preview_page, folder), preview.Look)),
+            web.get("/api/blog", _json(partial(_show_blog, folder), blogs.Visit)),
+            web.get("/api/page", _json(partial(ask_any, folder, preview.preview_page), preview.Look)),
             web.post("/api/queue", _json(labels.hand_out, desk.Ask)),
             web.post("/api/label", _json(labels.label_page, desk.Answer)),
             web.post("/api/label-site", _json(labels.label_site, desk.SiteAnswer)),
@@ -109,14 +111,17 @@ async def _explain_errors(request: web.Request, handler: Handler) -> web.StreamR
         return web.Response(text=f"The crawl's folder cannot be used: {error}. Check it, and the disk.", status=503)
 
 
+def _show_blog(folder: Folder, visit: blogs.Visit) -> dict[str, Any]:
+    return ask_owner(folder, home_of(visit.site), blogs.show_blog, visit)
+
+
 async def _index(_: web.Request) -> web.FileResponse:
     return web.FileResponse(STATIC / "index.html")
 
 
 async def _health(folder: Folder, _: web.Request) -> web.Response:
-    """Anyone may ask, so a failure gives no detail."""
-    health = await asyncio.to_thread(metrics.check_health, folder)
-    return _answer(health, 200 if health.ok else 503)
+    found = await asyncio.to_thread(health.check_health, folder)
+    return _answer(found, 200 if found.ok else 503)
 
 
 async def _metrics(folder: Folder, _: web.Request) -> web.Response:

@@ -24,6 +24,7 @@ from blogtrawl.crawler.status import Status, read_status
 from blogtrawl.crawler.workers.supervisor import Supervisor
 from blogtrawl.storage.commands import Command, enqueue
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.records import UserError
 from blogtrawl.storage.writing import urls
 from blogtrawl.storage.writing.database import Database, is_disk_failure, open_database
 
@@ -45,6 +46,8 @@ async def run_crawl(
 
     `first` holds commands to apply before the first request, such as `AddSeeds`. `options` change the stored settings.
     """
+    if folder.shard_file.exists() and not share:
+        raise UserError(f"{folder.path} is one shard of a cluster's crawl. Resume the folder that `crawl` was given.")
     stop = stop or asyncio.Event()
     with folder.writer_lock():
         settings = load_settings(folder).changed(options or {})
@@ -63,6 +66,11 @@ async def run_crawl(
 
 
 async def _hold_sessions(folder: Folder, settings: Settings, share: Share, stop: asyncio.Event) -> None:
+    if folder.is_spread():
+        from blogtrawl.crawler.cluster.driver.launch import drive_on_ray
+
+        await drive_on_ray(folder, settings, stop)
+        return
     supervisor = Supervisor(folder) if settings.workers else None
     is_first = True
     try:

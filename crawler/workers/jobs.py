@@ -6,6 +6,7 @@ A job is a module. The crawl imports it to ask `is_due`, so it imports whatever 
 from collections.abc import Callable
 from typing import Protocol
 
+from blogtrawl.crawler.cluster.shard import reranking
 from blogtrawl.crawler.workers import links
 from blogtrawl.crawler.workers.pages import relabelling, schedule
 from blogtrawl.crawler.workers.pages.choice import see_queue_applied
@@ -23,15 +24,20 @@ class Job(Protocol):
 
 
 JOBS: tuple[Job, ...] = (schedule, relabelling, links)
+SHARD_JOBS: tuple[Job, ...] = (relabelling, reranking)  # a cluster's one trainer works in the head's folder
+
+
+def _jobs_of(folder: Folder) -> tuple[Job, ...]:
+    return SHARD_JOBS if folder.shard_file.exists() else JOBS
 
 
 def has_work(folder: Folder) -> bool:
-    return any(job.is_due(folder) for job in JOBS)
+    return any(job.is_due(folder) for job in _jobs_of(folder))
 
 
 def work_until_done(folder: Folder, progress: Progress) -> None:
     """Give the jobs one step each in turn, so that none starves another. The caller holds the worker's lock."""
-    while due := [job for job in JOBS if job.is_due(folder)]:
+    while due := [job for job in _jobs_of(folder) if job.is_due(folder)]:
         for job in due:
             job.step(folder, progress)
         see_queue_applied(folder)  # with no crawl running, nobody else would

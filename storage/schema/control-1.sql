@@ -3,6 +3,11 @@
 -- What others ask of the crawl's writer. It records the last `seq` applied in the same commit as the effect.
 CREATE TABLE commands (seq INTEGER PRIMARY KEY AUTOINCREMENT, body BLOB NOT NULL);
 
+-- In a cluster: the head keeps a copy of every command, and each shard notes how far it has taken them.
+CREATE TABLE journal (seq INTEGER PRIMARY KEY, body BLOB NOT NULL);
+CREATE TABLE journal_taken (seq INTEGER NOT NULL);
+INSERT INTO journal_taken VALUES (0);
+
 CREATE TABLE labels (
     seq INTEGER PRIMARY KEY AUTOINCREMENT,  -- grows with every new or changed label
     id INTEGER NOT NULL UNIQUE,             -- the page's

@@ -79,7 +79,7 @@ CREATE INDEX revisits_by_site ON revisits (site_id);
 CREATE TABLE blocked_sites (name TEXT PRIMARY KEY) WITHOUT ROWID;
 
 -- In a shard of a cluster: the URLs found for other shards. They stay, so that a lost shard can be rebuilt.
-CREATE TABLE outbox (shard INTEGER, number INTEGER, parcel BLOB NOT NULL, PRIMARY KEY (shard, number)) WITHOUT ROWID;
+CREATE TABLE outbox (shard INTEGER, number INTEGER, parcel BLOB NOT NULL, PRIMARY KEY (shard, number));
 
 -- The stores -----------------------------------------------------------------------------------------------------
 

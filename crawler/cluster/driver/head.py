@@ -1,0 +1,53 @@
+"""The head's folder as a view of the whole crawl: its totals and sites, and a sample of its pages for the trainer.
+
+`status`, the progress display and the dashboard read it as they read any folder.
+"""
+
+import math
+import time
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from blogtrawl.crawler.cluster.driver.states import KEY, ShardState
+from blogtrawl.crawler.cluster.shard.sample import Sample, SiteTotals, Wish
+from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.writing import urls
+from blogtrawl.storage.writing.database import Database, overwrite
+from blogtrawl.storage.writing.pages import add_pages
+
+SAMPLE_STEP = 10_000  # the sample is whole up to here, and grows by as many pages whenever the crawl doubles
+LABELLED_AT_ONCE = 2000
+
+
+def sample_size(pages: int) -> int:
+    return pages if pages <= SAMPLE_STEP else int(SAMPLE_STEP * (1 + math.log2(pages / SAMPLE_STEP)))
+
+
+async def wish_for(db: Database, state: ShardState, states: Sequence[ShardState]) -> Wish:
+    """Each shard's part of the sample is its part of the crawl."""
+    total = sum(each.report.newest_seq for each in states if each.report)
+    own = state.report.newest_seq if state.report else 0
+    due = sample_size(total) * own // max(1, total) - state.sampled.taken
+    lacking = await db.column(
+        "SELECT id FROM user_labels WHERE id NOT IN (SELECT id FROM pages) ORDER BY random() LIMIT ?", LABELLED_AT_ONCE
+    )
+    return Wish(state.sampled, max(0, due), own, lacking)
+
+
+async def take_in(db: Database, sample: Sample, blocked: set[str]) -> None:
+    """A sample may have been taken before a site was removed."""
+    settled = [row for row in sample.urls if not (blocked and site_of(row.url) in blocked)]
+    await db.put("urls", settled, overwrite("fate", "detail", "parent_id"))
+    await add_pages(db, [page for page in sample.pages if page.site.name not in blocked])
+    sites = [site for site in sample.sites if site.name not in blocked]
+    await db.put("sites", sites, overwrite(*SiteTotals.__struct_fields__[1:]))
+
+
+async def show(db: Database, states: Sequence[ShardState], counts: Mapping[str, int], activity: str | None) -> None:
+    """The cluster's totals take the place of the sample's own."""
+    await db.run("DELETE FROM counts")
+    await db.add_counts(counts)
+    await db.run("DELETE FROM hosts")
+    await urls.save_hosts(db, [host for state in states if state.report for host in state.report.troubled])
+    await db.set_meta(alive_at=time.time(), activity=activity, **{KEY: msgspec.json.encode(states)})

@@ -1,0 +1,58 @@
+"""Every command that the crawl was ever given, for the shards to take in order. A rebuilt shard takes it all again."""
+
+from contextlib import closing
+
+from blogtrawl.crawler.cluster.messages import Orders
+from blogtrawl.crawler.cluster.plan import shard_of
+from blogtrawl.storage import commands
+from blogtrawl.storage.folder import Folder
+
+ORDER_BYTES = 4_000_000
+
+# The trainer's work on its sample, and a pause, which the driver keeps by granting nothing.
+_HEAD_ONLY = (commands.Relabel, commands.Rescore, commands.Pause)
+
+
+def last_seq(folder: Folder) -> int:
+    with closing(folder.read_control()) as control:
+        row = control.execute("SELECT seq FROM sqlite_sequence WHERE name = 'commands'").fetchone()
+    return int(row[0]) if row else 0
+
+
+def orders_for(folder: Folder, shard: int, shards: int, after: int) -> Orders:
+    orders = Orders(after, max(after, last_seq(folder)))
+    size, passing = 0, []
+    with folder.control() as control:
+        for seq, body in control.execute("SELECT * FROM journal WHERE seq > ? AND seq <= ?", (after, orders.last)):
+            if size > ORDER_BYTES:
+                orders.last, orders.is_all = seq - 1, False
+                break
+            command = commands.decode(body)
+            if isinstance(command, _HEAD_ONLY):
+                passing.append((seq,))
+            else:
+                size += len(body) + _add(folder, orders, _narrowed(command, shard, shards))
+        if passing:
+            control.executemany("DELETE FROM journal WHERE seq = ?", passing)
+    return orders
+
+
+def _narrowed(command: commands.Command, shard: int, shards: int) -> commands.Command:
+    match command:
+        case commands.AddSeeds():
+            return commands.AddSeeds([url for url in command.urls if shard_of(url, shards) == shard], command.typed)
+        case commands.SetLabels():
+            return commands.SetLabels([given for given in command.labels if shard_of(given.url, shards) == shard])
+    return command
+
+
+def _add(folder: Folder, orders: Orders, command: commands.Command) -> int:
+    """Returns the size of the model that goes with the command."""
+    body = b""
+    if isinstance(command, commands.UseModel) and command.file:
+        try:
+            orders.files[command.file] = body = (folder.path / command.file).read_bytes()
+        except FileNotFoundError:  # later models have replaced it
+            return 0
+    orders.commands.append(command)
+    return len(body)

@@ -1,0 +1,128 @@
+"""A shard as the others see it. Ray makes an actor of this class; all that it knows after a restart is its folder."""
+
+import asyncio
+import logging
+import sqlite3
+from contextlib import closing, suppress
+
+from msgspec.structs import replace
+
+from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.cluster.messages import Away, Directive, FolderGone, Grant, Peers, Report
+from blogtrawl.crawler.cluster.plan import Plan
+from blogtrawl.crawler.cluster.shard import disk, parcels, sample
+from blogtrawl.crawler.cluster.shard.share import ShardShare
+from blogtrawl.crawler.engine.run import run_crawl
+from blogtrawl.crawler.settings import Settings, save_settings
+from blogtrawl.crawler.status import HOSTS_SHOWN, pages_in, usable_posts_in
+from blogtrawl.crawler.workers.pages.schedule import newest_seq
+from blogtrawl.storage.reading import read_counts, read_meta
+from blogtrawl.storage.rows import HostRow
+
+LINKS_WAIT_SECONDS = 10.0
+RESTART_SECONDS = 5.0
+
+log = logging.getLogger(__name__)
+
+
+class Shard:
+    def __init__(self, plan: Plan, shard: int, place: disk.Place, processes: int, peers: Peers) -> None:
+        self._folder = place.here()
+        self._generation = plan.generations[shard]
+        self._share = ShardShare(shard, plan.shards, self._generation, peers)
+        self._processes = processes
+        self._engine: asyncio.Task[None] | None = None
+        self._stop = asyncio.Event()
+        self._steering = asyncio.Lock()
+        self._failure: str | None = None
+
+    async def steer(self, directive: Directive) -> Report:
+        async with self._steering:
+            if directive.generation != self._generation or not self._folder.exists():
+                await self._stop_engine()
+                raise FolderGone("its folder is gone")
+            if directive.settings != self._share.settings:
+                await self._stop_engine()
+                self._share.settings = directive.settings
+            if directive.orders.last != directive.orders.after:
+                await asyncio.to_thread(disk.take_orders, self._folder, directive.orders)
+            self._share.grant, self._share.granted_until = directive.grant, now() + directive.seconds
+            # No request goes out before the shard knows of every site that was ever blocked.
+            if self._engine is None and directive.orders.is_all:
+                self._stop = asyncio.Event()
+                self._engine = asyncio.create_task(self._keep_crawling(directive.settings))
+            return self._report()
+
+    async def finish(self) -> Report:
+        async with self._steering:
+            self._share.grant, self._share.granted_until = Grant(), 0.0
+            await self._stop_engine()
+            return self._report()
+
+    async def links_for(self, shard: int, after: int) -> parcels.Batch:
+        """The next committed parcels. Waits a while if there are none."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(LINKS_WAIT_SECONDS):
+                while not ((standing := self._share.standing) and standing.sent[shard] > after):
+                    await self._share.next_commit.wait()
+        with closing(self._folder.read()) as stored:
+            return parcels.read_batch(stored, shard, after)
+
+    async def sample(self, wish: sample.Wish) -> sample.Sample:
+        return await asyncio.to_thread(sample.take_sample, self._folder, wish)
+
+    async def lend(self, host: str, borrower: int) -> float:
+        if self._share.lender is None:
+            raise Away("its engine is not running")
+        return await self._share.lender.lend(host, borrower)
+
+    async def take_back(self, host: str, borrower: int) -> None:
+        if self._share.lender:
+            self._share.lender.take_back(host, borrower)
+
+    async def _keep_crawling(self, settings: Settings) -> None:
+        while not self._stop.is_set():
+            try:
+                save_settings(self._folder, replace(settings, processes=settings.processes or self._processes))
+                await run_crawl(self._folder, stop=self._stop, share=self._share)
+            except Exception as error:
+                log.exception("The engine failed")
+                self._failure = f"its engine failed ({error})"
+            self._share.end()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._stop.wait(), RESTART_SECONDS)
+
+    async def _stop_engine(self) -> None:
+        if self._engine:
+            self._stop.set()
+            await self._engine
+            self._engine = None
+
+    def _report(self) -> Report:
+        """With no `await`, so that the standing, the queue and the grant are of one moment."""
+        folder, share = self._folder, self._share
+        with closing(folder.read()) as stored:
+            counts, meta, troubled = read_counts(stored), read_meta(stored), _troubled_hosts(stored)
+        with closing(folder.read_control()) as control:
+            query = "SELECT 1 FROM sqlite_sequence WHERE name = 'commands' AND seq > ?"
+            has_orders = control.execute(query, (share.applied_command,)).fetchone()
+        if standing := share.standing:
+            standing = replace(standing, is_idle=standing.is_idle and not has_orders)
+            self._failure = None
+        pages, posts = share.taken() or (pages_in(counts), usable_posts_in(counts, share.settings.lang))
+        return Report(
+            counts=counts,
+            held=Grant(max(pages, share.grant.pages or 0), max(posts, share.grant.posts or 0)),
+            journal_seq=disk.journal_seq(folder),
+            newest_seq=newest_seq(folder),
+            disk_bytes=folder.disk_bytes(),
+            standing=standing,
+            activity=meta.get("activity"),
+            failure=self._failure,
+            troubled=troubled,
+        )
+
+
+def _troubled_hosts(stored: sqlite3.Connection) -> list[HostRow]:
+    query = "SELECT * FROM hosts WHERE state = 'asleep' AND set_aside = 1 ORDER BY ready_at LIMIT ?"
+    return [HostRow(*row) for row in stored.execute(query, (HOSTS_SHOWN,))]

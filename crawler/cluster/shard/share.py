@@ -1,0 +1,133 @@
+"""A shard's part of the crawl: its own sites, within its grant. The engine calls this at its seams."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
+
+import msgspec
+
+from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.cluster.messages import Away, Grant, Peers, Standing
+from blogtrawl.crawler.cluster.plan import shard_of
+from blogtrawl.crawler.cluster.shard import parcels
+from blogtrawl.crawler.cluster.shard.loans import Lender, borrowed
+from blogtrawl.crawler.cluster.shard.parcels import Batch, Parcel
+from blogtrawl.crawler.engine import orders
+from blogtrawl.crawler.engine.budgets import Budgets
+from blogtrawl.crawler.frontier.frontier import Frontier
+from blogtrawl.crawler.frontier.share import Share
+from blogtrawl.crawler.settings import Settings
+from blogtrawl.crawler.status import pages_in, usable_posts_in
+from blogtrawl.models.urls.sites import host_of
+from blogtrawl.storage.rows import UrlRow
+from blogtrawl.storage.writing.database import Database
+
+BATCHES_HELD = 4
+CALLS_PER_SECOND = 50  # for links, to all other shards together
+AWAY_SECONDS = 1.0
+
+
+class ShardShare(Share):
+    ends_when_idle = False
+
+    def __init__(self, number: int, shards: int, generation: int, peers: Peers) -> None:
+        self.shards = shards
+        self.settings = Settings()
+        self.grant = Grant()
+        self.granted_until = 0.0
+        self.standing: Standing | None = None
+        self.applied_command = 0  # as of `standing`
+        self.lender: Lender | None = None
+        self.next_commit = asyncio.Event()
+        self._number = number
+        self._generation = generation
+        self._peers = peers
+        self._budgets: Budgets | None = None
+        self._fetchers: list[asyncio.Task[None]] = []
+
+    async def begin(self, db: Database, frontier: Frontier, budgets: Budgets) -> None:
+        self.end()
+        self._db, self._frontier, self._budgets = db, frontier, budgets
+        self.lender = Lender(db, frontier.window, self.settings)
+        last = "SELECT max(number) FROM outbox WHERE shard = ?"
+        self._sent = [await db.value(last, shard) or 0 for shard in range(self.shards)]
+        self._received = parcels.received_from(await db.meta(parcels.RECEIVED), self.shards)
+        self._inbox: asyncio.Queue[tuple[int, Batch]] = asyncio.Queue(BATCHES_HELD)
+        others = (shard for shard in range(self.shards) if shard != self._number)
+        self._fetchers = [asyncio.create_task(self._fetch_links(shard)) for shard in others]
+
+    def end(self) -> None:
+        for fetcher in self._fetchers:
+            fetcher.cancel()
+        self.standing = self.lender = self._budgets = None
+
+    async def keep(self, db: Database, found: list[UrlRow]) -> list[UrlRow]:
+        by_owner = defaultdict(list)
+        for row in found:
+            by_owner[shard_of(row.url, self.shards)].append(row)
+        ours = by_owner.pop(self._number, [])
+        await self._send(db, {shard: Parcel(links) for shard, links in by_owner.items()})
+        return ours
+
+    async def keep_seeds(self, db: Database, seeds: Sequence[str], typed: bool) -> Sequence[str]:
+        by_owner = defaultdict(list)
+        for url in seeds:
+            by_owner[shard_of(url, self.shards)].append(url)
+        ours = by_owner.pop(self._number, [])
+        await self._send(db, {shard: Parcel([], urls, typed) for shard, urls in by_owner.items()})
+        return ours
+
+    async def take_in(self) -> None:
+        for _ in range(self._inbox.qsize()):
+            sender, batch = self._inbox.get_nowait()
+            await parcels.admit(self._frontier, batch)
+            self._received[sender] = batch[-1][0]
+            await self._db.set_meta(**{parcels.RECEIVED: msgspec.json.encode(self._received)})
+
+    async def committed(self, is_idle: bool) -> None:
+        self.applied_command = await orders.last_applied(self._db)
+        self.standing = Standing(is_idle, self._sent.copy(), self._received.copy())
+        self.next_commit.set()
+        self.next_commit.clear()
+
+    def has_room(self) -> bool:
+        if now() >= self.granted_until:
+            return False
+        pages, posts = self.grant.pages, self.grant.posts
+        if pages is None and posts is None:
+            return True
+        taken = self.taken()
+        return bool(taken and (pages is None or taken[0] < pages) and (posts is None or taken[1] < posts))
+
+    def taken(self) -> tuple[int, int] | None:
+        """Pages and posts, counting each request under way as one of both. None while no session runs."""
+        if self._budgets is None:
+            return None
+        counts, under_way = self._budgets.counts, self._budgets.under_way
+        return pages_in(counts) + under_way, usable_posts_in(counts, self.settings.lang) + under_way
+
+    def turn_at(self, url: str) -> AbstractAsyncContextManager[None]:
+        owner = shard_of(url, self.shards)
+        return nullcontext() if owner == self._number else borrowed(self._peers, owner, self._number, host_of(url))
+
+    def lent_until(self, host: str) -> float | None:
+        return self.lender.lent_until(host) if self.lender else None
+
+    async def _send(self, db: Database, by_owner: dict[int, Parcel]) -> None:
+        rows = []
+        for shard, parcel in by_owner.items():
+            self._sent[shard] = parcels.next_number(self._sent[shard], self._generation)
+            rows.append((shard, self._sent[shard], parcels.pack(parcel)))
+        await db.insert("INSERT INTO outbox {rows}", rows)
+
+    async def _fetch_links(self, sender: int) -> None:
+        inbox, after = self._inbox, self._received[sender]
+        while True:
+            try:
+                if batch := await self._peers.call(sender, "links_for", self._number, after):
+                    await inbox.put((sender, batch))
+                    after = batch[-1][0]
+                await asyncio.sleep(self.shards / CALLS_PER_SECOND)
+            except Away:
+                await asyncio.sleep(AWAY_SECONDS)
