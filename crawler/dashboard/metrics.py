@@ -1,35 +1,16 @@
-"""The crawl's totals in Prometheus's text format, and the health check."""
+"""The crawl's totals in Prometheus's text format."""
 
-import sqlite3
-import time
 from collections.abc import Mapping
 from contextlib import closing
 from typing import get_args
 
-from msgspec import Struct
-
+from blogtrawl.crawler.dashboard.health import last_commit
 from blogtrawl.crawler.status import State, read_status
 from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.reading import read_meta
-from blogtrawl.storage.records import Fate, UserError
+from blogtrawl.storage.records import Fate
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
-SILENT_SECONDS = 120  # a live crawl commits twice a second, even when it is paused
-
-
-class Health(Struct):
-    ok: bool
-    state: str  # the crawl's, or else "stuck" or "unreadable"
-
-
-def check_health(folder: Folder) -> Health:
-    try:
-        status = read_status(folder)
-    except (UserError, sqlite3.DatabaseError, OSError):
-        return Health(ok=False, state="unreadable")
-    is_stuck = status.pid is not None and time.time() - _last_commit(folder) > SILENT_SECONDS
-    return Health(ok=not is_stuck, state="stuck" if is_stuck else status.state)
 
 
 def write_metrics(folder: Folder) -> str:
@@ -52,17 +33,12 @@ def write_metrics(folder: Folder) -> str:
         _one("requests_total", "Requests sent", status.requests),
         _one("received_bytes_total", "Bytes received", status.bytes_received),
         _one("crawl_seconds_total", "Time spent crawling", status.seconds),
-        _one("last_commit_timestamp_seconds", "When the crawl last committed", _last_commit(folder)),
+        _one("last_commit_timestamp_seconds", "When the crawl last committed", last_commit(folder)),
         _one("user_labels", "Labels given by users", labels),
         _one("rounds_total", "Rounds of learning", round_count),
         _one("model_in_use", "The round that made the page model; 0 for the shipped one", in_use),
     ]
     return "".join(families)
-
-
-def _last_commit(folder: Folder) -> float:
-    with closing(folder.read()) as stored:
-        return float(read_meta(stored).get("alive_at", 0))
 
 
 def _one(name: str, meaning: str, value: float) -> str:

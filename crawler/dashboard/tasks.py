@@ -21,7 +21,7 @@ _STATES: dict[int | None, State] = {None: "running", FINISHED: "done", INTERRUPT
 
 class Progress(Struct):
     state: State
-    lines: list[str]  # the last that it printed
+    line: str  # the last that it printed
 
 
 class Task:
@@ -44,11 +44,11 @@ class Task:
 
     def progress(self) -> Progress:
         code = self._process.poll()
-        lines = []
+        tail = ""
         with suppress(FileNotFoundError), self._log.open("rb") as log:
             log.seek(max(0, log.seek(0, os.SEEK_END) - TAIL_BYTES))
-            lines = log.read().decode(errors="replace").splitlines()
-        return Progress(_STATES.get(code, "failed"), lines)
+            tail = log.read().decode(errors="replace")
+        return Progress(_STATES.get(code, "failed"), tail.rstrip().rpartition("\n")[2])
 
     def stop(self) -> None:
         self._process.send_signal(signal.SIGINT)  # lets it clear away its drafts

@@ -11,7 +11,6 @@ from msgspec import Meta, Struct
 
 from blogtrawl.crawler.workers.pages.choice import model_in_use
 from blogtrawl.models.detector.model import PageModel
-from blogtrawl.models.detector.vectors import vectorise
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.reading.page import Reading, read_page
 from blogtrawl.storage.folder import Folder
@@ -43,6 +42,7 @@ def preview_page(folder: Folder, look: Look) -> dict[str, Any]:
     if page is None or page.row["is_feed"]:
         raise UserError(GONE)
     content, reading = page.content, read_page(page.document)
+    reasons = _model(model_in_use(folder)).explain(reading, detect(reading)) if page.row["model"] else []
     return {
         **{name: page.row[name] for name in _COLUMNS},
         **_label(folder, page.row),
@@ -57,7 +57,7 @@ def preview_page(folder: Folder, look: Look) -> dict[str, Any]:
             for entry in content.listed[:MOST_ENTRIES]
         ],
         "stretches": _stretches(reading),
-        "reasons": _reasons(folder, reading) if page.row["model"] else [],
+        "reasons": [reason._asdict() for reason in reasons],
     }
 
 
@@ -85,11 +85,6 @@ def _stretches(reading: Reading) -> list[dict[str, Any]]:
         if not (room := room - len(lines)):
             break
     return stretches
-
-
-def _reasons(folder: Folder, reading: Reading) -> list[dict[str, Any]]:
-    margins = _model(model_in_use(folder)).view_margins(vectorise(reading, detect(reading)))
-    return [{"text": f"its {view}", "weight": margin} for view, margin in margins.items()]
 
 
 @lru_cache(maxsize=1)

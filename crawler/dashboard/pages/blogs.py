@@ -1,6 +1,7 @@
 """Blogs: the table of those found, and what is known of each."""
 
 import json
+import re
 import sqlite3
 from collections import Counter
 from contextlib import closing
@@ -30,8 +31,7 @@ _ORDERS = {
     "fetched": "last_fetched_at DESC",
     "name": "name",
 }
-_FOUND = r"""pages > 0 AND (blog_pages > 0) = :is_blog
-    AND (name LIKE :like ESCAPE '\' OR title LIKE :like ESCAPE '\' OR title GLOB :glob)"""
+_AMONG = {"blogs": "blog_pages > 0", "others": "blog_pages = 0 AND pages > 0"}
 
 _PAGES = """
     SELECT seq, id, url, is_feed, folded_id, label, kind, label_source, score, heuristic_label, heuristic_rule, lang
@@ -63,22 +63,29 @@ class Sighting(NamedTuple):
 
 
 def search_blogs(folder: Folder, search: Search) -> dict[str, Any]:
-    terms = {**_patterns(search.text), "is_blog": search.among == "blogs"}
-    query = f"""SELECT name AS site, title, platform, pages, blog_pages, posts, last_fetched_at FROM sites
-        WHERE {_FOUND} ORDER BY {_ORDERS[search.order]} LIMIT {ROWS} OFFSET {search.offset}"""
+    matches, pattern = _condition(search.text)
+    found = f"FROM sites WHERE {_AMONG[search.among]} AND ({matches})"
+    query = f"""SELECT name AS site, title, platform, pages, blog_pages, posts, last_fetched_at {found}
+        ORDER BY {_ORDERS[search.order]} LIMIT {ROWS} OFFSET {search.offset}"""
     with closing(folder.read()) as stored:
-        total = stored.execute(f"SELECT count(*) FROM sites WHERE {_FOUND}", terms).fetchone()[0]
-        return {"total": total, "step": ROWS, "blogs": [dict(row) for row in stored.execute(query, terms)]}
+        rows = [dict(row) for row in stored.execute(query, {"pattern": pattern})]
+        if 0 < len(rows) < ROWS or not (rows or search.offset):  # the last of them, so no second scan is needed
+            total = search.offset + len(rows)
+        else:
+            total = stored.execute(f"SELECT count(*) {found}", {"pattern": pattern}).fetchone()[0]
+    return {"total": total, "step": ROWS, "blogs": rows}
 
 
-def _patterns(text: str) -> dict[str, str | None]:
-    """LIKE ignores case in ASCII only, so other scripts get a pattern that spells out both cases."""
+def _condition(text: str) -> tuple[str, str]:
+    """SQL that finds the text, and its pattern. LIKE ignores case in ASCII only, so GLOB gets both cases spelled."""
     text = text.strip().rpartition("://")[2].removeprefix("www.").rstrip("/")
-    like = "".join(f"\\{letter}" if letter in "%_\\" else letter for letter in text)
-    glob = "".join(
-        f"[{letter.lower()}{letter.upper()}]" if letter.isalpha() or letter in "*?[" else letter for letter in text
-    )
-    return {"like": f"%{like}%", "glob": None if text.isascii() else f"*{glob}*"}
+    if not text:
+        return "TRUE", ""
+    if text.isascii():
+        escaped = re.sub(r"[%_^]", r"^\g<0>", text)
+        return "name LIKE :pattern ESCAPE '^' OR title LIKE :pattern ESCAPE '^'", f"%{escaped}%"
+    spelled = (f"[{each.lower()}{each.upper()}]" if each.isalpha() or each in "*?[" else each for each in text)
+    return "title GLOB :pattern", f"*{''.join(spelled)}*"
 
 
 def show_blog(folder: Folder, visit: Visit) -> dict[str, Any]:

@@ -8,12 +8,14 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from blogtrawl.crawler.dashboard.tasks import Task
 from blogtrawl.crawler.exporting.request import check_request, choose_format
 from blogtrawl.storage.export.filters import OPTIONS, check_fit, flag, parse_filters
 from blogtrawl.storage.export.formats import FORMATS
 from blogtrawl.storage.export.records import Unit
+from blogtrawl.storage.export.summary import Summary, explain_reason
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
 
@@ -54,7 +56,7 @@ class Exports:
             self._clear()
             self._place.mkdir()
             self._output = self._place / self._name(order)
-            command = ["export", str(self._folder.path.resolve()), "-o", str(self._output), *arguments]
+            command = ["export", str(self._folder.path.resolve()), "-o", str(self._output), "--json", *arguments]
             self._task = Task(command, self._place / "log")
         return self.show()
 
@@ -62,11 +64,15 @@ class Exports:
         if (task := self._task) is None:
             return {"state": None}
         progress = task.progress()
-        lines = [line.replace(f"{self._place}/", "") for line in progress.lines]
-        if progress.state == "done":
-            lines = [line for line in lines if not line.startswith("Exported ")]
-        name = f"{self._output.name}.zip" if self._output.is_dir() else self._output.name
-        return {"state": progress.state, "lines": lines, "name": name}
+        if progress.state != "done":
+            return asdict(progress)
+        summary = msgspec.json.decode(progress.line, type=Summary)
+        return {
+            "state": progress.state,
+            "name": f"{self._output.name}.zip" if self._output.is_dir() else self._output.name,
+            "records": summary.records,
+            "left_out": [{"reason": explain_reason(why), "count": count} for why, count in summary.left_out.items()],
+        }
 
     def cancel(self) -> dict[str, Any]:
         with self._lock:

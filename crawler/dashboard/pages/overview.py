@@ -5,8 +5,10 @@ from contextlib import closing
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from blogtrawl.crawler.control import submit
+from blogtrawl.crawler.dashboard.health import check_health, is_stuck
 from blogtrawl.crawler.dashboard.pages.history import read_points
 from blogtrawl.crawler.dashboard.tasks import Task
 from blogtrawl.crawler.frontier.frontier import FAILURES
@@ -43,10 +45,12 @@ _BUSIEST = """
         SELECT site_id, count(*) AS recent FROM (SELECT site_id FROM pages ORDER BY seq DESC LIMIT ?) GROUP BY site_id
     ) JOIN sites ON id = site_id ORDER BY recent DESC, name LIMIT ?
 """
-# Each half is read from its own index.
+# Each half is read from its own index. Many hosts may be asleep, and those in trouble sleep longest.
 _STALLED = """
     SELECT name AS host, problem, ready_at, set_aside FROM hosts WHERE state = 'leased' AND problem NOT NULL
-    UNION ALL SELECT name, problem, ready_at, set_aside FROM hosts WHERE state = 'asleep' AND problem NOT NULL LIMIT ?
+    UNION ALL SELECT name, problem, ready_at, set_aside FROM (
+        SELECT * FROM hosts WHERE state = 'asleep' ORDER BY set_aside DESC, ready_at DESC LIMIT 5000
+    ) WHERE problem NOT NULL LIMIT ?
 """
 
 
@@ -69,14 +73,16 @@ class Overview:
 
     def state(self) -> dict[str, Any]:
         """What every page shows in its header."""
-        return {"folder": self._folder.path.resolve().name, "state": read_status(self._folder).state}
+        return {"folder": self._folder.path.resolve().name, "state": check_health(self._folder).state}
 
     def show(self, span: Span) -> dict[str, Any]:
         status = read_status(self._folder)
         with closing(self._folder.read()) as stored:
             return {
                 "status": status,
-                "headline": summary.headline(status),
+                "headline": summary.headline(replace(status, activity=None)),  # which has a place of its own
+                "is_stuck": is_stuck(self._folder, status),
+                "stored_bytes": status.disk_bytes - self._folder.wal_bytes(),  # as the chart and the forecast count
                 "next_steps": [] if status.pid else summary.next_steps(self._folder, status),
                 "can_start": _can_start(status),
                 "resumed": self._resumed.progress() if self._resumed and not status.pid else None,

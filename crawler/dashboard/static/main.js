@@ -20,7 +20,7 @@ const PAGES = {
   learning: { show: showLearning, tab: "Learning" },
   export: { show: showExport, tab: "Export" },
 };
-const STATE_TONES = { running: "good", paused: "warn", interrupted: "bad" };
+const STATE_TONES = { running: "good", paused: "warn", interrupted: "bad", stuck: "bad", unreadable: "bad" };
 
 const main = document.querySelector("main");
 let visit = null;

@@ -2,10 +2,15 @@
 
 import { get, keepFresh, latestOnly, post } from "../api.js";
 import { fill, h, prose } from "../dom.js";
-import { sentence } from "../format.js";
-import { card, field, heading, select } from "../parts/widgets.js";
+import { counted, sentence, whole } from "../format.js";
+import { card, field, heading, select, table } from "../parts/widgets.js";
 
 const UNITS = { pages: "Pages", entries: "Entries", blogs: "Blogs", links: "Links" };
+const TITLES = { lang: "Languages", site: "Sites", not_site: "Not these sites" };
+const LEFT_OUT_COLUMNS = [
+  { title: "Left out", cell: (row) => whole(row.count), kind: "number" },
+  { title: "Why", cell: (row) => prose(row.reason) },
+];
 
 export async function showExport(root, _, signal) {
   const { formats, options } = await get("export/form");
@@ -60,7 +65,7 @@ export async function showExport(root, _, signal) {
 }
 
 function filter({ name, description, shape, choices }) {
-  const title = sentence(name.replaceAll("_", " "));
+  const title = TITLES[name] ?? sentence(name.replaceAll("_", " "));
   const help = sentence(description);
   if (!choices.length) return field(title, h("input", { name, inputmode: shape === "number" && "decimal", spellcheck: "false" }), help);
   if (shape === "list") {
@@ -79,12 +84,13 @@ function tick(name, value, text) {
   return h("label.tick", h("input", { type: "checkbox", name, value }), text);
 }
 
-function progress({ state, lines, name }, cancel) {
+function progress({ state, line, name, records, left_out }, cancel) {
   if (state === "running") {
     const stop = h("button", { type: "button", onclick: cancel }, "Cancel");
-    return card("Exporting", null, h("div.stack", h("progress"), h("p.muted", lines.at(-1) ?? "Taking a snapshot"), stop));
+    return card("Exporting", null, h("div.stack", h("progress"), h("p.muted", line || "Starting"), stop));
   }
-  if (state !== "done") return card("The export failed", null, h("p.problem", prose(lines.at(-1) ?? "It was stopped.")));
+  if (state !== "done") return card("The export failed", null, h("p.problem", prose(line || "It was stopped.")));
   const download = h("a.button.primary", { href: "/api/export/file", download: name }, `Download ${name}`);
-  return card("Ready", null, h("div.stack", download, h("div.small", lines.map((line) => h("p", prose(line))))));
+  const leftOut = left_out.length > 0 && h("div.small", table(LEFT_OUT_COLUMNS, left_out));
+  return card("Ready", counted(records, "record"), h("div.stack", download, leftOut));
 }

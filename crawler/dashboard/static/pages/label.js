@@ -12,12 +12,12 @@ const MODES = {
   queue: { name: "Most doubtful", about: "The pages that the model is least sure of, or disagrees with the heuristic on, spread over sites." },
   sample: { name: "Random sample", about: "Pages drawn at random, to measure how often this crawl's labels are right." },
 };
-const STEPS_SHOWN = 5;
 
 export async function showLabel(root, parameters, signal) {
   const session = sessionFor(parameters.mode === "sample" ? "sample" : "queue", parameters.page);
   const actions = actionsOf(session);
-  const [bar, stage, side] = [h("div.actions.answers"), h("div.stage"), h("div.stack")];
+  const [bar, stage, side] = [h("div.actions"), h("div"), h("div.stack")];
+  const last = h("div.last-step", { role: "status" });
   let isBusy = false;
 
   /** A key pressed while the next page loads is dropped: it would label a page that the user has not seen. */
@@ -37,7 +37,10 @@ export async function showLabel(root, parameters, signal) {
       h(action.selector, { disabled: !action.isOffered(), "aria-keyshortcuts": action.key, onclick: () => perform(action) }, action.text, h("kbd", { "aria-hidden": true }, action.key));
     fill(bar, actions.map(button));
     fill(stage, session.page ? preview(session.page) : finished(session));
-    fill(side, session.mode === "sample" ? measured(session) : judged(session.page), recent(session), guide());
+    fill(side, session.mode === "sample" ? measured(session) : judged(session.page), guide(session.tally));
+    fill(last, session.history.length > 0 && lastStep(session.history.at(-1)));
+    // So that the arrow keys scroll the page under review.
+    if (document.activeElement.matches("main, body")) stage.querySelector(".reading")?.focus({ preventScroll: true });
   }
 
   function onKey(event) {
@@ -50,7 +53,7 @@ export async function showLabel(root, parameters, signal) {
   document.addEventListener("keydown", onKey, { signal });
   const tabs = Object.entries(MODES).map(([mode, { name }]) => h("a", { href: route("label", { mode }), "aria-current": mode === session.mode }, name));
   const about = MODES[session.mode]?.about ?? "One page. Your label beats the model's, and the next model learns from it.";
-  root.append(heading("Label", about, h("div.tabs", tabs)), h("div.desk", h("div.stack", bar, stage), side));
+  root.append(heading("Label", about, h("div.tabs", tabs)), h("div.desk", h("div.stack", h("div.actions", bar, last), stage), side));
   draw();
 }
 
@@ -66,7 +69,7 @@ function actionsOf(session) {
     session.mode !== "page" && { key: "S", text: "Skip", selector: "button", isOffered: hasPage, run: () => session.skip() },
     { key: "U", text: "Undo", selector: "button", isOffered: () => session.history.length > 0, run: () => session.undo() },
     // A random page that went with its site would be missing from the sample.
-    session.mode !== "sample" && { key: "W", text: "Whole site", selector: "button.last", isOffered: hasPage, run: wholeSite },
+    session.mode !== "sample" && { key: "W", text: "Whole site", selector: "button", isOffered: hasPage, run: wholeSite },
   ].filter(Boolean);
 }
 
@@ -88,19 +91,16 @@ function measured({ tally, skipped }) {
   return card("This crawl's accuracy", null, h("div.stack", tally.accuracy.length ? accuracy(tally.accuracy) : h("p.muted", advice), caveat));
 }
 
-function recent({ history, tally }) {
-  const rows = history.slice(-STEPS_SHOWN).reverse().map(({ page, label, labelled }) => {
-    const name = labelled > 1 ? `${whole(labelled)} pages of ${page.site}` : page.title || page.site;
-    return h("li", h("span.clipped", name), label ? labelBadge(label) : badge("skipped", "warn"));
-  });
-  const content = rows.length ? h("ul.steps", { "aria-live": "polite" }, rows) : h("p.muted", "Each label is saved at once.");
-  return card("Your labels", tally && `${whole(tally.labels)} in all`, content);
+/** What Undo would take back. */
+function lastStep({ page, label, labelled }) {
+  const name = labelled > 1 ? `${whole(labelled)} pages of ${page.site}` : page.title || page.site;
+  return [label ? labelBadge(label) : badge("skipped", "warn"), h("span.clipped.muted", name)];
 }
 
-function guide() {
+function guide(tally) {
   return card(
-    "What counts as a blog?",
-    null,
+    "What counts",
+    tally && `${counted(tally.labels, "label")} saved`,
     h("p.muted.small", h("b", "Blog: "), "one dated entry in a person's or a group's own voice, or a page that lists such entries. "),
     h("p.muted.small", h("b", "Non-blog: "), "news, forums, shops, manuals, and a blog's own about or contact page."),
   );

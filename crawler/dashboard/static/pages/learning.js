@@ -49,7 +49,7 @@ function buttons({ state, rolls_back_to, detector, training }, act) {
 }
 
 function activity({ detector, training, has_worker, has_work, state }) {
-  const said = prose(training?.lines.at(-1) ?? "");
+  const said = prose(training?.line ?? "");
   if (detector !== "model") {
     return notice("warn", prose("This crawl is labelled by the heuristic, which learns nothing. Resume it with `--detector model`."));
   }

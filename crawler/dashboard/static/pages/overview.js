@@ -32,7 +32,7 @@ export function showOverview(root, _, signal) {
     const overview = await latest(get("overview", { seconds: span.value }));
     fill(top, heading("Overview", prose(overview.headline), controls(overview, refresh)));
     fill(notices, explanations(overview));
-    fill(stats, totals(overview.status));
+    fill(stats, totals(overview));
     for (const chart of charts) chart.update(overview.points);
     fill(
       lists,
@@ -45,25 +45,26 @@ export function showOverview(root, _, signal) {
   keepFresh(refresh, 1.5, signal);
 }
 
-function explanations({ status, next_steps, resumed }) {
+function explanations({ status, is_stuck, next_steps, resumed }) {
   return [
+    is_stuck && notice("bad", h("strong", "The crawl has saved nothing for minutes. "), "Check its log and the disk."),
     status.activity && notice("warn", h("strong", "The crawl is idle. "), prose(`${sentence(status.activity)}.`)),
-    resumed?.state === "failed" && notice("bad", h("strong", "The crawl failed. "), prose(resumed.lines.at(-1) ?? "")),
+    resumed?.state === "failed" && notice("bad", h("strong", "The crawl failed. "), prose(resumed.line)),
     next_steps.length > 0 && notice("plain", next_steps.map((line) => h("div", prose(line)))),
   ];
 }
 
-function totals(status) {
+function totals({ status, stored_bytes }) {
   const blogShare = status.pages ? `${percent(status.blog_pages / status.pages)} labelled blog` : "none stored yet";
   const left = status.seconds_left === null ? "" : `, ${duration(status.seconds_left)} left`;
-  const grows = status.projected_disk_bytes > status.disk_bytes;
+  const grows = status.projected_disk_bytes > stored_bytes;
   return [
     stat("Pages", whole(status.pages), blogShare),
     stat("Posts", whole(status.posts), `${whole(status.usable_posts)} usable`),
     stat("Blogs", whole(status.blogs), `among ${counted(status.sites, "site")}`),
     stat("Requests", whole(status.requests), `in ${duration(status.seconds)}${left}`),
     stat("Waiting", whole(status.waiting), "URLs in the frontier"),
-    stat("Disk", size(status.disk_bytes), grows ? `heading for ${size(status.projected_disk_bytes)}` : "the whole folder"),
+    stat("Disk", size(stored_bytes), grows ? `heading for ${size(status.projected_disk_bytes)}` : "pages, frontier and models"),
   ];
 }
 

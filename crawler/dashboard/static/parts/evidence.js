@@ -19,15 +19,16 @@ export function verdicts(page) {
   );
 }
 
-/** What moved the model, each with a bar towards blog or non-blog. */
+/** What moved the model either way, each with a bar for how far. */
 export function reasons(page) {
   if (!page.reasons.length) return null;
-  const strongest = Math.max(...page.reasons.map(({ weight }) => Math.abs(weight))) || 1;
-  const rows = page.reasons.map(({ text, weight }) => {
-    const bar = meter(Math.abs(weight) / strongest, weight > 0 ? "good" : "warn");
-    return h("li", h("span", sentence(text)), bar, h("span.muted", weight > 0 ? "blog" : "non-blog"));
-  });
-  return h("ul.reasons", rows);
+  const strongest = Math.max(...page.reasons.map(({ weight }) => Math.abs(weight)));
+  const side = (title, sign, tone) => {
+    const found = page.reasons.filter(({ weight }) => Math.sign(weight) === sign);
+    const rows = found.map(({ text, weight }) => h("li", meter(Math.abs(weight) / strongest, tone), sentence(text)));
+    return found.length > 0 && [h("h3.muted", title), h("ul", rows)];
+  };
+  return h("div.reasons", side("For a blog", 1, "good"), side("Against", -1, "warn"));
 }
 
 /** The first tally is of all checks; one for each model follows. */
