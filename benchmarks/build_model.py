@@ -67,7 +67,7 @@ def main() -> None:
     examples = [example_of(page, reading) for page, reading in training_pages(arguments.data)]
     if arguments.without_fold is None:
         model = train(examples, "shipped")
-        model.version += f"-{zlib.crc32(model.table.tobytes()):08x}"
+        model.version += f"-{zlib.crc32(model.network.hidden.tobytes()):08x}"
         model.scores = cross_validate(examples)
     else:
         model = train_without(arguments.without_fold, examples)
