@@ -6,6 +6,7 @@ process, and a rough stemmer besides. All digits are alike, so /2020/05/ and /19
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,7 +55,8 @@ def tokens_of(texts: Sequence[str]) -> NDArray[np.uint32]:
     keys *= _MIX
     keys >>= _DROPPED_BITS
     tokens: NDArray[np.uint32] = keys.astype(np.uint32)
-    tokens |= _FIELD_MARKS[: len(parts)].repeat([len(part) + 1 for part in parts]).take(starts)
+    bounds = starts.searchsorted([0, *accumulate([len(part) + 1 for part in parts])])
+    tokens |= _FIELD_MARKS[: len(parts)].repeat(bounds[1:] - bounds[:-1])
     return tokens
 
 

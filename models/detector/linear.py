@@ -28,7 +28,7 @@ def view_matrix(terms: Terms) -> Floats:
     """Views by terms: each term's value in its own view. A field's length is evened out, so none drowns the rest."""
     bounds = terms.searchsorted(_FIELD_STARTS)
     sizes = bounds[1:] - bounds[:-1]
-    matrix: Floats = (_IN_VIEW * _VALUES.take(sizes)).repeat(sizes, 1)
+    matrix: Floats = (_IN_VIEW * _VALUES.take(sizes)).T.repeat(sizes, 0).T
     return matrix
 
 

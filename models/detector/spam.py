@@ -10,8 +10,8 @@ from blogtrawl.models.detector.concepts import concept_words
 from blogtrawl.models.text.words import words
 from blogtrawl.storage.records import Content
 
-NO_SIGN = 0.01
-_READ_CHARS = 5000
+_NO_SIGN = math.log(1 / 99)
+_READ_CHARS = 2500
 _LEAST_WORDS = 60  # a shorter text counts as this long, so that one word makes no rate
 _KEYWORD_LETTERS = 4
 _PROSE_CHARS = 120
@@ -20,29 +20,32 @@ _TRADES = concept_words("spam_trades")
 _PITCH = concept_words("pitch")
 
 
-def _signs(content: Content) -> dict[str, float]:
-    """Each sign's part of the log odds."""
-    text = words(f"{(content.title or '')[:200]} {content.text[:_READ_CHARS]}")
-    counts = Counter(text)
-    hundreds = max(len(text), _LEAST_WORDS) / 100
-    trades = sum(counts[word] for word in _TRADES.intersection(counts)) / hundreds
-    pitch = sum(counts[word] for word in _PITCH.intersection(counts)) / hundreds
-    stuffing = 0 if content.listed else _most_repeats(content.text[:_READ_CHARS]) / hundreds
-    # Neither of the first two is enough alone: people write about poker, and about bargains.
-    return {
-        "words of gambling, pills, loans, counterfeits or the like": min(trades, 3),
-        "a sales pitch": (0.3 + 1.2 * min(trades, 1.5)) * min(pitch, 3),
-        "one phrase over and over": 2.5 * min(max(stuffing - 2, 0), 3),
-    }
-
-
-def _most_repeats(text: str) -> int:
-    """Of any three long words in a row. Only prose counts, since code and tables repeat themselves by nature."""
-    prose = " ".join(line for line in text.split("\n") if len(line) > _PROSE_CHARS and " | " not in line)
-    plain = [word for word in prose.lower().split() if len(word) >= _KEYWORD_LETTERS and word.isalpha()]
-    return max(Counter(zip(plain, plain[1:], plain[2:], strict=False)).values(), default=0)
-
-
-def spam_score(content: Content) -> float:
-    log_odds = math.log(NO_SIGN / (1 - NO_SIGN)) + sum(_signs(content).values())
+def spam_score(content: Content, has_spam_words: bool, repeats_itself: bool) -> float:
+    """The two flags come from the page's hashed words. Only a page that raises one is read word by word."""
+    log_odds = _NO_SIGN
+    if has_spam_words:
+        log_odds += _selling(f"{(content.title or '')[:200]} {content.text[:_READ_CHARS]}")
+    if repeats_itself:
+        log_odds += _stuffing(content.text[:_READ_CHARS])
     return round(1 / (1 + math.exp(-log_odds)), 3)
+
+
+def _selling(text: str) -> float:
+    """Neither a trade nor a pitch is enough alone: people write about poker, and about bargains."""
+    counts = Counter(words(text))
+    trades = _rate(sum(counts[word] for word in _TRADES.intersection(counts)), counts.total())
+    pitch = _rate(sum(counts[word] for word in _PITCH.intersection(counts)), counts.total())
+    return min(trades, 3) + (0.3 + 1.2 * min(trades, 1.5)) * min(pitch, 3)
+
+
+def _stuffing(text: str) -> float:
+    """Three long words that keep coming in a row. Only prose counts: code and tables repeat themselves by nature."""
+    prose = " ".join([line for line in text.split("\n") if len(line) > _PROSE_CHARS and " | " not in line])
+    plain = [word for word in prose.lower().split() if len(word) >= _KEYWORD_LETTERS and word.isalpha()]
+    repeats = max(Counter(zip(plain, plain[1:], plain[2:], strict=False)).values(), default=0)
+    return 2.5 * min(max(_rate(repeats, text.count(" ")) - 2, 0), 3)
+
+
+def _rate(count: int, among: int) -> float:
+    """Per hundred words."""
+    return 100 * count / max(among, _LEAST_WORDS)

@@ -12,7 +12,7 @@ from blogtrawl.models.detector.concepts import COUNTS, COUNTS_IN_URL, count_conc
 from blogtrawl.models.detector.facts import Facts, address_facts, content_facts, layout_facts, menu_facts
 from blogtrawl.models.detector.fields import FIELDS, Address, address_of, read_fields
 from blogtrawl.models.detector.hashing import TERM_BITS, Terms, distinct, terms_of, tokens_of
-from blogtrawl.models.detector.spam import NO_SIGN, spam_score
+from blogtrawl.models.detector.spam import spam_score
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.storage.records import AuthorType, Document, Kind, Label, Verdict
 
@@ -72,8 +72,8 @@ def vectorise(reading: Reading, verdict: Verdict) -> Vector:
     if address is None:
         facts[FACTS_OF_URL] = np.nan
     content = reading.content
-    is_suspect = 2 * counts[_TRADES] + counts[_PITCH] > 2 or (not content.listed and _repeats_itself(every_term, terms))
-    spam = spam_score(content) if is_suspect else NO_SIGN
+    has_spam_words = 2 * counts[_TRADES] + counts[_PITCH] > 2
+    spam = spam_score(content, has_spam_words, not content.listed and _repeats_itself(every_term, terms))
     listed = tuple([_key(entry.url) for entry in content.listed[:_MOST_LISTED] if entry.url])
     return Vector(terms, facts, _shape(reading, address or _NO_ADDRESS), spam, _key(reading.url), listed)
 
