@@ -1,6 +1,6 @@
 """What each method gains from 100 labels, with the saved sites as unlabelled data, on sites that it never saw.
 
-python -m benchmarks.resampling ../shared/data /tmp/resampling [--chart docs/resampling.svg]
+python -m benchmarks.resampling ../shared/data FOLDER [--chart docs/resampling.svg]
 
 The folder is filled from the data on the first run. Each start holds out one standard fold of both sets, draws
 its 100 labels from the other labelled pages, and takes its batches from the other saved sites.
@@ -19,11 +19,13 @@ import numpy as np
 from benchmarks.labelled import FOLDS, LabelledPage, fold_of, labelled_pages, saved_pages
 from blogtrawl.crawler.evaluation.curves import draw_curves
 from blogtrawl.crawler.evaluation.pages import read_with_progress
-from blogtrawl.crawler.evaluation.resampling import curves_of, run_methods, show_summary
+from blogtrawl.crawler.evaluation.resampling import Curves, curves_of, run_methods, show_summary
 from blogtrawl.crawler.importing import import_documents
 from blogtrawl.crawler.workers.pages.stored import Rereader
+from blogtrawl.models.learning.agreement import Page
 from blogtrawl.models.learning.experiment import Outcome, Split, in_batches
 from blogtrawl.models.learning.sizes import START
+from blogtrawl.models.paper.pages import PaperPage
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import url_id
@@ -63,7 +65,7 @@ def fill(folder: Folder, data: Path) -> dict[int, LabelledPage]:
     return truth
 
 
-def draw_split(truth: list[LabelledPage], seed: int) -> Split:
+def draw_split(truth: list[LabelledPage], seed: int, mixed: bool) -> Split:
     order = np.random.default_rng(seed).permutation(len(truth)).tolist()
     held_out = {row for row in order if fold_of(truth[row].site) == seed % FOLDS}
     taken: Counter[tuple[str, str]] = Counter()
@@ -75,19 +77,12 @@ def draw_split(truth: list[LabelledPage], seed: int) -> Split:
             test.append(row)
     rest = [row for row in order if row not in held_out]
     start = [row for row in rest if not truth[row].saved][:START]
-    return Split(start, in_batches([row for row in rest if truth[row].saved]), test)
+    unlabelled = [row for row in rest if truth[row].saved or (mixed and row not in start)]
+    return Split(start, in_batches(unlabelled), test)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--starts", type=int, default=10)
-    parser.add_argument("--chart", type=Path)
-    arguments = parser.parse_args()
-
-    folder = Folder.create(arguments.folder)
-    by_id = fill(folder, arguments.data)
+def read_pages(folder: Folder, data: Path) -> tuple[list[LabelledPage], list[PaperPage], list[Page]]:
+    by_id = fill(folder, data)
     truth, pages, ours = [], [], []
     with closing(folder.read()) as stored:
         reader = Rereader(stored)
@@ -96,10 +91,12 @@ def main() -> None:
                 truth.append(by_id[page.row["id"]])
                 pages.append(page.for_paper()._replace(is_blog=truth[-1].label != "no"))
                 ours.append(reader.for_voters(page))
+    return truth, pages, ours
 
-    splits = [draw_split(truth, seed) for seed in range(arguments.starts)]
-    runs = run_methods(pages, ours, splits)
-    for name, sets in (("both sets", {False, True}), ("the labelled pages", {False}), ("the saved sites", {True})):
+
+def report(truth: list[LabelledPage], pages: list[PaperPage], splits: list[Split], runs: dict) -> Curves:
+    """Print the summary for each test set, and return the curves for both together."""
+    for name, sets in (("the labelled pages", {False}), ("the saved sites", {True}), ("both sets", {False, True})):
         masks = [np.array([truth[row].saved in sets for row in split.test]) for split in splits]
         parts = [
             split._replace(test=np.array(split.test)[mask].tolist()) for split, mask in zip(splits, masks, strict=True)
@@ -107,14 +104,28 @@ def main() -> None:
         curves = curves_of(pages, parts, {method: _only(of_method, masks) for method, of_method in runs.items()})
         print(f"\nTested on {name}")
         show_summary(curves)
-        if arguments.chart and len(sets) == 2:
-            draw_curves(curves, arguments.chart)
+    return curves
 
 
 def _only(runs: list[list[Outcome]], masks: list[np.ndarray]) -> list[list[Outcome]]:
     return [
         [each._replace(predicted=each.predicted[mask]) for each in run] for run, mask in zip(runs, masks, strict=True)
     ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--starts", type=int, default=10)
+    parser.add_argument("--mixed", action="store_true", help="the other labelled pages join the batches, unlabelled")
+    parser.add_argument("--chart", type=Path)
+    arguments = parser.parse_args()
+    truth, pages, ours = read_pages(Folder.create(arguments.folder), arguments.data)
+    splits = [draw_split(truth, seed, arguments.mixed) for seed in range(arguments.starts)]
+    curves = report(truth, pages, splits, run_methods(pages, ours, splits))
+    if arguments.chart:
+        draw_curves(curves, arguments.chart)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,10 @@ LISTED_VOTE = 1.5
 UNDATED_VOTE = -2.0
 SITE_SHARE = 0.7  # of a page's total comes from the mean of its like pages
 LEAST_TOTAL = 1.0
-MACHINE_WEIGHT = 0.25  # a starter page weighs 1
+
+# In training, where a page of the starter set weighs 1.
+MACHINE_WEIGHT = 0.25
+USER_WEIGHT = 3.0
 
 
 class Page(NamedTuple):
@@ -90,7 +93,7 @@ def learn(start: Sequence[Example], batches: Sequence[Sequence[Page]]) -> Iterat
 
 def _ballot(model: PageModel, page: Page) -> dict[str, float]:
     return {
-        "model": model.log_odds(model.inputs(page.vector))[0],
+        "model": model.log_odds(page.vector)[0],
         "feed": FEED_VOTE * page.in_feed,
         "dates": LISTED_VOTE * page.listed + UNDATED_VOTE * (page.form == "undated"),
     }

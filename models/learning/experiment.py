@@ -82,8 +82,10 @@ def run_paper_method(method: str, pages: Sequence[PaperPage], split: Split) -> l
 
 
 def run_our_method(pages: Sequence[PaperPage], ours: Sequence[agreement.Page], split: Split) -> list[Outcome]:
-    """`ours` is the same pages, as our model sees them."""
-    start = [ours[row].example("blog" if pages[row].is_blog else "non-blog", 1.0) for row in split.start]
+    """`ours` is the same pages, as our model sees them. The starting labels count as a user's."""
+    start = [
+        ours[row].example("blog" if pages[row].is_blog else "non-blog", agreement.USER_WEIGHT) for row in split.start
+    ]
     return [
         Outcome(size, np.array([model.judge_vector(ours[row].vector).label == "blog" for row in split.test]))
         for model, size in agreement.learn(start, [[ours[row] for row in batch] for batch in split.batches])

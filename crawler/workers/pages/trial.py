@@ -14,7 +14,7 @@ from blogtrawl.models.detector.model import PageModel
 from blogtrawl.models.detector.training import train
 from blogtrawl.models.detector.vectors import Example
 from blogtrawl.models.learning import agreement
-from blogtrawl.models.learning.agreement import Page
+from blogtrawl.models.learning.agreement import USER_WEIGHT, Page
 from blogtrawl.models.learning.gate import examine, train_twin
 from blogtrawl.models.learning.pool import MachineLabel
 from blogtrawl.models.learning.sizes import DEFAULT_METHOD
@@ -23,7 +23,6 @@ from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
 
-USER_WEIGHT = 3.0  # a starter page weighs 1
 MOST_USER_LABELS = 3000
 MOST_USER_LABELS_PER_SITE = 20  # of each class
 

@@ -6,11 +6,8 @@ from blogtrawl.models.learning.pool import MOST_PER_CLASS, MOST_PER_SITE, Machin
 class Told:
     """A model whose log odds are the page's vector."""
 
-    def inputs(self, vector):
-        return vector
-
-    def log_odds(self, inputs):
-        return [inputs]
+    def log_odds(self, vector):
+        return [vector]
 
 
 def page(number, odds, site="a.org", form="dated", in_feed=False):
