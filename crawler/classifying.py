@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
+from urllib.parse import unquote
 
 from blogtrawl.crawler.analysis.judging import Judge, JudgedPage
 from blogtrawl.crawler.fetching import responses
@@ -45,6 +46,7 @@ class Classifier:
 
     def classify_inputs(self, inputs: Sequence[str], on_skip: Report, on_failure: Report) -> Iterator[Classified]:
         """In the order given. An input that yields no page goes to `on_failure`, and the rest go on."""
+        inputs = [unquote(name.removeprefix("file://")) if name.startswith("file:///") else name for name in inputs]
         urls = [None if os.path.lexists(name) else parse_address(name) for name in inputs]
         fetched = _fetch([url for url in urls if url])
         for name, url in zip(inputs, urls, strict=True):

@@ -2,6 +2,7 @@
 
 import argparse
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from blogtrawl.crawler.commands import BAD_INPUT, FAILED, FINISHED, Subparsers, add_command
 from blogtrawl.crawler.terminal import say, show, show_json
@@ -81,7 +82,7 @@ def _describe(record: "PageRecord", reasons: "list[Reason]") -> str:
 def _name(record: "PageRecord") -> str:
     """A saved page that does not say where it came from has a made-up host."""
     if record.site.endswith(".invalid"):
-        return f"{record.url.rpartition('/')[2]} (address unknown)"
+        return f"{unquote(record.url.rpartition('/')[2])} (address unknown)"
     return record.url
 
 

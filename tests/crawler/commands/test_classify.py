@@ -35,6 +35,11 @@ def test_json_is_the_page_record(cli, post):
     assert [entry["title"] for entry in record["entries"]] == ["Rye at last"]
 
 
+def test_a_file_may_be_named_as_a_browser_names_it(cli, post):
+    post = post.rename(post.with_name("my rye.html"))
+    assert cli("classify", post.as_uri())[1].startswith("my rye.html (address unknown)")
+
+
 def test_the_heuristic_gives_a_rule_and_no_score(cli, post):
     (record,) = records(cli("classify", post, "--json", "--detector", "heuristic")[1])
     assert (record["label"], record["score"], record["model"]) == ("blog", None, None)
