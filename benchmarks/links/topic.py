@@ -35,19 +35,21 @@ def read_posts(crawl: Path, saved: SavedSites) -> dict[str, tuple[Counter[str], 
 
 def posts_fetched(saved: SavedSites, halves: list[Half], budget: int, *options: str) -> set[str]:
     share = budget // 2
-    crawls = [saved.crawl(half.hosts, *half.options, "--delay", 0, "--max-pages", share, *options) for half in halves]
+    crawls = [saved.crawl(half.hosts, *half.options, "--max-pages", share, *options) for half in halves]
     return {request.file for requests in crawls for request in requests[:share] if request.label == "post"}
 
 
 def main() -> None:
     parser = split_parser(__doc__, splits=1)
     parser.add_argument("--budget", type=int, default=600, help="requests")
+    parser.add_argument("--delay", default="0")
     arguments = parser.parse_args()
     saved = SavedSites()
     splits = make_splits(arguments, saved)
     posts = read_posts(arguments.crawl, saved)
 
     def fetched(*options: str) -> list[str]:
+        options = ("--delay", arguments.delay, *options)
         return [file for halves in splits for file in posts_fetched(saved, halves, arguments.budget, *options)]
 
     def report(option: str, value: str, matches: Callable[[Counter[str], str | None], bool]) -> None:

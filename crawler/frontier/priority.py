@@ -17,6 +17,11 @@ FIRST_POSTS = 3  # after so many, about half of a blog's novelty is gone
 LATER_POST = 0.15  # a well-known blog's next post, against its first
 FIRST_POST = 0.4  # against finding a new blog
 
+# Ranks. A known blog with posts waiting has about 0.05.
+PROMISING = 0.02
+HOPELESS = 0.008
+REST_DELAYS = 9
+
 
 class Standing(NamedTuple):
     best_score: float  # of the host's waiting URLs
@@ -43,6 +48,12 @@ def host_priority(host: Standing, settings: Settings) -> float:
         return host.best_score / 2 if host.needs_robots else host.best_score  # robots.txt costs a request too
     post = 1.0 if settings.until_posts else FIRST_POST  # who asks for a number of posts minds less whose they are
     return host.best_score * post * _reliability(host.yields, host.unanswered) * _novelty(host.yields)
+
+
+def rest_of_hopeless(settings: Settings) -> float:
+    """Under a delay every host has a turn, whatever its rank. So where pages are scarce, the hopeless pause more."""
+    is_scarce = settings.order == "learned" and settings.max_pages is not None
+    return REST_DELAYS * settings.delay if is_scarce else 0.0
 
 
 def _reliability(yields: Yields, unanswered: int) -> float:

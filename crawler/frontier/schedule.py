@@ -5,12 +5,13 @@ is over. Among the ready, the highest priority goes first.
 """
 
 import heapq
+import math
 import random
 from collections.abc import Callable
 from itertools import count
 
 from blogtrawl.crawler.frontier.host import Host
-from blogtrawl.crawler.frontier.priority import EXPLORE_EVERY
+from blogtrawl.crawler.frontier.priority import EXPLORE_EVERY, HOPELESS, PROMISING
 from blogtrawl.models.urls.sites import operator_of
 
 OPERATOR_REQUESTS_PER_DELAY = 10
@@ -20,8 +21,10 @@ _Entry = tuple[float, int, Host]
 
 
 class Schedule:
-    def __init__(self, priority_of: Callable[[Host], float]) -> None:
+    def __init__(self, priority_of: Callable[[Host], float], rest: float = 0.0) -> None:
         self._priority_of = priority_of
+        self._rest = rest  # added to a hopeless host's pause, while promising ones are being served
+        self._promising_at = -math.inf
         self._tickets = count()
         self._turns = 0
         # An entry of a heap counts only while it is its host's current one.
@@ -34,9 +37,9 @@ class Schedule:
         """Give the host its place, after any change to its work, its pause or its worth."""
         if host.busy or not host.has_work:
             self.withdraw(host)
-        elif host.ready_at > now:
+        elif (ready_at := self._ready_at(host, now)) > now:
             self._ready.pop(host.id, None)
-            _enter(self._timers, self._pausing, (host.ready_at, next(self._tickets), host))
+            _enter(self._timers, self._pausing, (ready_at, next(self._tickets), host))
         else:
             self._pausing.pop(host.id, None)
             _enter(self._ranks, self._ready, (-self._priority_of(host), next(self._tickets), host))
@@ -58,10 +61,16 @@ class Schedule:
         while True:
             entry = heapq.heappop(self._ranks)
             if self._ready.get(entry[2].id) is entry:
+                if -entry[0] >= PROMISING:
+                    self._promising_at = now
                 return self._ready.pop(entry[2].id)[2]
 
     def next_ready_at(self) -> float | None:
         return self._timers[0][0] if self._timers else None
+
+    def _ready_at(self, host: Host, now: float) -> float:
+        rests = now - self._promising_at < self._rest and self._priority_of(host) < HOPELESS
+        return host.ready_at + self._rest if rests else host.ready_at
 
 
 def _enter(heap: list[_Entry], current: dict[int, _Entry], entry: _Entry) -> None:

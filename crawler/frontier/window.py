@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from blogtrawl.crawler.clock import now
 from blogtrawl.crawler.frontier.host import Errand, Host, RobotsFile
-from blogtrawl.crawler.frontier.priority import Standing, host_priority
+from blogtrawl.crawler.frontier.priority import Standing, host_priority, rest_of_hopeless
 from blogtrawl.crawler.frontier.schedule import Schedule
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.formats.robots import Robots
@@ -30,7 +30,7 @@ SLEEP_SECONDS = 10.0  # a host with a longer pause waits on disk
 class Window:
     def __init__(self, db: Database, settings: Settings, capacity: int, last_run_at: float) -> None:
         self.hosts: dict[int, Host] = {}  # the oldest lease first
-        self.schedule = Schedule(self._priority_of)
+        self.schedule = Schedule(self._priority_of, rest_of_hopeless(settings))
         self.has_queued_hosts = True
         self._db = db
         self._settings = settings

@@ -13,7 +13,7 @@ from blogtrawl.storage.records import Link
 __all__ = ["LinkScorer", "LinkSource", "Sighting"]
 
 # A list that says nothing of the topic still shows many titles for one request, and some of them may.
-_LEAST_MATCH_OF_A_LIST = 0.3
+_LEAST_MATCH_OF_A_LIST = 0.1
 
 
 class LinkScorer:

@@ -12,14 +12,14 @@ from blogtrawl.models.text.words import words
 from blogtrawl.storage.records import Link
 
 MAX_TOPIC_WORDS = 100
-_SOURCE_CHARS = 5000
+_SOURCE_CHARS = 10_000
 _LETTER = r"[a-z\u00c0-\u06ff]"  # of a script with spaces
 
 # The chance that a page is on the topic, if the topic's words stand...
 _IN_ANCHOR_OR_URL = 1.0
 _IN_ITEM = 0.5
 _IN_HEADING_OR_SOURCE_URL = 0.4
-_ALL_OVER_THE_SOURCE = 0.3
+_ALL_OVER_THE_SOURCE = 0.4
 _NOWHERE = 0.02
 
 # The chance that a page is in a wanted language, if...
@@ -55,7 +55,7 @@ class Topic:
         least = _NOWHERE + _ALL_OVER_THE_SOURCE * mentions / (mentions + 3)
         if self.is_mentioned_in(unquote(source.url)):
             least = max(least, _IN_HEADING_OR_SOURCE_URL)
-        return [max(least if link.place in ("main", "entry") else _NOWHERE, self._chance(link)) for link in links]
+        return [max(least, self._chance(link)) for link in links]
 
     def _chance(self, link: Link) -> float:
         if self.is_mentioned_in(f"{link.anchor} {unquote(link.url)}"):

@@ -1,4 +1,8 @@
-from blogtrawl.crawler.frontier.priority import Standing, host_priority, link_score
+from collections import Counter
+from types import SimpleNamespace
+
+from blogtrawl.crawler.frontier.priority import Standing, host_priority, link_score, rest_of_hopeless
+from blogtrawl.crawler.frontier.schedule import Schedule
 from blogtrawl.crawler.frontier.yields import Yields
 from blogtrawl.crawler.settings import Settings
 from tests.links import blog_routes
@@ -49,6 +53,23 @@ def test_breadth_first_ranks_by_depth_alone():
     breadth = Settings(order="breadth")
     shallow = Standing(link_score(0.0, 1, breadth), blog(0, 99, 99))
     assert is_best_first(shallow, Standing(link_score(1.0, 2, breadth), blog(9)), settings=breadth)
+
+
+def test_under_a_page_budget_a_hopeless_host_rests_while_a_promising_one_is_served():
+    ranks = {1: 0.5, 2: 0.001}
+    schedule = Schedule(lambda host: ranks[host.id], rest_of_hopeless(Settings(max_pages=100)))
+    hosts = [SimpleNamespace(id=number, busy=False, has_work=True, ready_at=0.0) for number in ranks]
+    turns = Counter()
+    for now in range(60):
+        hosts[0].has_work = now < 30
+        for host in hosts:
+            schedule.offer(host, now)
+        while host := schedule.take(now):
+            turns[host.id, now // 30] += 1
+            host.ready_at = now + 1
+    assert (turns[1, 0], turns[2, 0]) == (30, 3)
+    assert turns[2, 1] > 20
+    assert rest_of_hopeless(LEARNED) == 0
 
 
 def test_posts_come_first_and_everything_comes_in_the_end(web, crawl):
