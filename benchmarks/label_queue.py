@@ -21,12 +21,12 @@ from benchmarks.build_model import example_of, read_all
 from benchmarks.labelled import FOLDS, fold_of, labelled_pages, saved_pages
 from blogtrawl.crawler.dashboard.labelling import queue
 from blogtrawl.crawler.dashboard.labelling.desk import HANDFUL
-from blogtrawl.crawler.workers.pages.trial import USER_WEIGHT
 from blogtrawl.models.detector.examples import load_examples
 from blogtrawl.models.detector.model import PageModel, SiteEvidence
 from blogtrawl.models.detector.training import train
 from blogtrawl.models.detector.vectors import Example
 from blogtrawl.models.heuristic import detect
+from blogtrawl.models.learning.agreement import USER_WEIGHT
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import Judgement, Verdict
 

@@ -32,9 +32,10 @@ def choose_token(host: str) -> str | None:
 
 
 async def serve(folder: Folder, host: str, port: int) -> None:
-    """Until Ctrl-C or SIGTERM."""
+    """Until a signal says otherwise. Then its exports are cleared away."""
     token, stop = choose_token(host), asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
+    hang_up = [] if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else [signal.SIGHUP]  # nohup ignores it
+    for number in (signal.SIGINT, signal.SIGTERM, *hang_up):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     runner = web.AppRunner(make_app(folder, token), access_log=None, shutdown_timeout=2)
     await runner.setup()

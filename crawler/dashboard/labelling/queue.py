@@ -13,18 +13,17 @@ from blogtrawl.storage.ids import name_id
 # A larger crawl is searched in stretches drawn afresh each time. They hold far more doubtful pages than anyone labels.
 SEARCHED_PAGES = 40_000
 STRETCH = 1000
-SHORTLIST = 3000
 RECENT_LABELS = 2000
-DISAGREEMENT = 0.2  # the doubt that the heuristic's dissent adds; a model that cannot decide gives 1
-REPEAT = 0.5  # what is left of a page's doubt for each page of its site that was asked about
+DISAGREEMENT = 0.1  # the doubt that the heuristic's dissent adds; a model that cannot decide gives 1
+REPEAT = 0.85  # what is left of a page's doubt for each page of its site that was asked about
 
 # Without a model, the doubtful pages are those with a sign of a blog but no dated entry.
 _DOUBTFUL = f"""
     SELECT pages.id, site_id,
            iif(score IS NULL, 0.01 + (promising AND heuristic_label != 'blog'),
                1 - abs(2 * score - 1) + {DISAGREEMENT} * (model_label != heuristic_label)) AS doubt
-    FROM json_each(:starts) AS start CROSS JOIN pages ON seq >= start.value AND seq < start.value + {STRETCH}
-    WHERE in_corpus AND user_label IS NULL ORDER BY doubt DESC LIMIT :most
+    FROM json_each(?) AS start CROSS JOIN pages ON seq >= start.value AND seq < start.value + {STRETCH}
+    WHERE in_corpus AND user_label IS NULL ORDER BY doubt DESC
 """
 _OPEN = "SELECT id FROM pages WHERE seq IN (SELECT value FROM json_each(?)) AND in_corpus AND user_label IS NULL"
 
@@ -46,13 +45,15 @@ def doubtful_pages(stored: sqlite3.Connection, asked: Asked, count: int, chance:
     """The ids of the pages most worth a label, best first."""
     starts = range(1, _last_seq(stored) + 1, STRETCH)
     searched = chance.sample(starts, min(len(starts), SEARCHED_PAGES // STRETCH))
-    shortlist = stored.execute(_DOUBTFUL, {"starts": json.dumps(searched), "most": SHORTLIST + len(asked.pages)})
-    by_site, worth = asked.by_site.copy(), {}
-    for page_id, site_id, doubt in shortlist:
+    by_site = asked.by_site.copy()
+    best: list[tuple[float, int]] = []  # of worth and id
+    for page_id, site_id, doubt in stored.execute(_DOUBTFUL, (json.dumps(searched),)):
+        if len(best) == count and doubt <= best[-1][0]:  # no page is worth more than its doubt
+            break
         if page_id not in asked.pages:
-            worth[page_id] = doubt * REPEAT ** by_site[site_id]
+            best = sorted([*best, (doubt * REPEAT ** by_site[site_id], page_id)], reverse=True)[:count]
             by_site[site_id] += 1
-    return sorted(worth, key=worth.__getitem__, reverse=True)[:count]
+    return [page_id for _, page_id in best]
 
 
 def random_pages(stored: sqlite3.Connection, asked: Asked, count: int, chance: random.Random) -> list[int]:

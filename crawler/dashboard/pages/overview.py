@@ -82,7 +82,6 @@ class Overview:
                 "status": status,
                 "headline": summary.headline(replace(status, activity=None)),  # which has a place of its own
                 "is_stuck": is_stuck(self._folder, status),
-                "stored_bytes": status.disk_bytes - self._folder.wal_bytes(),  # as the chart and the forecast count
                 "next_steps": [] if status.pid else summary.next_steps(self._folder, status),
                 "can_start": _can_start(status),
                 "resumed": self._resumed.progress() if self._resumed and not status.pid else None,

@@ -1,7 +1,15 @@
 // Numbers, sizes and times in words.
 
-const SIZES = [["TB", 1e12], ["GB", 1e9], ["MB", 1e6]];
-const TIMES = [["days", 86400], ["h", 3600], ["min", 60]];
+const SIZES = [
+  ["TB", 1e12],
+  ["GB", 1e9],
+  ["MB", 1e6],
+];
+const TIMES = [
+  ["days", 86400],
+  ["h", 3600],
+  ["min", 60],
+];
 
 export const whole = (number) => Math.round(number).toLocaleString("en");
 export const compact = (number) => number.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });

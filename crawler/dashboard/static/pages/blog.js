@@ -13,8 +13,15 @@ const SOURCES = { user: "you", model: "the model", heuristic: "the heuristic" };
 const APPLIED_MILLISECONDS = 1500; // a running crawl takes up new labels once a second
 const COLUMNS = [
   { title: "Published", cell: (entry) => h("span.muted", day(entry.published)), kind: "tight" },
-  { title: "Entry", cell: (entry) => [outLink(entry.url, entry.title || entry.url), h("div.muted.small.clipped", entry.excerpt)] },
-  { title: "", cell: ({ page }) => (page ? reviewLink(page, "Review") : h("span.muted.small", "only listed")), kind: "number" },
+  {
+    title: "Entry",
+    cell: (entry) => [outLink(entry.url, entry.title || entry.url), h("div.muted.small.clipped", entry.excerpt)],
+  },
+  {
+    title: "",
+    cell: ({ page }) => (page ? reviewLink(page, "Review") : h("span.muted.small", "only listed")),
+    kind: "number",
+  },
 ];
 const NON_BLOG_COLUMNS = [
   { title: "Page", cell: (row) => h("div.clipped", outLink(row.url)) },
@@ -34,7 +41,11 @@ export async function showBlog(root, { site }) {
       top,
       h("a.small", { href: route("blogs") }, "← All blogs"),
       heading(blog.title || blog.site, about(blog), actions),
-      blog.is_partial && notice("plain", `This site is large, so what follows covers the ${counted(blog.evidence.pages, "page")} fetched last.`),
+      blog.is_partial &&
+        notice(
+          "plain",
+          `This site is large, so what follows covers the ${counted(blog.evidence.pages, "page")} fetched last.`,
+        ),
       blog.total > 0 && postingHistory(blog.months),
       evidence(blog.evidence, typical),
     );
@@ -64,7 +75,12 @@ export async function showBlog(root, { site }) {
 }
 
 function about(blog) {
-  const parts = [blog.feed && outLink(blog.feed, "feed"), blog.platform, blog.evidence.languages.join(", "), counted(blog.posts, "post")];
+  const parts = [
+    blog.feed && outLink(blog.feed, "feed"),
+    blog.platform,
+    blog.evidence.languages.join(", "),
+    counted(blog.posts, "post"),
+  ];
   return [outLink(blog.home, blog.site), parts.filter(Boolean).map((part) => [" · ", part])];
 }
 
@@ -78,7 +94,9 @@ function nonBlog({ non_blog: closest, pages, blog_pages }) {
 }
 
 function postingHistory(months) {
-  const chart = Object.keys(months).length ? historyChart(months) : empty("No dates", "None of this site's entries shows when it was published.");
+  const chart = Object.keys(months).length
+    ? historyChart(months)
+    : empty("No dates", "None of this site's entries shows when it was published.");
   return card("Posting history", "entries by date of publication", chart);
 }
 
@@ -86,7 +104,9 @@ function evidence(found, typical) {
   if (!found.blog_pages) {
     return card("Evidence", null, empty("Not a blog", `None of its ${counted(found.pages, "page")} is labelled blog.`));
   }
-  const sources = Object.entries(found.sources).map(([source, count]) => `${whole(count)} labelled by ${SOURCES[source]}`);
+  const sources = Object.entries(found.sources).map(
+    ([source, count]) => `${whole(count)} labelled by ${SOURCES[source]}`,
+  );
   const rules = found.rules.map(([rule, count]) => h("div.muted", `${rule} (${whole(count)})`));
   const summary = facts(
     ["Blog pages", `${whole(found.blog_pages)} of ${whole(found.pages)}`, h("div.muted", sources.join(", "))],
@@ -94,5 +114,9 @@ function evidence(found, typical) {
     ["Heuristic", `agrees on ${whole(found.heuristic_agrees)}`, rules],
   );
   const why = reasons(typical) ?? h("p.muted", "No model has judged this page.");
-  return h("div.columns", card("Evidence for its label", null, summary), card("What the model sees", reviewLink(typical.page, "on a typical page"), why));
+  return h(
+    "div.columns",
+    card("Evidence for its label", null, summary),
+    card("What the model sees", reviewLink(typical.page, "on a typical page"), why),
+  );
 }

@@ -24,7 +24,14 @@ const COLUMNS = [
 
 export async function showBlogs(root, parameters, signal) {
   const restart = () => refresh(0);
-  const search = h("input.search", { type: "search", value: parameters.text, maxlength: 300, placeholder: "Search by title or address", "aria-label": "Search blogs", oninput: restart });
+  const search = h("input.search", {
+    type: "search",
+    value: parameters.text,
+    maxlength: 300,
+    placeholder: "Search by title or address",
+    "aria-label": "Search blogs",
+    oninput: restart,
+  });
   const order = select({ "aria-label": "Order", onchange: restart }, ORDERS, parameters.order);
   const among = select({ "aria-label": "Sites shown", onchange: restart }, AMONG, parameters.among);
   const [count, results] = [h("span", { role: "status" }), h("section.card")];

@@ -20,11 +20,22 @@ export function controls({ status, can_start, resumed }, refresh) {
 }
 
 async function addSeeds() {
-  const list = h("textarea", { name: "text", rows: 8, required: true, spellcheck: "false", placeholder: "https://example.org/" });
+  const list = h("textarea", {
+    name: "text",
+    rows: 8,
+    required: true,
+    spellcheck: "false",
+    placeholder: "https://example.org/",
+  });
   const help = "One a line. You can also paste cells from a spreadsheet, or an OPML file.";
-  const answer = await ask("Add seeds", field("Addresses", list, help), [{ text: "Add", run: (seeds) => command("seeds", seeds) }]);
+  const answer = await ask("Add seeds", field("Addresses", list, help), [
+    { text: "Add", run: (seeds) => command("seeds", seeds) },
+  ]);
   if (answer?.problems.length) {
-    const lines = h("ul", answer.problems.map((problem) => h("li", problem)));
+    const lines = h(
+      "ul",
+      answer.problems.map((problem) => h("li", problem)),
+    );
     await ask("Some lines need a look", [h("p", answer.message), lines], []);
   }
 }

@@ -24,7 +24,11 @@ export async function showExport(root, _, signal) {
   function offerFormats() {
     const fitting = Object.entries(formats).filter(([, { units }]) => units.includes(unit.value));
     const chosen = format.value;
-    format.replaceChildren(...fitting.map(([value, { description }]) => h("option", { value, selected: value === chosen }, sentence(description))));
+    format.replaceChildren(
+      ...fitting.map(([value, { description }]) =>
+        h("option", { value, selected: value === chosen }, sentence(description)),
+      ),
+    );
   }
 
   function order() {
@@ -53,13 +57,26 @@ export async function showExport(root, _, signal) {
   }
 
   offerFormats();
-  const flags = options.filter(({ shape }) => shape === "flag").map(({ name, description }) => tick(name, "true", sentence(description)));
+  const flags = options
+    .filter(({ shape }) => shape === "flag")
+    .map(({ name, description }) => tick(name, "true", sentence(description)));
   const filters = options.filter(({ shape }) => shape !== "flag").map(filter);
   form.append(
-    h("div.stack", card("Filters", "leave one empty to let all through", h("div.filters", filters)), card("Options", null, h("div.ticks", flags))),
-    h("div.stack.sticky", card("Output", null, h("div.stack", field("Records", unit), field("Format", format), command, start)), outcome),
+    h(
+      "div.stack",
+      card("Filters", "leave one empty to let all through", h("div.filters", filters)),
+      card("Options", null, h("div.ticks", flags)),
+    ),
+    h(
+      "div.stack.sticky",
+      card("Output", null, h("div.stack", field("Records", unit), field("Format", format), command, start)),
+      outcome,
+    ),
   );
-  root.append(heading("Export", "A consistent snapshot, even while the crawl runs. Pages whose authors opted out are left out."), form);
+  root.append(
+    heading("Export", "A consistent snapshot, even while the crawl runs. Pages whose authors opted out are left out."),
+    form,
+  );
   keepFresh(() => get("export").then(draw), 0.7, signal);
   await check();
 }
@@ -67,9 +84,18 @@ export async function showExport(root, _, signal) {
 function filter({ name, description, shape, choices }) {
   const title = TITLES[name] ?? sentence(name.replaceAll("_", " "));
   const help = sentence(description);
-  if (!choices.length) return field(title, h("input", { name, inputmode: shape === "number" && "decimal", spellcheck: "false" }), help);
+  if (!choices.length)
+    return field(title, h("input", { name, inputmode: shape === "number" && "decimal", spellcheck: "false" }), help);
   if (shape === "list") {
-    return h("fieldset.field", h("legend", title), h("div.actions", choices.map((choice) => tick(name, choice, choice))), h("small.muted", help));
+    return h(
+      "fieldset.field",
+      h("legend", title),
+      h(
+        "div.actions",
+        choices.map((choice) => tick(name, choice, choice)),
+      ),
+      h("small.muted", help),
+    );
   }
   const named = choices.filter((choice) => choice !== "all").map((choice) => [choice, choice]);
   return field(title, select({ name }, { "": "any", ...Object.fromEntries(named) }), help);

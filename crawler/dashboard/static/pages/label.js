@@ -9,8 +9,14 @@ import { badge, card, empty, heading, labelBadge } from "../parts/widgets.js";
 import { sessionFor } from "./label-session.js";
 
 const MODES = {
-  queue: { name: "Most doubtful", about: "The pages that the model is least sure of, or disagrees with the heuristic on, spread over sites." },
-  sample: { name: "Random sample", about: "Pages drawn at random, to measure how often this crawl's labels are right." },
+  queue: {
+    name: "Most doubtful",
+    about: "The pages that the model is least sure of, or disagrees with the heuristic on, spread over sites.",
+  },
+  sample: {
+    name: "Random sample",
+    about: "Pages drawn at random, to measure how often this crawl's labels are right.",
+  },
 };
 
 export async function showLabel(root, parameters, signal) {
@@ -34,7 +40,12 @@ export async function showLabel(root, parameters, signal) {
 
   function draw() {
     const button = (action) =>
-      h(action.selector, { disabled: !action.isOffered(), "aria-keyshortcuts": action.key, onclick: () => perform(action) }, action.text, h("kbd", { "aria-hidden": true }, action.key));
+      h(
+        action.selector,
+        { disabled: !action.isOffered(), "aria-keyshortcuts": action.key, onclick: () => perform(action) },
+        action.text,
+        h("kbd", { "aria-hidden": true }, action.key),
+      );
     fill(bar, actions.map(button));
     fill(stage, session.page ? preview(session.page) : finished(session));
     fill(side, session.mode === "sample" ? measured(session) : judged(session.page), guide(session.tally));
@@ -51,9 +62,15 @@ export async function showLabel(root, parameters, signal) {
 
   await session.load();
   document.addEventListener("keydown", onKey, { signal });
-  const tabs = Object.entries(MODES).map(([mode, { name }]) => h("a", { href: route("label", { mode }), "aria-current": mode === session.mode }, name));
-  const about = MODES[session.mode]?.about ?? "One page. Your label beats the model's, and the next model learns from it.";
-  root.append(heading("Label", about, h("div.tabs", tabs)), h("div.desk", h("div.stack", h("div.actions", bar, last), stage), side));
+  const tabs = Object.entries(MODES).map(([mode, { name }]) =>
+    h("a", { href: route("label", { mode }), "aria-current": mode === session.mode }, name),
+  );
+  const about =
+    MODES[session.mode]?.about ?? "One page. Your label beats the model's, and the next model learns from it.";
+  root.append(
+    heading("Label", about, h("div.tabs", tabs)),
+    h("div.desk", h("div.stack", h("div.actions", bar, last), stage), side),
+  );
   draw();
 }
 
@@ -65,11 +82,35 @@ function actionsOf(session) {
   };
   return [
     { key: "B", text: "Blog", selector: "button.primary", isOffered: hasPage, run: () => session.label("blog") },
-    { key: "N", text: "Non-blog", selector: "button.contrast", isOffered: hasPage, run: () => session.label("non-blog") },
-    session.mode !== "page" && { key: "S", text: "Skip", selector: "button", isOffered: hasPage, run: () => session.skip() },
-    { key: "U", text: "Undo", selector: "button", isOffered: () => session.history.length > 0, run: () => session.undo() },
+    {
+      key: "N",
+      text: "Non-blog",
+      selector: "button.contrast",
+      isOffered: hasPage,
+      run: () => session.label("non-blog"),
+    },
+    session.mode !== "page" && {
+      key: "S",
+      text: "Skip",
+      selector: "button",
+      isOffered: hasPage,
+      run: () => session.skip(),
+    },
+    {
+      key: "U",
+      text: "Undo",
+      selector: "button",
+      isOffered: () => session.history.length > 0,
+      run: () => session.undo(),
+    },
     // A random page that went with its site would be missing from the sample.
-    session.mode !== "sample" && { key: "W", text: "Whole site", selector: "button", isOffered: hasPage, run: wholeSite },
+    session.mode !== "sample" && {
+      key: "W",
+      text: "Whole site",
+      selector: "button",
+      isOffered: hasPage,
+      run: wholeSite,
+    },
   ].filter(Boolean);
 }
 
@@ -86,9 +127,14 @@ function judged(page) {
 }
 
 function measured({ tally, skipped }) {
-  const advice = "Label some 100 pages for a useful figure. The crawl's own label is hidden here, so that it cannot sway you.";
+  const advice =
+    "Label some 100 pages for a useful figure. The crawl's own label is hidden here, so that it cannot sway you.";
   const caveat = skipped.length > 0 && h("p.muted.small", `${counted(skipped.length, "skipped page")} left out.`);
-  return card("This crawl's accuracy", null, h("div.stack", tally.accuracy.length ? accuracy(tally.accuracy) : h("p.muted", advice), caveat));
+  return card(
+    "This crawl's accuracy",
+    null,
+    h("div.stack", tally.accuracy.length ? accuracy(tally.accuracy) : h("p.muted", advice), caveat),
+  );
 }
 
 /** What Undo would take back. */
@@ -101,7 +147,11 @@ function guide(tally) {
   return card(
     "What counts",
     tally && `${counted(tally.labels, "label")} saved`,
-    h("p.muted.small", h("b", "Blog: "), "one dated entry in a person's or a group's own voice, or a page that lists such entries. "),
+    h(
+      "p.muted.small",
+      h("b", "Blog: "),
+      "one dated entry in a person's or a group's own voice, or a page that lists such entries. ",
+    ),
     h("p.muted.small", h("b", "Non-blog: "), "news, forums, shops, manuals, and a blog's own about or contact page."),
   );
 }

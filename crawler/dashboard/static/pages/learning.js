@@ -28,7 +28,8 @@ export function showLearning(root, _, signal) {
 
   async function refresh() {
     const learning = await get("learning");
-    const about = "Each new model is tested on labelled sites that it has not seen, and promoted only if it does no worse.";
+    const about =
+      "Each new model is tested on labelled sites that it has not seen, and promoted only if it does no worse.";
     fill(top, heading("Learning", about, buttons(learning, act)), activity(learning), h("div.stats", totals(learning)));
     chart.update(learning.trials);
     fill(sampled, ownAccuracy(learning.accuracy));
@@ -43,52 +44,92 @@ function buttons({ state, rolls_back_to, detector, training }, act) {
   const isTraining = training?.state === "running";
   return [
     state.pinned && h("button", { onclick: act("unpin") }, "Unpin"),
-    rolls_back_to !== null && h("button", { onclick: act("roll-back") }, `Roll back to ${rolls_back_to ? `model ${rolls_back_to}` : "the shipped model"}`),
-    h("button.primary", { disabled: isTraining || detector !== "model", onclick: act("train") }, isTraining ? "Training…" : "Train now"),
+    rolls_back_to !== null &&
+      h(
+        "button",
+        { onclick: act("roll-back") },
+        `Roll back to ${rolls_back_to ? `model ${rolls_back_to}` : "the shipped model"}`,
+      ),
+    h(
+      "button.primary",
+      { disabled: isTraining || detector !== "model", onclick: act("train") },
+      isTraining ? "Training…" : "Train now",
+    ),
   ];
 }
 
 function activity({ detector, training, has_worker, has_work, state }) {
   const said = prose(training?.line ?? "");
   if (detector !== "model") {
-    return notice("warn", prose("This crawl is labelled by the heuristic, which learns nothing. Resume it with `--detector model`."));
+    return notice(
+      "warn",
+      prose("This crawl is labelled by the heuristic, which learns nothing. Resume it with `--detector model`."),
+    );
   }
   if (training?.state === "running") return notice("good", h("strong", "Training. "), said);
   if (training?.state === "failed") return notice("bad", h("strong", "Training failed. "), said);
   if (has_worker && has_work) return notice("good", "The crawl's worker is learning in the background.");
-  if (state.relabel_laps) return notice("warn", "Some pages still have an earlier model's label. “Train now” labels them again.");
+  if (state.relabel_laps)
+    return notice("warn", "Some pages still have an earlier model's label. “Train now” labels them again.");
   if (has_work) return notice("plain", "New pages or labels are waiting to be learned from.");
-  return training?.state === "done" && notice("plain", "Training has finished. New pages or labels will give it more to learn from.");
+  return (
+    training?.state === "done" &&
+    notice("plain", "Training has finished. New pages or labels will give it more to learn from.")
+  );
 }
 
 function totals({ state, latest, trials, labels, has_new_labels, has_given_model }) {
   const promoted = trials.filter((round) => round.decision === "promoted").length;
   return [
-    stat("In use", has_given_model ? "Given model" : modelName(state.in_use), state.pinned ? "pinned: none is promoted" : `learning by ${state.method}`),
+    stat(
+      "In use",
+      has_given_model ? "Given model" : modelName(state.in_use),
+      state.pinned ? "pinned: none is promoted" : `learning by ${state.method}`,
+    ),
     stat("Rounds", whole(latest?.number ?? 0), latest ? `the last at ${moment(latest.at)}` : "none yet"),
-    stat("Models tried", whole(trials.length), `${whole(promoted)} promoted, ${whole(trials.length - promoted)} refused`),
+    stat(
+      "Models tried",
+      whole(trials.length),
+      `${whole(promoted)} promoted, ${whole(trials.length - promoted)} refused`,
+    ),
     stat("Your labels", whole(labels), has_new_labels ? "some not learned from yet" : "none is waiting"),
   ];
 }
 
 function ownAccuracy(tallies) {
   const sample = h("a", { href: route("label", { mode: "sample" }) }, "Label a random sample");
-  const content = tallies.length ? h("div.stack", accuracy(tallies), sample) : empty("Not measured", "Your labels on random pages give it.", sample);
+  const content = tallies.length
+    ? h("div.stack", accuracy(tallies), sample)
+    : empty("Not measured", "Your labels on random pages give it.", sample);
   return card("This crawl's accuracy", null, content);
 }
 
 function trialTable({ trials, state }, act) {
   if (!trials.length) {
-    return card("Models", null, empty("No model has been tried yet", "Label some pages, then choose “Train now”. A running crawl trains by itself."));
+    return card(
+      "Models",
+      null,
+      empty(
+        "No model has been tried yet",
+        "Label some pages, then choose “Train now”. A running crawl trains by itself.",
+      ),
+    );
   }
   const choice = ({ number, decision }) => {
     if (number === state.in_use) return h("strong", "in use");
-    return decision === "promoted" && h("button.quiet", { "aria-label": `Pin model ${number}`, onclick: act("pin", { model: number }) }, "Pin");
+    return (
+      decision === "promoted" &&
+      h("button.quiet", { "aria-label": `Pin model ${number}`, onclick: act("pin", { model: number }) }, "Pin")
+    );
   };
   const columns = [
     { title: "Round", cell: (round) => round.number, kind: "tight" },
     { title: "Time", cell: (round) => moment(round.at), kind: "tight" },
-    { title: "Decision", cell: (round) => badge(round.decision, round.decision === "promoted" ? "good" : "warn"), kind: "tight" },
+    {
+      title: "Decision",
+      cell: (round) => badge(round.decision, round.decision === "promoted" ? "good" : "warn"),
+      kind: "tight",
+    },
     { title: "Why", cell: (round) => sentence(round.reason) },
     { title: "Machine labels", cell: (round) => `+${whole(round.added)} −${whole(round.revoked)}`, kind: "number" },
     { title: "", cell: choice, kind: "number" },
@@ -107,7 +148,12 @@ function changeTable(changes) {
 
 function predictor() {
   const text = h("input", { name: "text", maxlength: 2000, placeholder: "Baking rye bread" });
-  const url = h("input", { name: "url", maxlength: 2000, spellcheck: "false", placeholder: "https://example.org/2024/05/rye" });
+  const url = h("input", {
+    name: "url",
+    maxlength: 2000,
+    spellcheck: "false",
+    placeholder: "https://example.org/2024/05/rye",
+  });
   const result = h("div.stack.prediction", { role: "status" });
 
   async function predict(event) {
@@ -120,14 +166,25 @@ function predictor() {
     }
   }
 
-  const form = h("form.inline", { onsubmit: predict }, field("Link text", text), field("Address (optional)", url), h("button", "Predict"));
+  const form = h(
+    "form.inline",
+    { onsubmit: predict },
+    field("Link text", text),
+    field("Address (optional)", url),
+    h("button", "Predict"),
+  );
   return card("Predict a link's content", "what the crawl expects before it fetches", h("div.stack", form, result));
 }
 
 function prediction({ words, post_chance, is_from_crawl }) {
   return [
     h("p", meter(post_chance), ` ${percent(post_chance)} chance of a blog post`),
-    h("ul.words", { "aria-label": "Expected words" }, words.map((word) => h("li", word))),
-    !is_from_crawl && h("p.muted.small", "This crawl has too few links yet, so the words come from the shipped English sample."),
+    h(
+      "ul.words",
+      { "aria-label": "Expected words" },
+      words.map((word) => h("li", word)),
+    ),
+    !is_from_crawl &&
+      h("p.muted.small", "This crawl has too few links yet, so the words come from the shipped English sample."),
   ];
 }

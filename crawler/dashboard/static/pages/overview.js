@@ -39,7 +39,18 @@ export function showOverview(root, _, signal) {
       h("div.stack", errors(overview), otherFates(overview.fates)),
       h("div.stack", busiest(overview.busiest, refresh), stalled(overview.stalled), blocked(overview.blocked, refresh)),
     );
-    if (!root.firstChild) root.append(top, notices, stats, trend, h("div.charts", charts.map((chart) => chart.element)), lists);
+    if (!root.firstChild)
+      root.append(
+        top,
+        notices,
+        stats,
+        trend,
+        h(
+          "div.charts",
+          charts.map((chart) => chart.element),
+        ),
+        lists,
+      );
   }
 
   keepFresh(refresh, 1.5, signal);
@@ -50,21 +61,31 @@ function explanations({ status, is_stuck, next_steps, resumed }) {
     is_stuck && notice("bad", h("strong", "The crawl has saved nothing for minutes. "), "Check its log and the disk."),
     status.activity && notice("warn", h("strong", "The crawl is idle. "), prose(`${sentence(status.activity)}.`)),
     resumed?.state === "failed" && notice("bad", h("strong", "The crawl failed. "), prose(resumed.line)),
-    next_steps.length > 0 && notice("plain", next_steps.map((line) => h("div", prose(line)))),
+    next_steps.length > 0 &&
+      notice(
+        "plain",
+        next_steps.map((line) => h("div", prose(line))),
+      ),
   ];
 }
 
-function totals({ status, stored_bytes }) {
+function totals({ status, points }) {
   const blogShare = status.pages ? `${percent(status.blog_pages / status.pages)} labelled blog` : "none stored yet";
   const left = status.seconds_left === null ? "" : `, ${duration(status.seconds_left)} left`;
-  const grows = status.projected_disk_bytes > stored_bytes;
+  // While the crawl runs, its folder also holds a log that comes and goes. The chart leaves that out.
+  const bytes = status.pid && points.length ? points.at(-1).disk_bytes : status.disk_bytes;
+  const grows = status.projected_disk_bytes > bytes;
   return [
     stat("Pages", whole(status.pages), blogShare),
     stat("Posts", whole(status.posts), `${whole(status.usable_posts)} usable`),
     stat("Blogs", whole(status.blogs), `among ${counted(status.sites, "site")}`),
     stat("Requests", whole(status.requests), `in ${duration(status.seconds)}${left}`),
     stat("Waiting", whole(status.waiting), "URLs in the frontier"),
-    stat("Disk", size(stored_bytes), grows ? `heading for ${size(status.projected_disk_bytes)}` : "pages, frontier and models"),
+    stat(
+      "Disk",
+      size(bytes),
+      grows ? `heading for ${size(status.projected_disk_bytes)}` : "pages, frontier and models",
+    ),
   ];
 }
 
@@ -81,7 +102,11 @@ function errors({ fates, status }) {
   const failed = fates.filter((row) => row.is_error);
   if (!failed.length) return card("Errors by reason", null, empty("No errors", "URLs that fail are counted here."));
   const total = failed.reduce((sum, row) => sum + row.count, 0);
-  return card("Errors by reason", `${whole(total)} in ${counted(status.requests, "request")}`, fateTable(failed, "warn"));
+  return card(
+    "Errors by reason",
+    `${whole(total)} in ${counted(status.requests, "request")}`,
+    fateTable(failed, "warn"),
+  );
 }
 
 function otherFates(fates) {
@@ -90,8 +115,10 @@ function otherFates(fates) {
 }
 
 function busiest(sites, refresh) {
-  if (!sites.length) return card("Busiest sites", null, empty("No pages yet", "The sites that gave the latest pages appear here."));
-  const block = ({ site }) => h("button.quiet", { "aria-label": `Block ${site}`, onclick: () => blockSite(site).then(refresh) }, "Block");
+  if (!sites.length)
+    return card("Busiest sites", null, empty("No pages yet", "The sites that gave the latest pages appear here."));
+  const block = ({ site }) =>
+    h("button.quiet", { "aria-label": `Block ${site}`, onclick: () => blockSite(site).then(refresh) }, "Block");
   const columns = [
     { title: "Site", cell: (row) => siteLink(row.site) },
     { title: "Recent", cell: (row) => whole(row.recent), kind: "number" },
@@ -103,8 +130,14 @@ function busiest(sites, refresh) {
 }
 
 function stalled(hosts) {
-  if (!hosts.length) return card("Stalled sites", null, empty("None is stalled", "A host that fails, or asks the crawl to wait, appears here."));
-  const nextTry = ({ ready_at, set_aside }) => (set_aside ? "set aside" : ready_at > Date.now() / 1000 ? moment(ready_at, true) : "due");
+  if (!hosts.length)
+    return card(
+      "Stalled sites",
+      null,
+      empty("None is stalled", "A host that fails, or asks the crawl to wait, appears here."),
+    );
+  const nextTry = ({ ready_at, set_aside }) =>
+    set_aside ? "set aside" : ready_at > Date.now() / 1000 ? moment(ready_at, true) : "due";
   const columns = [
     { title: "Host", cell: (row) => [row.host, h("div.muted.small", row.problem)] },
     { title: "Next try", cell: nextTry, kind: "number" },
@@ -113,7 +146,12 @@ function stalled(hosts) {
 }
 
 function blocked(sites, refresh) {
-  const unblock = ({ site }) => h("button.quiet", { "aria-label": `Unblock ${site}`, onclick: () => command("unblock", { site }).then(refresh) }, "Unblock");
+  const unblock = ({ site }) =>
+    h(
+      "button.quiet",
+      { "aria-label": `Unblock ${site}`, onclick: () => command("unblock", { site }).then(refresh) },
+      "Unblock",
+    );
   const columns = [
     { title: "Site", cell: (row) => row.site },
     { title: "", cell: unblock, kind: "tight" },

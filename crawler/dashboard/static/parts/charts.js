@@ -20,7 +20,8 @@ export function lineChart({ title, x, spellX, series, spellY, fromZero = true, w
   let points = [];
   let picked = null;
 
-  const across = (point) => (points.length > 1 ? (100 * (x(point) - x(points[0]))) / (x(points.at(-1)) - x(points[0])) : 50);
+  const across = (point) =>
+    points.length > 1 ? (100 * (x(point) - x(points[0]))) / (x(points.at(-1)) - x(points[0])) : 50;
 
   function pick(index) {
     picked = index === null || !points.length ? null : Math.max(0, Math.min(points.length - 1, index));
@@ -46,7 +47,10 @@ export function lineChart({ title, x, spellX, series, spellY, fromZero = true, w
     });
     fill(drawing, values.length ? svg("svg", BOX, lines.reverse()) : h("p.muted", waiting));
     fill(yAxis, values.length > 0 && [high, (low + high) / 2, low].map((value) => h("span", spellY(value))));
-    fill(xAxis, points.length > 0 && [...new Set([points[0], points.at(-1)])].map((point) => h("span", spellX(x(point)))));
+    fill(
+      xAxis,
+      points.length > 0 && [...new Set([points[0], points.at(-1)])].map((point) => h("span", spellX(x(point)))),
+    );
     pick(picked);
   }
 
@@ -77,13 +81,23 @@ export function historyChart(months) {
   const names = [...bars.keys()];
   const high = 2 * Math.ceil(roundUp(Math.max(...bars.values())) / 2);
   const drawn = [...bars].map(([name, count]) =>
-    h("div", { title: `${name}: ${counted(count, "entry", "entries")}` }, h("div", { style: { height: `${(100 * count) / high}%` } })),
+    h(
+      "div",
+      { title: `${name}: ${counted(count, "entry", "entries")}` },
+      h("div", { style: { height: `${(100 * count) / high}%` } }),
+    ),
   );
   return h(
     "div.chart",
-    h("div.y-axis", [high, high / 2, 0].map((value) => h("span", whole(value)))),
+    h(
+      "div.y-axis",
+      [high, high / 2, 0].map((value) => h("span", whole(value))),
+    ),
     h("div.plot.bars", { role: "img", "aria-label": `Entries from ${names[0]} to ${names.at(-1)}` }, drawn),
-    h("div.x-axis", [0, names.length >> 1, -1].map((index) => h("span", names.at(index)))),
+    h(
+      "div.x-axis",
+      [0, names.length >> 1, -1].map((index) => h("span", names.at(index))),
+    ),
   );
 }
 
@@ -95,7 +109,10 @@ function line(corners, number, isFilled) {
     { class: `series-${number}` },
     isFilled && svg("path", { class: "area", d: `${path}V100H${corners[0][0]}Z` }),
     svg("path", { class: "line", d: path }),
-    svg("path", { class: "dots", d: (isFilled ? corners.slice(-1) : corners).map((corner) => `M${corner}h0`).join("") }),
+    svg("path", {
+      class: "dots",
+      d: (isFilled ? corners.slice(-1) : corners).map((corner) => `M${corner}h0`).join(""),
+    }),
   );
 }
 
@@ -107,5 +124,8 @@ function roundUp(value) {
 
 /** Whole percentages on either side of some shares. */
 function around(shares) {
-  return [Math.floor(100 * Math.min(...shares) - 0.2) / 100, Math.min(1, Math.ceil(100 * Math.max(...shares) + 0.2) / 100)];
+  return [
+    Math.floor(100 * Math.min(...shares) - 0.2) / 100,
+    Math.min(1, Math.ceil(100 * Math.max(...shares) + 0.2) / 100),
+  ];
 }

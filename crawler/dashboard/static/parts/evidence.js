@@ -8,12 +8,19 @@ const JUDGES_SHOWN = 4;
 
 /** Rows of a name and a value. */
 export function facts(...rows) {
-  return h("dl.facts", rows.filter(Boolean).map(([name, ...value]) => [h("dt", name), h("dd", value)]));
+  return h(
+    "dl.facts",
+    rows.filter(Boolean).map(([name, ...value]) => [h("dt", name), h("dd", value)]),
+  );
 }
 
 export function verdicts(page) {
   return facts(
-    ["Label", labelBadge(page.label, page.kind), ` from ${page.label_source === "user" ? "you" : `the ${page.label_source}`}`],
+    [
+      "Label",
+      labelBadge(page.label, page.kind),
+      ` from ${page.label_source === "user" ? "you" : `the ${page.label_source}`}`,
+    ],
     page.model && ["Model", meter(page.score), ` ${percent(page.score)} blog`],
     ["Heuristic", page.heuristic_label, h("div.muted", page.heuristic_rule)],
   );
@@ -35,10 +42,16 @@ export function reasons(page) {
 export function accuracy([all, ...judges]) {
   const interval = ({ low, high }) => `${percent(low, 1)} to ${percent(high, 1)}`;
   const range = h("span", { style: { left: percent(all.low, 1), width: percent(all.high - all.low, 1) } });
-  const byJudge = judges.slice(0, JUDGES_SHOWN).map((each) => [each.judge, `${whole(each.right)} of ${whole(each.pages)} right`]);
+  const byJudge = judges
+    .slice(0, JUDGES_SHOWN)
+    .map((each) => [each.judge, `${whole(each.right)} of ${whole(each.pages)} right`]);
   return h(
     "div.stack.accuracy",
-    h("div", h("strong.figure", percent(all.right / all.pages, 1)), h("span.muted", ` right, of ${counted(all.pages, "random page")}`)),
+    h(
+      "div",
+      h("strong.figure", percent(all.right / all.pages, 1)),
+      h("span.muted", ` right, of ${counted(all.pages, "random page")}`),
+    ),
     h("span.meter.good.range", range),
     h("p.muted", `95% confidence interval: ${interval(all)}`),
     judges.length > 1 && facts(...byJudge),

@@ -15,7 +15,11 @@ export function preview(page) {
       "div.masthead",
       h("div.address", outLink(page.url)),
       h("h2", { dir: "auto" }, page.title ?? "Untitled page"),
-      h("p.muted", siteLink(page.site), byline.filter(Boolean).map((part) => ` · ${part}`)),
+      h(
+        "p.muted",
+        siteLink(page.site),
+        byline.filter(Boolean).map((part) => ` · ${part}`),
+      ),
     ),
     h(
       "div.reading",
@@ -27,13 +31,23 @@ export function preview(page) {
 }
 
 function listing(entries) {
-  const rows = entries.map((entry) => h("li", h("time.muted", day(entry.published)), h("span", { dir: "auto" }, entry.title ?? entry.excerpt)));
-  return h("details.listing", { open: true }, h("summary", h("b", "Lists"), counted(entries.length, "entry", "entries")), h("ul", rows));
+  const rows = entries.map((entry) =>
+    h("li", h("time.muted", day(entry.published)), h("span", { dir: "auto" }, entry.title ?? entry.excerpt)),
+  );
+  return h(
+    "details.listing",
+    { open: true },
+    h("summary", h("b", "Lists"), counted(entries.length, "entry", "entries")),
+    h("ul", rows),
+  );
 }
 
 function stretch({ place, lines }) {
   const blocks = lines.map((line) => h(line.is_heading ? "h3" : "p", { dir: "auto" }, line.text));
   if (!(place in SURROUNDINGS)) return h(place === "text" ? "div.text" : "div.around", blocks);
-  const digest = lines.slice(0, 30).map((line) => line.text.slice(0, 80)).join(" · ");
+  const digest = lines
+    .slice(0, 30)
+    .map((line) => line.text.slice(0, 80))
+    .join(" · ");
   return h("details", h("summary", h("b", SURROUNDINGS[place]), h("span", digest)), h("div.around", blocks));
 }

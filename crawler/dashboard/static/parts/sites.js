@@ -17,10 +17,16 @@ export async function blockSite(typed) {
 /** Resolves to the server's answer with the `label` given, or to nothing. */
 export async function labelSite(site) {
   const { pages } = await get("site", { site });
-  const choice = (text, label) => ({ text, run: async () => ({ ...(await post("label-site", { site, label })), label }) });
+  const choice = (text, label) => ({
+    text,
+    run: async () => ({ ...(await post("label-site", { site, label })), label }),
+  });
   const advice = [
     h("p", `This labels its ${counted(pages, "stored page")} at once, but for any that you labelled one by one.`),
-    h("p.muted", "A blog's about and contact pages are non-blog, so “All blog” suits only a site of nothing but entries."),
+    h(
+      "p.muted",
+      "A blog's about and contact pages are non-blog, so “All blog” suits only a site of nothing but entries.",
+    ),
   ];
   return ask(`Label all of ${site}`, advice, [choice("All blog", "blog"), choice("All non-blog", "non-blog")]);
 }

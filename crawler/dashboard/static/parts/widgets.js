@@ -45,14 +45,21 @@ export function field(name, control, help) {
 
 /** `choices` maps each value to its words. */
 export function select(attributes, choices, chosen) {
-  const options = Object.entries(choices).map(([value, text]) => h("option", { value, selected: value === chosen }, text));
+  const options = Object.entries(choices).map(([value, text]) =>
+    h("option", { value, selected: value === chosen }, text),
+  );
   return h("select", attributes, options);
 }
 
 /** Each column is `{title, cell, kind}`: `cell` draws a row's value, and `kind` is a class such as "number". */
 export function table(columns, rows) {
   const head = columns.map(({ title, kind }) => h("th", { scope: "col", class: kind }, title));
-  const body = rows.map((row) => h("tr", columns.map(({ cell, kind }) => h("td", { class: kind }, cell(row)))));
+  const body = rows.map((row) =>
+    h(
+      "tr",
+      columns.map(({ cell, kind }) => h("td", { class: kind }, cell(row))),
+    ),
+  );
   return h("div.scrolls", h("table", h("thead", h("tr", head)), h("tbody", body)));
 }
 
