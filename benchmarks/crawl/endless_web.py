@@ -20,7 +20,7 @@ _chance = random.Random(0)
 _SYLLABLES = [first + second for first in "bdfghklmnprstvw" for second in ("a", "e", "i", "o", "u", "an", "er")]
 _WORDS = ["".join(_chance.choices(_SYLLABLES, k=_chance.randint(1, 3))) for _ in range(5000)]
 _WORDS += ["I", "my", "we", "the", "and", "was", "to", "of", "a", "it"] * 300
-_SENTENCES = [" ".join(_chance.choices(_WORDS, k=14)).capitalize() + "." for _ in range(20_000)]
+SENTENCES = [" ".join(_chance.choices(_WORDS, k=14)).capitalize() + "." for _ in range(20_000)]
 
 
 def host_name(number):
@@ -42,8 +42,8 @@ def page(host, path, hosts):
         return f'<html><body><h1>Events</h1><p>No events in {year}.</p><a href="/?year={year + 1}">Next</a>'
     chance = random.Random(f"{host}{path}")
     number = int(path.rpartition("-")[2].strip("/") or 0)
-    title = chance.choice(_SENTENCES)[:40]
-    text = "".join(f"<p>{' '.join(chance.choices(_SENTENCES, k=5))}</p>" for _ in range(7))
+    title = chance.choice(SENTENCES)[:40]
+    text = "".join(f"<p>{' '.join(chance.choices(SENTENCES, k=5))}</p>" for _ in range(7))
     links = [page_path(n) for n in (2 * number + 1, 2 * number + 2, number // 2, 1, 2, 3)]
     links.append(f"http://{host_name(chance.randrange(hosts))}/")
     menu = "".join(f'<li><a href="{link}">{chance.choice(_WORDS)}</a></li>' for link in links)
