@@ -1,8 +1,9 @@
 FROM python:3.13-slim AS build
 WORKDIR /source
 COPY . .
+ARG EXTRAS=
 RUN python -m venv /opt/blogtrawl \
-    && /opt/blogtrawl/bin/pip install --no-cache-dir --constraint requirements.lock .
+    && /opt/blogtrawl/bin/pip install --no-cache-dir --constraint requirements.lock ".${EXTRAS:+[$EXTRAS]}"
 
 FROM python:3.13-slim
 # A new volume takes its owner from the folder that it is mounted on.

@@ -14,6 +14,18 @@ x-health: &health
   timeout: 20s
   start_period: 30s
 
+# Whoever reaches Ray's ports can run code on every node, so none is published and they have a network of their own.
+x-ray: &ray
+  <<: *service
+  profiles: [cluster]
+  build: { context: ., args: { EXTRAS: ray } }
+  entrypoint: [ray, start, --block, --disable-usage-stats, --object-store-memory=200000000]
+  command: [--address=ray-head:6379]
+  restart: unless-stopped
+  shm_size: 512m
+  networks: [ray]
+  environment: [RAY_AUTH_TOKEN, RAY_USAGE_STATS_ENABLED=0, BLOGTRAWL_SHARDS=/data/shards]
+
 services:
   crawler:
     <<: *service
@@ -55,5 +67,21 @@ services:
       <<: *health
       test: ["CMD", "python", "-c", "import urllib.request as web; web.urlopen('http://127.0.0.1:8642/health')"]
 
+  # The profile `cluster`: a Ray head, and workers with a disk each. docs/cluster.md tells how to crawl on them.
+  ray-head:
+    <<: *ray
+    command: [--head, --num-cpus=0, --include-dashboard=false]
+    depends_on: [ray-worker-1, ray-worker-2, ray-worker-3]
+    volumes: ["data:/data"]
+  ray-worker-1: { <<: *ray, volumes: ["shards-1:/data"] }
+  ray-worker-2: { <<: *ray, volumes: ["shards-2:/data"] }
+  ray-worker-3: { <<: *ray, volumes: ["shards-3:/data"] }
+
+networks:
+  ray:
+
 volumes:
   data:
+  shards-1:
+  shards-2:
+  shards-3:

@@ -8,7 +8,7 @@ from blogtrawl.crawler.blocking import run_blocking
 from blogtrawl.crawler.engine import orders
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.settings import load_settings
-from blogtrawl.storage.commands import Command, enqueue, record_labels
+from blogtrawl.storage.commands import Command, RemoveSite, enqueue, record_labels
 from blogtrawl.storage.folder import Folder, FolderBusy
 from blogtrawl.storage.reading import read_meta
 from blogtrawl.storage.records import UserLabel
@@ -21,7 +21,12 @@ def submit(folder: Folder, command: Command, patience: float = PATIENCE_SECONDS)
     """Queue the command, for good. Returns whether it was applied within `patience` seconds."""
     with folder.control() as control:
         seq = enqueue(control, command)
-    return see_applied(folder, seq, patience)
+    is_applied = see_applied(folder, seq, patience)
+    if isinstance(command, RemoveSite) and folder.is_spread():  # a deletion must not wait for the next run
+        from blogtrawl.crawler.cluster.views import pass_on_commands
+
+        return pass_on_commands(folder) and is_applied
+    return is_applied
 
 
 def submit_labels(folder: Folder, labels: Sequence[UserLabel], origin: str, patience: float = PATIENCE_SECONDS) -> bool:

@@ -1,13 +1,13 @@
 """A user's table of labels, matched to the crawl's pages."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from blogtrawl.crawler.cluster.views import ask_owners
 from blogtrawl.crawler.control import submit_labels
-from blogtrawl.crawler.reports.why import page_url
+from blogtrawl.crawler.reports.why import page_urls
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserLabel
 
@@ -22,13 +22,13 @@ class Labelled(NamedTuple):
 def label_pages(folder: Folder, labels: Sequence[UserLabel]) -> Labelled:
     by_page: dict[str, UserLabel] = {}
     unmatched, disputed = [], set()
-    with closing(folder.read()) as stored:
-        for given in labels:
-            url = page_url(stored, given.url)
-            if url is None:
-                unmatched.append(given)
-            elif by_page.setdefault(url, replace(given, url=url)).label != given.label:
-                disputed.add(url)
+    held_as = ask_owners(folder, page_urls, [given.url for given in labels])
+    for given in labels:
+        url = held_as[given.url]
+        if url is None:
+            unmatched.append(given)
+        elif by_page.setdefault(url, replace(given, url=url)).label != given.label:
+            disputed.add(url)
     agreed = [given for url, given in by_page.items() if url not in disputed]
     applied = submit_labels(folder, [*agreed, *unmatched], origin="table")
     return Labelled(len(agreed), [given.url for given in unmatched], sorted(disputed), applied)

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
+from blogtrawl.crawler.clock import now
 from blogtrawl.crawler.cluster.messages import Away, FolderGone
 from blogtrawl.crawler.cluster.plan import LOCAL, Plan
 from blogtrawl.crawler.cluster.shard import disk
@@ -23,6 +24,7 @@ from blogtrawl.storage.records import UserError
 
 CALL_SECONDS = 60.0
 CONNECT_SECONDS = 5.0
+SURVEY_SECONDS = 1.0  # for which one look at the nodes' disks serves all shards
 LOCAL_STORE_BYTES = 200_000_000
 
 
@@ -74,12 +76,15 @@ def join(address: str) -> None:
     check_address(address)
     options = {"include_dashboard": False, "object_store_memory": LOCAL_STORE_BYTES} if address == LOCAL else {}
     on_term = signal.getsignal(signal.SIGTERM)
+    ray = import_ray()
+    # Ray prints its notices to standard output, whatever `log_to_driver` says, and so into the midst of an export.
+    ray._private.worker._worker_logs_enabled = False
     try:
-        import_ray().init(address, namespace="blogtrawl", log_to_driver=False, logging_level=logging.ERROR, **options)
+        ray.init(address, namespace="blogtrawl", log_to_driver=False, logging_level=logging.ERROR, **options)
     except Exception as error:
         raise UserError(
             f"Ray cannot join the cluster at {address}: {error}\n"
-            "Run blogtrawl on one of the cluster's nodes, with the same versions of Ray and Python."
+            "Run blogtrawl on one of the cluster's nodes, with the cluster's token and its versions of Ray and Python."
         ) from None
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, on_term)  # Ray's own handler would exit without stopping the shards
@@ -123,8 +128,10 @@ class RayCluster(Actors):
         self._folder = folder
         self._ray = import_ray()
         self._task = self._ray.remote(_in_folder)
-        self._homes: dict[int, Node] = {}
-        self._placing = asyncio.Lock()
+        self._homes: dict[str, Node] = {}  # by the name of the shard's folder
+        self._unanswered: BaseException | None = None
+        self._surveyed_at = 0.0
+        self._surveying = asyncio.Lock()
 
     async def start(self, plan: Plan, shard: int, may_create: bool) -> str:
         node = await self.locate(plan, shard) or (await self._create(plan, shard) if may_create else None)
@@ -133,7 +140,6 @@ class RayCluster(Actors):
                 "no node that is up has its folder; if that disk is lost for good, run: "
                 f"blogtrawl rebuild {self._folder.path} {shard}"
             )
-        self._homes[shard] = node
         neighbours = math.ceil(plan.shards / max(1, len(self._nodes())))
         actor = self._ray.remote(_ShardActor).options(
             name=f"shard-{shard}",
@@ -144,7 +150,7 @@ class RayCluster(Actors):
             max_concurrency=4 * plan.shards + 1000,
             **self._on(node),
         )
-        place, processes = Place.of(self._folder, plan, shard), max(1, node.cores // neighbours)
+        place, processes = self._place(plan, shard), max(1, node.cores // neighbours)
         self._handles[shard] = await asyncio.to_thread(actor.remote, plan, shard, place, processes)
         return node.name
 
@@ -155,26 +161,44 @@ class RayCluster(Actors):
 
     async def locate(self, plan: Plan, shard: int) -> Node | None:
         """A node that restarts gets a new id, and perhaps a new address, so a shard is known by its folder alone."""
-        self._homes.pop(shard, None)
-        place, nodes = Place.of(self._folder, plan, shard), self._nodes()
-        asked = (_answer(self.submit(node, place, disk.size_if_there)) for node in nodes)
-        sizes = await asyncio.gather(*asked, return_exceptions=True)
-        found = [(size, node) for size, node in zip(sizes, nodes, strict=True) if isinstance(size, int)]
-        if not found and (failures := [size for size in sizes if isinstance(size, Away)]):
-            raise failures[0]
-        return max(found)[1] if found else None
+        async with self._surveying:
+            if now() - self._surveyed_at > SURVEY_SECONDS:
+                await self._survey(plan)
+        node = self._homes.get(self._place(plan, shard).name)
+        if node is None and self._unanswered:
+            raise Away(f"a node that may have its folder fails ({self._unanswered})")
+        return node
 
     def submit(self, node: Node, place: Place, function: Callable[..., object], *arguments: object) -> Any:
         return self._task.options(max_retries=0, **self._on(node)).remote(place, function, *arguments)
+
+    async def _survey(self, plan: Plan) -> None:
+        """Where two nodes have a shard's folder, its creation was cut short and repeated: the larger is in use."""
+        names, nodes = [self._place(plan, shard).name for shard in range(plan.shards)], self._nodes()
+        root = self._place(plan, 0)._replace(name="")
+        asked = (_answer(self.submit(node, root, disk.sizes_of, names)) for node in nodes)
+        answers = await asyncio.gather(*asked, return_exceptions=True)
+        found = [
+            (size, name, node)
+            for node, sizes in zip(nodes, answers, strict=True)
+            if isinstance(sizes, dict)
+            for name, size in sizes.items()
+        ]
+        self._homes = {name: node for _, name, node in sorted(found)}
+        self._unanswered = next((answer for answer in answers if isinstance(answer, BaseException)), None)
+        self._surveyed_at = now()
 
     async def _create(self, plan: Plan, shard: int) -> Node:
         nodes, load = self._nodes(), Counter(node.id for node in self._homes.values())
         if not nodes:
             raise Away("the cluster has no node with a CPU; start one with `ray start --address`")
-        self._homes[shard] = node = min(nodes, key=lambda node: (load[node.id] + 1) / node.cores)
-        place = Place.of(self._folder, plan, shard)
+        place = self._place(plan, shard)
+        self._homes[place.name] = node = min(nodes, key=lambda node: (load[node.id] + 1) / node.cores)
         await _answer(self.submit(node, place, disk.create, plan.generations[shard] > 0))
         return node
+
+    def _place(self, plan: Plan, shard: int) -> Place:
+        return Place.of(self._folder, plan, shard)
 
     def _nodes(self) -> list[Node]:
         """A head started with --num-cpus 0 takes no shard."""

@@ -2,8 +2,11 @@
 
 import re
 import uuid
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import lru_cache
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -13,6 +16,8 @@ from blogtrawl.models.urls.sites import host_of, site_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import UserError
+
+Item = TypeVar("Item")
 
 LOCAL = "local"
 MOST_SHARDS = 256  # each shard asks every other for links
@@ -35,6 +40,13 @@ class Plan(Struct):
 
 def shard_of(url: str, shards: int) -> int:
     return _host_key(host_of(url)) % shards
+
+
+def by_owner(items: Iterable[Item], shards: int, url_of: Callable[[Item], str]) -> dict[int, list[Item]]:
+    owned = defaultdict(list)
+    for item in items:
+        owned[shard_of(url_of(item), shards)].append(item)
+    return owned
 
 
 @lru_cache(maxsize=65_536)

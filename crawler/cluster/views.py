@@ -1,5 +1,6 @@
 """Reading the shards of a crawl as one, whether or not it runs. An ordinary folder is read as it is."""
 
+import logging
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,7 +12,7 @@ from blogtrawl.crawler.blocking import run_blocking
 from blogtrawl.crawler.cluster.driver import journal
 from blogtrawl.crawler.cluster.driver.states import read_states
 from blogtrawl.crawler.cluster.messages import Away, Orders
-from blogtrawl.crawler.cluster.plan import LOCAL, read_plan, shard_of
+from blogtrawl.crawler.cluster.plan import LOCAL, by_owner, read_plan, shard_of
 from blogtrawl.crawler.cluster.shard import disk
 from blogtrawl.crawler.control import see_applied
 from blogtrawl.storage.folder import Folder
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
+log = logging.getLogger(__name__)
 _joining = Lock()
 
 
@@ -120,6 +122,18 @@ def holding_pages(folders: Sequence[Folder]) -> Iterator[list[Folder]]:
         yield found
 
 
+def pass_on_commands(head: Folder) -> bool:
+    """Have the shards apply the journal now. Those that cannot be reached do so when they are next run or read."""
+    try:
+        shards = Shards(head)
+        for shard in shards.begun:
+            shards.catch_up(shard)
+    except UserError as error:
+        log.warning(str(error))
+        return False
+    return True
+
+
 def ask_owner(folder: Folder, url: str, function: Callable[..., Result], *arguments: object) -> Result:
     """`function(folder, *arguments)`, for the folder that holds the URL's site."""
     if not folder.is_spread():
@@ -130,6 +144,18 @@ def ask_owner(folder: Folder, url: str, function: Callable[..., Result], *argume
         return function(folder, *arguments)
     shards.catch_up(owner)
     return shards.run(owner, function, *arguments)
+
+
+def ask_owners(
+    folder: Folder, function: Callable[[Folder, list[str]], dict[str, Result]], urls: list[str]
+) -> dict[str, Result]:
+    """The same for many URLs, each owner being asked once."""
+    if not folder.is_spread():
+        return function(folder, urls)
+    answers: dict[str, Result] = {}
+    for owned in by_owner(urls, read_plan(folder).shards, str).values():
+        answers |= ask_owner(folder, owned[0], function, owned)
+    return answers
 
 
 def ask_any(folder: Folder, function: Callable[..., Result], *arguments: Any) -> Result:

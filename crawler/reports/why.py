@@ -38,6 +38,11 @@ def explain_url(folder: Folder, url: str) -> list[Why]:
     return stories
 
 
+def page_urls(folder: Folder, urls: list[str]) -> dict[str, str | None]:
+    with closing(folder.read()) as stored:
+        return {url: page_url(stored, url) for url in urls}
+
+
 def page_url(stored: sqlite3.Connection, url: str) -> str | None:
     """The corpus's own address for a page that the user may know by another spelling, a redirect or a duplicate."""
     for _ in range(MAX_HOPS):

@@ -21,6 +21,8 @@ def last_seq(folder: Folder) -> int:
 
 def orders_for(folder: Folder, shard: int, shards: int, after: int) -> Orders:
     orders = Orders(after, max(after, last_seq(folder)))
+    if orders.last == after:
+        return orders
     size, passing = 0, []
     with folder.control() as control:
         for seq, body in control.execute("SELECT * FROM journal WHERE seq > ? AND seq <= ?", (after, orders.last)):

@@ -63,11 +63,16 @@ async def drive(folder: Folder, settings: Settings, stop: asyncio.Event, cluster
             await driver.finish(ending or "interrupted")
 
 
+def _for_a_shard(settings: Settings, shards: int) -> Settings:
+    bandwidth = settings.bandwidth and max(1, settings.bandwidth // shards)
+    return msgspec.structs.replace(settings, bandwidth=bandwidth, **dict.fromkeys(_BUDGETS))
+
+
 class Driver:
     def __init__(self, folder: Folder, settings: Settings, db: Database, frontier: Frontier, cluster: Cluster) -> None:
         self._folder = folder
         self._settings = settings
-        self._shard_settings = msgspec.structs.replace(settings, **dict.fromkeys(_BUDGETS))
+        self._shard_settings = _for_a_shard(settings, read_plan(folder).shards)
         self._db = db
         self._frontier = frontier
         self._cluster = cluster
@@ -190,6 +195,8 @@ class Driver:
         for shard, state in enumerate(self._states):
             if state.problem:
                 return f"waiting for shard {shard}: {state.problem}"
+        if not all(state.report and state.report.standing for state in self._states):
+            return "starting the shards"
         busy = [(shard, state.report) for shard, state in enumerate(self._states) if not state.is_idle]
         told = [f"shard {shard} is {report.activity}" for shard, report in busy if report and report.activity]
         paused = [line for line in told if " is paused" in line]

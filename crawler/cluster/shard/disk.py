@@ -36,8 +36,9 @@ class Place(NamedTuple):
         return Folder(Path(root).expanduser() / self.name)
 
 
-def size_if_there(folder: Folder) -> int | None:
-    return folder.disk_bytes() if folder.exists() else None
+def sizes_of(root: Folder, names: list[str]) -> dict[str, int]:
+    """Of those of these shards that lie on this node."""
+    return {name: folder.disk_bytes() for name in names if (folder := Folder(root.path / name)).exists()}
 
 
 def create(folder: Folder, is_rebuilt: bool) -> None:

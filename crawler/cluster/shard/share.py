@@ -1,15 +1,15 @@
 """A shard's part of the crawl: its own sites, within its grant. The engine calls this at its seams."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
+from operator import attrgetter
 
 import msgspec
 
 from blogtrawl.crawler.clock import now
 from blogtrawl.crawler.cluster.messages import Away, Grant, Peers, Standing
-from blogtrawl.crawler.cluster.plan import shard_of
+from blogtrawl.crawler.cluster.plan import by_owner, shard_of
 from blogtrawl.crawler.cluster.shard import parcels
 from blogtrawl.crawler.cluster.shard.loans import Lender, borrowed
 from blogtrawl.crawler.cluster.shard.parcels import Batch, Parcel
@@ -63,19 +63,15 @@ class ShardShare(Share):
         self.standing = self.lender = self._budgets = None
 
     async def keep(self, db: Database, found: list[UrlRow]) -> list[UrlRow]:
-        by_owner = defaultdict(list)
-        for row in found:
-            by_owner[shard_of(row.url, self.shards)].append(row)
-        ours = by_owner.pop(self._number, [])
-        await self._send(db, {shard: Parcel(links) for shard, links in by_owner.items()})
+        owned = by_owner(found, self.shards, attrgetter("url"))
+        ours = owned.pop(self._number, [])
+        await self._send(db, {shard: Parcel(links) for shard, links in owned.items()})
         return ours
 
     async def keep_seeds(self, db: Database, seeds: Sequence[str], typed: bool) -> Sequence[str]:
-        by_owner = defaultdict(list)
-        for url in seeds:
-            by_owner[shard_of(url, self.shards)].append(url)
-        ours = by_owner.pop(self._number, [])
-        await self._send(db, {shard: Parcel([], urls, typed) for shard, urls in by_owner.items()})
+        owned = by_owner(seeds, self.shards, str)
+        ours = owned.pop(self._number, [])
+        await self._send(db, {shard: Parcel([], urls, typed) for shard, urls in owned.items()})
         return ours
 
     async def take_in(self) -> None:
@@ -114,9 +110,9 @@ class ShardShare(Share):
     def lent_until(self, host: str) -> float | None:
         return self.lender.lent_until(host) if self.lender else None
 
-    async def _send(self, db: Database, by_owner: dict[int, Parcel]) -> None:
+    async def _send(self, db: Database, addressed: dict[int, Parcel]) -> None:
         rows = []
-        for shard, parcel in by_owner.items():
+        for shard, parcel in addressed.items():
             self._sent[shard] = parcels.next_number(self._sent[shard], self._generation)
             rows.append((shard, self._sent[shard], parcels.pack(parcel)))
         await db.insert("INSERT INTO outbox {rows}", rows)

@@ -27,6 +27,7 @@ async def test_shards_crawl_the_web_once_and_read_as_one_crawl(cluster, web, cli
     assert [row["pages"] for row in rows] == [5, 5]
 
     cli("remove", cluster.path, second.url)  # with no driver to pass it on
+    assert not cluster.shard(1).corpus
     exported = {json.loads(line)["url"] for line in cli("export", cluster.path, "-o", "-")[1].splitlines()}
     assert exported == pages - urls_of(second)
 
