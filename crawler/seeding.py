@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -54,7 +55,7 @@ def _typed(text: str) -> str:
 
 
 def _read(name: str) -> bytes:
-    return sys.stdin.buffer.read(MAX_INPUT_BYTES + 1) if name == "-" else read_input(Path(name).expanduser())
+    return sys.stdin.buffer.read(MAX_INPUT_BYTES + 1) if name == "-" else read_input(Path(name))
 
 
 def _download(url: str, settings: Settings) -> bytes:
@@ -64,4 +65,5 @@ def _download(url: str, settings: Settings) -> bytes:
     result = next(fetch_documents([url], settings, LISTING_LIMIT))
     if not isinstance(result, Document):
         raise UserError(f"The seed list {url} cannot be fetched: {result[1].detail}. Save it, and pass the file.")
+    time.sleep(settings.delay)  # the list's host may be among the seeds
     return result.body

@@ -83,7 +83,7 @@ def patterns(value: object) -> tuple[str, ...]:
     for pattern in _texts(value):
         try:
             re.compile(pattern)
-        except re.error as error:
+        except (re.error, OverflowError, RecursionError) as error:
             raise ValueError(f"{error}; give a regular expression to find in the URL, such as /tag/") from None
     return tuple(pattern for pattern in _texts(value) if pattern)
 

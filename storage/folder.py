@@ -96,6 +96,8 @@ class Folder:
     def _upgrade(self) -> None:
         # Both files are checked before either is changed. The crawl's file comes last: it marks a whole folder.
         files = (self.control_file, self.crawl_file)
+        if self.exists() and not self.control_file.exists():
+            raise UserError(f"{self.path} is damaged: {self.control_file.name} is missing. Restore it from a backup.")
         if any([_pending_migrations(file) for file in files]):  # noqa: C419
             with self.writer_lock():
                 for file in files:

@@ -27,6 +27,7 @@ from blogtrawl.storage.rows import PackedPage, PageRow, SiteRow, UrlRow
 
 Steps = Iterator[Analysis | None]  # None after each step, and then the answer
 
+_LISTING_RELS = ("feed", "sitemap", "opml", "home")
 _HTML_START = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 
 
@@ -116,8 +117,9 @@ class Analyser:
 
     def _take_listing(self, job: Job, site: str, memory: SiteMemory, listing: Listing) -> Analysis:
         _upgrade_to_https(listing.links, job.url.url)
-        found = self._found(job, listing.links, LinkSource(job.url.url, lang=memory.lang), is_novel=True)
-        analysis = Analysis(Fate.LISTING, listing.kind, found=found)
+        is_novel = any(link.rel not in _LISTING_RELS for link in listing.links)
+        found = self._found(job, listing.links, LinkSource(job.url.url, lang=memory.lang), is_novel)
+        analysis = Analysis(Fate.LISTING, listing.kind, found=found, is_novel=is_novel)
         if job.url.depth == 0 and listing.kind != "sitemap":
             analysis.seeds = [link.url for link in listing.links if listing.kind == "opml" or link.rel == "home"]
         if listing.entries:

@@ -19,6 +19,7 @@ from blogtrawl.crawler.analysis.messages import LENGTH, Analysis, Job, Setup, fr
 from blogtrawl.crawler.clock import now
 from blogtrawl.storage.records import Fate, UserError
 
+COMMAND = (sys.executable, "-P", "-m", "blogtrawl.crawler.analysis.process")
 JOB_SECONDS = 30.0
 SETUP_SECONDS = 120.0
 TRIES = 2
@@ -128,7 +129,7 @@ class _Process:
 
 async def _spawn() -> asyncio.subprocess.Process:
     return await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "blogtrawl.crawler.analysis.process"),
+        *COMMAND,
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         env=os.environ | _ENVIRONMENT,

@@ -1,6 +1,7 @@
 """`crawl` and `resume`."""
 
 import argparse
+import os
 from pathlib import Path
 
 from blogtrawl.crawler import settings
@@ -63,6 +64,8 @@ def _crawl(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.foreground import crawl_in_foreground
     from blogtrawl.crawler.seeding import gather_seeds
 
+    if "://" in arguments.folder:
+        raise UserError(f"The first argument names the crawl's folder: blogtrawl crawl DIR {arguments.folder}")
     options = _read_config(arguments) if arguments.config else {}
     options |= {name: _given(value) for name in settings.OPTIONS if (value := getattr(arguments, name)) is not None}
     folder = Folder(arguments.folder)
@@ -97,7 +100,7 @@ def _read_config(arguments: argparse.Namespace) -> dict[str, object]:
         for item in map(str, value if isinstance(value, list) else [value]):
             is_address = "://" in item
             names_a_list = settings.plain_name(key) == "seeds" and not isinstance(value, list)
-            file = arguments.config.parent / Path(item).expanduser()
+            file = arguments.config.parent / os.path.expanduser(item)  # noqa: PTH111 - pathlib's raises for ~unknown
             if not is_address and (names_a_list or file.is_file()):
                 arguments.seeds.append(str(file))
             else:

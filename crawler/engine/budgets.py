@@ -73,7 +73,7 @@ class Budgets:
 
     def _pages_of(self, site: str) -> int:
         if site not in self._site_pages:
-            rows = self._stored.execute("SELECT pages FROM sites WHERE id = ?", (name_id(site),)).fetchall()
+            rows = self._stored.execute("SELECT pages + dropped FROM sites WHERE id = ?", (name_id(site),)).fetchall()
             self._site_pages[site] = rows[0][0] if rows else 0
         return self._site_pages[site]
 

@@ -122,7 +122,7 @@ class Dispatcher:
             return
         if host.route is None or host.route.expires_at < now():
             self._start(host, self.visitor.find_route(host))
-        elif not (host.errands or self._budgets.site_has_room(site_of(host.urls[-1].url))):
+        elif not (host.errands or self._site_has_room(host, host.urls[-1])):
             host.ready_at = now() + 0.05  # until the site's pages under way are counted
         elif later := self._frontier.share.lent_until(host.name) or self.operators.put_off_until(host, now()):
             host.ready_at = later
@@ -136,6 +136,9 @@ class Dispatcher:
             origin = origin_of(host.urls[-1].url)
             host.awaits_robots = True
             self._start(host, self.visitor.fetch_robots(host, Errand(host, origin, f"{origin}/robots.txt")))
+
+    def _site_has_room(self, host: Host, row: UrlRow) -> bool:
+        return row.id in host.revisits or self._budgets.site_has_room(site_of(row.url))
 
     def _skip_refused(self, host: Host) -> bool:
         """Settle the host's best URLs that need no request. Returns whether one is left that does."""

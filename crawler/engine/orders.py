@@ -62,6 +62,7 @@ async def apply_all(folder: Folder, db: Database, frontier: Frontier) -> None:
         for seq, command in pending(control, await last_applied(db)):
             await apply(folder, db, frontier, seq, command)
             await db.commit()
+    await db.sync()
     forget_applied(folder, await last_applied(db))
 
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from blogtrawl.crawler.analysis.messages import Analysis
 from blogtrawl.crawler.frontier.host import Host
+from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import RevisitRow, UrlRow
 from blogtrawl.storage.writing import urls
 from blogtrawl.storage.writing.database import Database
 from blogtrawl.storage.writing.pages import add_pages
+from blogtrawl.storage.writing.sites import count_dropped
 
 
 @dataclass(slots=True)
@@ -18,7 +20,8 @@ class Outcome:
     analysis: Analysis
     host: Host | None = None  # None in an import
     requested: bool = False
-    revisit: RevisitRow | None = None
+    is_revisit: bool = False
+    revisit: RevisitRow | None = None  # the next one
 
 
 async def write_outcomes(db: Database, outcomes: list[Outcome]) -> None:
@@ -35,6 +38,10 @@ async def write_outcomes(db: Database, outcomes: list[Outcome]) -> None:
         if outcome.revisit:
             outcome.revisit.fate = row.fate
         counts["bad-links"] += analysis.bad_links
-    await urls.settle(db, [outcome.url for outcome in outcomes])
+    await urls.settle(db, [outcome.url for outcome in outcomes if outcome.host])
+    await urls.settle_imported(db, [outcome.url for outcome in outcomes if not outcome.host])
+    await count_dropped(
+        db, [site_of(outcome.url.url) for outcome in outcomes if outcome.url.fate is Fate.NO_RESEMBLANCE]
+    )
     await urls.save_revisits(db, [outcome.revisit for outcome in outcomes if outcome.revisit])
     await db.add_counts(+counts)

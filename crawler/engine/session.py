@@ -163,7 +163,8 @@ class Session:
         if row.fate is Fate.WAITING:
             host.leave_on_disk(row.score)
         if outcome.requested:
-            self._budgets.release(site_of(row.url), gave_a_page=row.fate is Fate.STORED)
+            is_new_page = row.fate in (Fate.STORED, Fate.NO_RESEMBLANCE) and not outcome.is_revisit
+            self._budgets.release(site_of(row.url), is_new_page)
             host.yields.learn(row, analysis.page.row.kind if analysis.page else None, analysis.is_novel)
         self._window.touch(host, save=outcome.requested and host.yields.requests % SAVE_HOST_EVERY == 0)
 
@@ -242,6 +243,7 @@ class Session:
                 break
         if self._applied_command != before:
             await self._commit()
+            await self._db.sync()
             await asyncio.to_thread(orders.forget_applied, parts.folder, self._applied_command)
 
 

@@ -4,6 +4,9 @@ from asyncio import Future
 from collections.abc import Callable
 from functools import partial
 
+from ada_url import join_url
+from yarl import URL
+
 from blogtrawl.crawler.analysis.messages import Analysis, Job
 from blogtrawl.crawler.analysis.pool import AnalysisPool
 from blogtrawl.crawler.clock import now
@@ -14,7 +17,7 @@ from blogtrawl.crawler.fetching.failures import Broken, Unreachable
 from blogtrawl.crawler.fetching.outages import NetworkWatch
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.crawler.frontier.host import STRIKES_TO_GIVE_UP, Errand, Host, RobotsFile
+from blogtrawl.crawler.frontier.host import STRIKES_AWAITED, STRIKES_TO_GIVE_UP, Errand, Host, RobotsFile, origin_of
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.formats.robots import Robots
 from blogtrawl.models.urls.sites import site_of
@@ -24,9 +27,11 @@ from blogtrawl.storage.rows import RevisitRow, UrlRow
 
 ROBOTS_HOPS = 5  # RFC 9309, 2.3.1.2
 RETRY_SECONDS = (2.0, 8.0)
-THROTTLED_RETRIES = 7
+RETRIES_WHEN_ASKED_TO_WAIT = 7
+RETRIES_WHEN_THROTTLED = 3
 FAILURES_BEFORE_STRIKES = 8  # so many failed URLs in a row are the host's fault
 MOST_SLOWDOWN = 30.0
+_DETOUR = "to be asked for as "
 
 
 class _Outage(Exception):
@@ -78,7 +83,10 @@ class Visitor:
                 self._window.hand_over(errand)
             elif (text := responses.robots_text(response)) is None:
                 failure = Broken(Fate.HTTP_ERROR, f"robots.txt answered {response.status}")
-                self._end_errand(errand, failure, responses.retry_after(response))
+                asked_pause = responses.retry_after(response)
+                self._end_errand(errand, failure, asked_pause)
+                if asked_pause and host is not errand.owner:
+                    self._strike(host, failure, asked_pause)
             else:
                 self._take_robots(errand, text)
         except _Outage:
@@ -91,9 +99,10 @@ class Visitor:
 
     async def fetch_page(self, host: Host, row: UrlRow, robots: Robots) -> None:
         revisit = host.revisits.pop(row.id, None)
-        outcome = Outcome(row, Analysis(Fate.WAITING), host, requested=True)
+        outcome = Outcome(row, Analysis(Fate.WAITING), host, requested=True, is_revisit=revisit is not None)
         try:
-            response = await self._request(host, row.url, _conditions(revisit), None)
+            response = await self._request(host, _address_of(row, robots), _conditions(revisit), None)
+            response.url = row.url
             if response.status == 200:
                 host.answered()
                 answer = self._pool.analyse(Job(row, response, robots.content_signal(row.url)))
@@ -148,6 +157,8 @@ class Visitor:
         if status not in responses.REDIRECTS:
             raise responses.status_failure(status)
         target = responses.redirect_target(response)
+        if target == row.url and not row.attempts:
+            return _detour(row, response)
         return Analysis(Fate.REDIRECTED, target, found=[candidates.redirected(target, row)])
 
     def _back_off(self, host: Host, row: UrlRow, response: Document) -> Analysis:
@@ -156,7 +167,7 @@ class Visitor:
         asked = responses.retry_after(response)
         self._strike(host, failure, asked)
         host.slowdown = min(MOST_SLOWDOWN, max(0.25, 2 * host.slowdown))
-        retries = THROTTLED_RETRIES if response.status == 429 or asked else len(RETRY_SECONDS)
+        retries = RETRIES_WHEN_ASKED_TO_WAIT if asked else RETRIES_WHEN_THROTTLED
         return _attempted(row, failure, due_at=now() if row.attempts < retries else None)
 
     def _retry(self, host: Host, row: UrlRow, failure: Refused) -> Analysis:
@@ -182,8 +193,9 @@ class Visitor:
     def _end_errand(self, errand: Errand, failure: Refused | None, asked_pause: float = 0.0) -> None:
         owner = errand.owner
         owner.awaits_robots = False
-        answers_by_other_scheme = any(origin != errand.origin for origin in owner.robots)
-        if isinstance(failure, Broken) or (isinstance(failure, Unreachable) and not answers_by_other_scheme):
+        # A host that answers by one scheme and goes on refusing the other has that port closed.
+        is_closed = owner.strikes >= STRIKES_AWAITED and any(origin != errand.origin for origin in owner.robots)
+        if isinstance(failure, Broken) or (isinstance(failure, Unreachable) and not is_closed):
             self._strike(owner, failure, asked_pause)
             if owner.urls:
                 owner.urls.insert(0, owner.urls.pop())  # another of its URLs may use the other scheme
@@ -201,9 +213,27 @@ class Visitor:
         self._report(outcome)
 
 
+def _detour(row: UrlRow, response: Document) -> Analysis:
+    """A server that gets no cookie may insist on a session id in the URL. It is sent once, and not kept."""
+    address = URL(join_url(row.url, responses.location_of(response)), encoded=True).with_user(None).with_fragment(None)
+    if str(address) == row.url or origin_of(str(address)) != origin_of(row.url):
+        raise Refused(Fate.TOO_MANY_REDIRECTS, "it redirects to itself")
+    row.attempts, row.due_at = 1, now()
+    return Analysis(Fate.RETRYING, f"{_DETOUR}{address}")
+
+
+def _address_of(row: UrlRow, robots: Robots) -> str:
+    if not (row.detail and row.detail.startswith(_DETOUR)):
+        return row.url
+    if not robots.allows(address := row.detail.removeprefix(_DETOUR)):
+        raise Refused(Fate.ROBOTS, "it redirects to a forbidden spelling of itself")
+    return address
+
+
 def _attempted(row: UrlRow, failure: Refused, due_at: float | None) -> Analysis:
     row.attempts += 1
     row.due_at = due_at
+    row.score = 0.0  # the host's other URLs go first, and show whether it is the host that fails
     return Analysis(failure.fate if due_at is None else Fate.RETRYING, failure.detail)
 
 

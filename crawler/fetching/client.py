@@ -14,7 +14,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from blogtrawl.crawler.fetching.failures import Broken, Unreachable
-from blogtrawl.crawler.fetching.responses import BodyLimit, body_limit, within
+from blogtrawl.crawler.fetching.responses import BodyLimit, limit_for, within
 from blogtrawl.crawler.fetching.routes import Route, Router
 from blogtrawl.storage.records import Document, Fate, Refused
 
@@ -107,15 +107,13 @@ class Client:
         try:
             request = self._session.get(URL(url, encoded=True), headers=headers, proxy=proxy, allow_redirects=False)
             async with request as response:
-                body = await self._read(response, limit or body_limit(response.status, response.content_type))
-        except (aiohttp.ClientError, OSError, ValueError) as error:
+                document = Document(url, b"", _headers_of(response), time.time(), response.status)
+                document.body = await self._read(response, limit or limit_for(document))
+        except Refused:
+            raise
+        except Exception as error:  # whatever a response makes a library raise is that URL's failure alone
             raise self._explain(error) from None
-        kept = [
-            (name.decode("latin-1"), value.decode("latin-1"))
-            for name, value in response.raw_headers
-            if name.lower() != b"set-cookie"
-        ]
-        return Document(url, body, kept, time.time(), response.status)
+        return document
 
     async def _read(self, response: aiohttp.ClientResponse, limit: BodyLimit) -> bytes:
         stream = response.content
@@ -153,6 +151,14 @@ class Client:
             case aiohttp.ClientResponseError():  # its status is aiohttp's invention, not the server's
                 return Broken(Fate.NETWORK_ERROR, "the response is not valid HTTP, or its headers are too large")
         return Broken(Fate.NETWORK_ERROR, f"the response was cut short or garbled ({type(error).__name__})")
+
+
+def _headers_of(response: aiohttp.ClientResponse) -> list[tuple[str, str]]:
+    return [
+        (name.decode("latin-1"), value.decode("latin-1"))
+        for name, value in response.raw_headers
+        if name.lower() != b"set-cookie"
+    ]
 
 
 async def _read_up_to(stream: aiohttp.StreamReader, size: int) -> bytes:

@@ -29,13 +29,14 @@ _UNUSED_BODY = BodyLimit(65_536, cut=True)  # read only to keep the connection
 
 PAGE_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 _LISTING_TYPES = ("xml", "json", "rss", "atom", "opml", "gzip")
-_VAGUE_TYPES = frozenset({"text/plain", "application/octet-stream"})  # the second also stands for no type
+_VAGUE_TYPES = frozenset({"text/plain", "application/octet-stream", ""})
 
 
-def body_limit(status: int, media_type: str) -> BodyLimit:
+def limit_for(response: Document) -> BodyLimit:
     """How much of a body to read. Raises `Refused` for a type that is not worth reading at all."""
-    if status != 200:
+    if response.status != 200:
         return _UNUSED_BODY
+    media_type = media_type_of(response)
     if media_type in PAGE_TYPES or media_type in _VAGUE_TYPES:
         return PAGE_LIMIT
     if media_type.endswith(_LISTING_TYPES) and not media_type.startswith("image/"):
@@ -45,10 +46,6 @@ def body_limit(status: int, media_type: str) -> BodyLimit:
 
 def media_type_of(document: Document) -> str:
     return document.header("content-type").partition(";")[0].partition(",")[0].strip().lower()
-
-
-def limit_for(document: Document) -> BodyLimit:
-    return body_limit(document.status, media_type_of(document) or "application/octet-stream")
 
 
 def within(limit: BodyLimit, body: bytes) -> bytes:
@@ -62,22 +59,29 @@ def decoded(response: Document, limit: BodyLimit | None = None) -> Document:
     encoding = response.header("content-encoding").lower()
     if "gzip" in encoding or "deflate" in encoding:
         limit = limit or limit_for(response)
+        unpacker = zlib_ng.decompressobj(_GZIP_OR_ZLIB)
         try:
-            response.body = within(
-                limit, zlib_ng.decompressobj(_GZIP_OR_ZLIB).decompress(response.body, limit.size + 1)
-            )
+            body = unpacker.decompress(response.body, limit.size + 1)
         except zlib_ng.error:
             raise Refused(Fate.UNREADABLE, "its compressed body is damaged") from None
+        if response.body and not (unpacker.eof or limit.cut or len(body) > limit.size):
+            raise Refused(Fate.UNREADABLE, "its compressed body is cut short")
+        response.body = within(limit, body)
     elif encoding in ("br", "zstd", "compress"):
         raise Refused(Fate.UNREADABLE, f"it came encoded as {encoding}, which we had not asked for")
     return response
 
 
-def redirect_target(response: Document) -> str:
+def location_of(response: Document) -> str:
     location = next((value for name, value in response.headers if name.lower() == "location"), "")
+    # Headers are held as Latin-1, which gives back the bytes that the server meant.
+    return quote(location, safe=string.punctuation, encoding="latin-1", errors="replace")
+
+
+def redirect_target(response: Document) -> str:
+    location = location_of(response)
     try:
-        # Headers are held as Latin-1, which gives back the bytes that the server meant.
-        target = normalise(quote(location, safe=string.punctuation, encoding="latin-1", errors="replace"), response.url)
+        target = normalise(location, response.url)
     except ValueError:
         target = None
     if not location or target is None:

@@ -3,7 +3,7 @@
 from blogtrawl.crawler.fetching.responses import MAX_HOPS
 from blogtrawl.models.urls.normalise import looks_like_file
 from blogtrawl.models.urls.patterns import MAX_URL_LENGTH, trap_in
-from blogtrawl.models.urls.sites import host_of
+from blogtrawl.models.urls.sites import host_of, site_of
 from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.records import Fate, Refused
 from blogtrawl.storage.rows import UrlRow
@@ -17,6 +17,8 @@ def seed(url: str) -> UrlRow:
 
 
 def linked(url: str, parent: UrlRow, score: float, stale: int = 0) -> UrlRow:
+    if stale and site_of(url) != site_of(parent.url):
+        stale = 0  # one site's dull pages say nothing of another
     row = UrlRow(url_id(url), url, name_id(host_of(url)), score=score, depth=parent.depth + 1, stale=stale)
     row.parent_id = parent.id
     if trap := trap_in(url):

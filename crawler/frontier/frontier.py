@@ -15,8 +15,8 @@ from blogtrawl.storage.rows import UrlRow
 from blogtrawl.storage.writing import urls
 from blogtrawl.storage.writing.database import Database, listed
 
-# Another way to the same URL may be shorter.
-_DEPENDS_ON_THE_WAY = (Fate.TOO_DEEP,)
+# Another way to the same URL may be shorter, or free of stale pages.
+_DEPENDS_ON_THE_WAY = (Fate.TOO_DEEP, Fate.TRAP)
 _OVERRULED_BY_A_SEED = (*FATES_BY_SETTING.values(), Fate.TRAP, Fate.FRUITLESS, Fate.NOT_HTML)
 FAILURES = (
     Fate.HTTP_ERROR,
@@ -61,7 +61,8 @@ class Frontier:
         unknown = await urls.unknown(self._db, best, reconsidered)
         new = [row for row in best.values() if row.id in unknown]
         for row in new:
-            row.fate = self.bounds.refusal(row) or row.fate
+            if row.fate is Fate.WAITING:
+                row.fate = self.bounds.refusal(row) or row.fate
         await urls.add(self._db, new)
         await urls.improve(self._db, [row for row in best.values() if row.id not in unknown])
         await self.window.take_in([row for row in new if row.fate is Fate.WAITING])
@@ -71,10 +72,11 @@ class Frontier:
         seeds = await self.share.keep_seeds(self._db, seeds, typed)
         is_under_way = await self._db.value("SELECT 1 FROM urls LIMIT 1")
         for start in range(0, len(seeds), _SEEDS_AT_ONCE):
-            query = "SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM seeds WHERE seeds.url = value)"
-            new = await self._db.column(query, listed(dict.fromkeys(seeds[start : start + _SEEDS_AT_ONCE])))
+            query = """SELECT value FROM json_each(?)
+                WHERE NOT EXISTS (SELECT 1 FROM seeds WHERE seeds.url = value AND (host NOT NULL OR NOT ?))"""
+            new = await self._db.column(query, listed(dict.fromkeys(seeds[start : start + _SEEDS_AT_ONCE])), typed)
             rows = [(url, name_id(site_of(url)), scope_of(url), host_of(url) if typed else None) for url in new]
-            await self._db.insert("INSERT INTO seeds {rows}", rows)
+            await self._db.insert("INSERT OR REPLACE INTO seeds {rows}", rows)
             self.bounds.scopes.update(scope for _, _, scope, _ in rows)
             self.typed_hosts.update(host for *_, host in rows if host)
             await self.admit(map(candidates.seed, new), _OVERRULED_BY_A_SEED)

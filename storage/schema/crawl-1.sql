@@ -93,7 +93,8 @@ CREATE TABLE sites (
     -- Of the corpus: feeds and duplicates do not count.
     pages INTEGER NOT NULL DEFAULT 0,
     blog_pages INTEGER NOT NULL DEFAULT 0,
-    posts INTEGER NOT NULL DEFAULT 0
+    posts INTEGER NOT NULL DEFAULT 0,
+    dropped INTEGER NOT NULL DEFAULT 0  -- as bearing no resemblance
 );
 
 CREATE TRIGGER sites_changed AFTER UPDATE OF pages, blog_pages ON sites

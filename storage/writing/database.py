@@ -99,6 +99,11 @@ class Database:
     async def commit(self) -> None:
         await self._connection.commit()
 
+    async def sync(self) -> None:
+        """Commit so that a power cut cannot undo it: SQLite syncs the log before a checkpoint."""
+        await self.commit()
+        await self.run("PRAGMA wal_checkpoint(PASSIVE)")
+
     async def empty_wal(self) -> bool:
         """Commit and empty the write-ahead log. False if a reader still needs it."""
         await self.commit()

@@ -16,6 +16,7 @@ from blogtrawl.storage.writing.database import Database, listed
 RELATED_OVERLAP = 0.8  # for pages whose URLs or canonical links say that they are one
 UNRELATED_OVERLAP = 0.95
 MOST_COMPARED = 20
+COMPARED_CHARS = 20_000  # this runs on the event loop
 
 _NOMINATED = f"""
     SELECT new.id AS one, old.id AS other FROM pages AS new JOIN pages AS old ON old.seq IN (
@@ -89,10 +90,16 @@ def _are_same(one: _Page, other: _Page) -> bool:
 
 def _overlap(one: str, other: str) -> float:
     """The share of runs of three words that two texts have in common."""
-    if not 0.5 < len(one) / len(other) < 2:
-        return 0.0
-    first, second = _runs(one), _runs(other)
-    return len(first & second) / len(first | second)
+    by_length = min(len(one), len(other)) / max(len(one), len(other))
+    if by_length < RELATED_OVERLAP:
+        return by_length
+    first, second = _runs(_ends(one)), _runs(_ends(other))
+    return min(by_length, len(first & second) / len(first | second))
+
+
+def _ends(text: str) -> str:
+    half = COMPARED_CHARS // 2
+    return text if len(text) <= COMPARED_CHARS else f"{text[:half]} {text[-half:]}"
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""Removing a site with all that it gave."""
+"""Sites as wholes: what they have used of their budgets, and removing one with all that it gave."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,14 @@ from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.writing.database import Database, listed
 
 _CHUNK = 5000
+
+
+async def count_dropped(db: Database, sites: list[str]) -> None:
+    """One more page of each was fetched and not kept."""
+    await db.insert(
+        "INSERT INTO sites (id, name, dropped) {rows} ON CONFLICT DO UPDATE SET dropped = dropped + 1",
+        [(name_id(site), site, 1) for site in sites],
+    )
 
 
 async def remove_site(db: Database, site: str, owns: Callable[[str], bool]) -> None:
@@ -28,4 +36,8 @@ async def remove_site(db: Database, site: str, owns: Callable[[str], bool]) -> N
     origins = await db.column("SELECT origin FROM robots WHERE instr(origin, ?)", word)
     owned = listed(origin for origin in origins if owns(f"{origin}/"))
     await db.run("DELETE FROM robots WHERE origin IN (SELECT value FROM json_each(?))", owned)
+    hosts = await db.column("SELECT name FROM hosts WHERE instr(name, ?)", word)
+    owned = listed(name_id(host) for host in hosts if owns(f"http://{host}/"))
+    await db.run("DELETE FROM hosts WHERE id IN (SELECT value FROM json_each(?))", owned)
+    await db.run("DELETE FROM meta WHERE key = 'witnesses'")
     await db.run("PRAGMA secure_delete = FAST")

@@ -14,9 +14,14 @@ _BEST_SCORE = "(SELECT max(score) FROM urls WHERE host_id = hosts.id AND fate = 
 
 
 async def unknown(db: Database, url_ids: Iterable[int], reconsidered: Iterable[Fate]) -> set[int]:
-    """The URLs that have no fate yet, or one of those to be reconsidered."""
+    """The URLs that have no fate yet, or one of those to be reconsidered.
+
+    An imported URL, which has a depth but no parent, is unknown too: its links were never followed.
+    """
     query = f"""SELECT value FROM json_each(?) AS given
-        WHERE NOT EXISTS (SELECT 1 FROM urls WHERE id = given.value AND fate NOT {_AMONG})"""
+        WHERE NOT EXISTS (
+            SELECT 1 FROM urls WHERE id = given.value AND fate NOT {_AMONG} AND (parent_id NOT NULL OR depth = 0)
+        )"""
     return set(await db.column(query, listed(url_ids), listed(reconsidered)))
 
 
@@ -35,7 +40,12 @@ async def improve(db: Database, seen_again: Sequence[UrlRow]) -> None:
 
 
 async def settle(db: Database, done: Sequence[UrlRow]) -> None:
-    await db.put("urls", done, overwrite("fate", "detail", "attempts", "due_at"))
+    await db.put("urls", done, overwrite("fate", "detail", "score", "attempts", "due_at"))
+
+
+async def settle_imported(db: Database, done: Sequence[UrlRow]) -> None:
+    """What the crawl has yet to fetch stays waiting."""
+    await db.put("urls", done, f"{overwrite('fate', 'detail')} WHERE fate NOT IN ('waiting', 'retrying')")
 
 
 async def rescore(db: Database, scores: Sequence[tuple[int, float]]) -> None:
@@ -64,7 +74,7 @@ async def reopen(db: Database, where: str, *parameters: object) -> list[tuple[in
     hosts = await db.rows(f"SELECT host_id, min(url) FROM urls WHERE {where} GROUP BY +host_id", *parameters)
     if hosts:
         await db.run(
-            f"""UPDATE urls SET fate = 'waiting', detail = NULL, due_at = NULL,
+            f"""UPDATE urls SET fate = 'waiting', detail = iif(fate = 'retrying', detail, NULL), due_at = NULL,
                 attempts = iif(fate = 'retrying', attempts, 0) WHERE {where}""",
             *parameters,
         )

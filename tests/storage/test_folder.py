@@ -23,6 +23,7 @@ def change(file, sql):
         (lambda file: file.write_bytes(b"not a database" * 100), "damaged"),
         (lambda file: file.write_bytes(file.read_bytes()[:9000]), "damaged"),
         (lambda file: file.write_bytes(b""), "damaged"),
+        (lambda file: file.with_name("control.db").unlink(), "control.db is missing"),
     ],
 )
 @pytest.mark.parametrize("command", ["status", "resume"])

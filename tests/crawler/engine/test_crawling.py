@@ -1,5 +1,9 @@
 import json
 
+from blogtrawl.crawler.importing import import_documents
+from blogtrawl.crawler.settings import Settings
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.records import Document
 from tests.web import Reply, page, post, redirect
 
 
@@ -147,3 +151,20 @@ def test_links_are_read_as_a_browser_reads_them_and_bad_ones_counted(web, crawl)
 
     assert sorted(site.paths) == ["/", "/dir/?p=12", "/dir/ab", "/dir/c"]
     assert status.bad_links == 1
+
+
+def test_dropped_pages_count_against_their_sites_budget_across_restarts(web, crawl):
+    site = web({"*": lambda request: page(request.path, *(f"/p{n}" for n in range(9)))})
+
+    crawl.run(site.url, drop_unlike=True, max_pages_per_site=3)
+    crawl.run(max_pages_per_site=5)
+
+    assert len(site.paths) == 5
+
+
+def test_a_page_that_was_imported_can_still_be_crawled(web, crawl):
+    site = web({"/": page("Home", "/a"), "/a": page("A", "/b"), "/b": page("B")})
+    saved = [Document(site.at(path), site.routes[path].encode()) for path in ("/", "/a")]
+    import_documents(Folder.create(crawl.path), saved, Settings(detector="heuristic", processes=1))
+
+    assert crawl.run(site.url).pages == 3

@@ -129,3 +129,22 @@ def test_the_bandwidth_cap_spaces_requests(web, crawl):
     crawl.run(site.url, bandwidth="200kB")
 
     assert site.log[-1].at - site.log[0].at >= (600_000 - 200_000) / 200_000
+
+
+def test_one_url_that_is_always_throttled_does_not_hold_up_its_host(web, crawl):
+    paths = [f"/p{n}" for n in range(5)]
+    site = web({"/": page("Home", *paths), "/login": Reply(status=429)} | {path: page(path) for path in paths})
+
+    crawl.run(site.at("/login"), site.url, until=lambda: set(paths) <= set(site.paths))
+
+    assert site.paths.count("/login") <= 2
+
+
+def test_a_very_long_retry_after_lets_the_crawl_end_and_is_still_kept(web, crawl):
+    site = web({"/": Reply(status=503, headers={"Retry-After": "86400"})})
+
+    status = crawl.run(site.url)
+    crawl.run()
+
+    assert (status.state, status.waiting, site.paths) == ("finished", 1, ["/"])
+    assert "Retry-After" in status.troubled_hosts[0].problem

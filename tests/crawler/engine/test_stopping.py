@@ -186,3 +186,14 @@ def test_the_wal_stays_bounded_while_a_reader_holds_a_snapshot(web, crawl, monke
 
         crawl.run(max_pages=None, until=let_go)
     assert pauses
+
+
+def test_an_outage_without_end_stops_the_run_with_its_frontier_whole(web, crawl, monkeypatch):
+    monkeypatch.setattr("blogtrawl.crawler.engine.session.LONGEST_OUTAGE", 0.2)
+    site = long_site(web)
+    before = crawl.run(site.url, max_pages=3)
+    site.stop()
+
+    status = crawl.run(max_pages=None)
+
+    assert (status.state, status.ending, status.fates) == ("interrupted", "offline", before.fates)

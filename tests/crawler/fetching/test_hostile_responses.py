@@ -32,13 +32,14 @@ def test_no_response_can_stop_the_crawl_and_each_has_its_fate(web, crawl, monkey
         "too-large": Reply(bomb, headers={"Content-Encoding": "gzip"}),
         "too-nested": "<html><body>" + "<div>" * 400_000,
         "network-error": raw(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 900\r\n\r\n<html>cut"),
+        "unreadable": Reply(gzip.compress(page("Cut").encode())[:-60], headers={"Content-Encoding": "gzip"}),
         "http-error": Reply(status=302),
         "too-many-redirects": redirect("/#again"),
         "soft-not-found": wall("Page not found", "Sorry, the page you are looking for does not exist."),
         "parked": wall("example.org", "This domain is for sale. Buy this domain."),
         "bot-challenge": wall("Just a moment...", "Checking your browser before accessing the site."),
         "consent-wall": wall("Before you continue", "We use cookies and data. Accept all. Reject all."),
-        "stored": Reply(page("Fine"), headers={"X-Odd": "caf\xe9 " + "x" * 20_000}),
+        "stored": Reply(page("Fine"), headers={"Content-Type": "text/html; charset*", "X-Odd": "\xe9" * 20_000}),
     }
     sites = {fate: web({"/": route}) for fate, route in cases.items()}
 
@@ -116,3 +117,13 @@ def test_the_proxy_variables_work_and_the_password_is_stored_nowhere(web, crawl,
     assert behind.log == []
     assert proxy.log[-1].headers["Proxy-Authorization"] == "Basic YW5uOmh1bnRlcjI="
     assert not any(b"hunter2" in file.read_bytes() for file in crawl.path.iterdir())
+
+
+def test_a_session_id_that_the_server_insists_on_is_sent_and_not_kept(web, crawl):
+    with_id = "/?PHPSESSID=0123456789abcdef0123456789abcdef"
+    site = web({"/": redirect(with_id), with_id: page("Home")})
+
+    crawl.run(site.url)
+
+    assert crawl.fates == {site.url: "stored"}
+    assert crawl.corpus == {site.url}

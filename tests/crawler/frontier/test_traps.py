@@ -1,7 +1,7 @@
 from urllib.parse import parse_qs, urlsplit
 
 from blogtrawl.crawler.frontier import candidates
-from tests.web import page, post
+from tests.web import Reply, page, post
 
 
 def test_a_repeating_path_stops_within_a_few_dozen_requests(web, crawl):
@@ -54,6 +54,7 @@ def test_endless_subdomains_end_after_a_few_stale_pages():
 
     assert candidates.linked("http://b.example.org/", parent, 0.5, stale=2).fate == "waiting"
     assert candidates.linked("http://b.example.org/", parent, 0.5, stale=3).fate == "trap"
+    assert candidates.linked("http://another.org/", parent, 0.5, stale=3).fate == "waiting"
     assert candidates.linked("http://a.example.org/next", parent, 0.5, stale=3).fate == "waiting"
 
 
@@ -75,3 +76,27 @@ def test_more_hosts_and_urls_than_the_window_holds_are_all_fetched(web, crawl, m
 
     assert crawl.run(*(site.url for site in sites), delay=0.02).pages == 8 * 26
     assert all(len(site.paths) == 26 and min(site.gaps) >= 0.015 for site in sites)
+
+
+def test_sitemaps_nest_but_not_without_end(web, crawl):
+    def sitemap(request):
+        number = int(request.path.partition("=")[2])
+        entries = f"<sitemap><loc>{site.at(f'/map?n={number + 1}')}</loc></sitemap>"
+        if number == 0:
+            entries += f"<sitemap><loc>{site.at('/posts.xml')}</loc></sitemap>"
+        return Reply(f"<sitemapindex>{entries}</sitemapindex>", headers={"Content-Type": "text/xml"})
+
+    site = web({"*": sitemap, "/robots.txt": "", "/a": post("A")})
+    site.routes["/posts.xml"] = f"<urlset><url><loc>{site.at('/a')}</loc></url></urlset>"
+
+    assert crawl.run(site.at("/map?n=0")).posts == 1
+    assert len(site.paths) < 70
+
+
+def test_widening_a_setting_lets_in_no_file_and_no_trap(web, crawl):
+    site = web({"/": page("Home", "/a", "/photo.jpg", "/a/b/a/b/a/b/a/b/", f"http://{'x' * 2100}/")})
+    crawl.run(site.url, max_depth=0, scope="seeds")
+
+    crawl.run(max_depth=1)
+
+    assert site.paths == ["/", "/a"]
