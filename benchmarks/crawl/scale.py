@@ -142,9 +142,10 @@ def kills(scratch, size=200):
     folder, chance = filled(scratch / "kills", 500, 1), random.Random(0)
     committed, workers_killed, lost = set(), 0, 0
     with serving(0.01, 500):
+        run(resume(folder, "--delay", 0, "--max-pages", 5000, "--no-workers"))  # so that the worker has batches
         for _ in range(size // 2):
-            process = subprocess.Popen(resume(folder, "--delay", 0), stderr=subprocess.DEVNULL)
-            time.sleep(chance.uniform(0.1, 3.5))
+            process = subprocess.Popen(resume(folder, "--max-pages", "none", "--workers"), stderr=subprocess.DEVNULL)
+            time.sleep(chance.uniform(0.1, 3.0))
             victim = chance.choice(
                 psutil.Process(process.pid).children(recursive=True) or [psutil.Process(process.pid)]
             )
