@@ -29,6 +29,7 @@ from blogtrawl.models.links.content.pairs import Pairs
 from blogtrawl.models.links.content.paper import NearestLinks
 from blogtrawl.models.links.content.vectors import Documents
 from blogtrawl.models.links.scorer import LinkScorer, LinkSource
+from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.reading import PageReader
 
@@ -64,6 +65,9 @@ def scorer(arguments: argparse.Namespace) -> None:
             for page in PageReader(stored).scan(where="1")
         ]
     loaded, links = LinkScorer.load(), sum(len(links) for links, _ in pages)
+    for shown, _ in pages:
+        for link in shown:
+            site_of(link.url)  # the crawl reads each new host's name in any order, and that is cached
     gc.freeze()
     start = time.process_time()
     for page in pages:

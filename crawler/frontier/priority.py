@@ -14,10 +14,10 @@ SITEMAP_SCORE = 0.3
 BENEFIT_OF_DOUBT = 6  # a host starts as if so many requests had each brought a post
 PATIENCE = 6  # requests in a row without a post, after which a host's rank is halved
 FIRST_POSTS = 3  # after so many, about half of a blog's novelty is gone
-LATER_POST = 0.15  # a well-known blog's next post, against its first
+LATER_POST = 0.2  # a well-known blog's next post, against its first
 FIRST_POST = 0.4  # against finding a new blog
 
-# Ranks. A known blog with posts waiting has about 0.05.
+# Ranks. A known blog with posts waiting has about 0.07.
 PROMISING = 0.02
 HOPELESS = 0.008
 REST_DELAYS = 9

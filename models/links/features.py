@@ -44,8 +44,8 @@ def link_features(links: list[Link], source: LinkSource, outward: bool = True) -
     scope = scope_of(source.url)
     addresses = [_read_address(link.url) if scope_of(link.url) == scope else None for link in links]
     alike: dict[str, int] = {}
-    for address in filter(None, addresses):
-        alike[address.shape] = alike.get(address.shape, 0) + 1
+    for inward in filter(None, addresses):
+        alike[inward.shape] = alike.get(inward.shape, 0) + 1
     here = _read_address(source.url) if alike else None
     found = []
     for link, address in zip(links, addresses, strict=True):
@@ -81,8 +81,9 @@ def _inward(link: Link, address: _Address, source: LinkSource, here: _Address, a
         *_source_features(here.shape),
     ]
     if link.rel:
-        features += [f"in {page} rel {rel}" for rel in link.rel.split()]
-        features.append(f"in rel {link.rel} {address.name_shape}")
+        rels = link.rel.split()
+        features += [f"in {page} rel {rel}" for rel in rels]
+        features.append(f"in rel {' '.join(rels)} {address.name_shape}")
     if link.item:
         features.append(f"in {page} item {len(link.item).bit_length()} {bool(_YEAR.search(link.item))}")
     return features

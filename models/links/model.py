@@ -2,6 +2,7 @@
 
 import math
 import zipfile
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import repeat
@@ -32,7 +33,7 @@ class LinkModel:
                     raise ValueError("another format")
                 names = file["names"].tobytes().decode().split("\n")
                 return cls(*(dict(zip(names, file[head].tolist(), strict=True)) for head in ("worth", "post")))
-        except (OSError, ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile) as error:
+        except (OSError, ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile, zlib.error) as error:
             cause = error.strerror if isinstance(error, OSError) else "it is damaged, or another kind of file"
             raise UserError(
                 f"{path or SHIPPED} cannot be read as a link model: {cause}. "

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from blogtrawl.models.links.features import link_features
 from blogtrawl.models.links.model import LinkModel
 from blogtrawl.models.links.scorer import LinkScorer, LinkSource
 from blogtrawl.models.urls.normalise import normalise
@@ -93,6 +94,7 @@ def test_any_link_gets_a_score_from_0_to_1(origin, path, text):
     link = Link(normalise(f"{origin}/{path}"), text, text, text, rel=text)
     (score,) = LinkScorer(MODEL, text, ["en"]).score([link], FRONT)
     assert 0 <= score <= 1
+    assert "\n" not in "".join(link_features([link], FRONT)[0])  # a model's file has one name a line
 
 
 @pytest.mark.parametrize("content", [None, b"", b"PK\x03\x04 cut short", b"text"])
