@@ -19,7 +19,7 @@ x-ray: &ray
   <<: *service
   profiles: [cluster]
   build: { context: ., args: { EXTRAS: ray } }
-  entrypoint: [ray, start, --block, --disable-usage-stats, --object-store-memory=200000000]
+  entrypoint: [ray, start, --block, --disable-usage-stats, --include-log-monitor=false, --object-store-memory=200000000]
   command: [--address=ray-head:6379]
   restart: unless-stopped
   shm_size: 512m

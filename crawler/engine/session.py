@@ -94,10 +94,10 @@ class Session:
         return ending
 
     async def _rest(self) -> None:
-        until = now() + BUSY_STEP_SECONDS
-        await asyncio.sleep(HUNGRY_STEP_SECONDS)
+        until, nap = now() + BUSY_STEP_SECONDS * self._share.pace, HUNGRY_STEP_SECONDS * self._share.pace
+        await asyncio.sleep(nap)
         while now() < until and not self._dispatcher.is_hungry:
-            await asyncio.sleep(HUNGRY_STEP_SECONDS)
+            await asyncio.sleep(nap)
 
     async def _step(self) -> Ending | None:
         self._dispatcher.check()

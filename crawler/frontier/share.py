@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 class Share:
     shards = 1  # that divide each operator's rate limit
     ends_when_idle = True
+    pace = 1  # a factor on the session's rest between two steps
 
     async def begin(self, db: Database, frontier: "Frontier", budgets: "Budgets") -> None:
         """A session begins, from what is committed."""

@@ -16,7 +16,7 @@ from blogtrawl.storage.writing import urls
 from blogtrawl.storage.writing.database import Database, overwrite
 from blogtrawl.storage.writing.pages import add_pages
 
-SAMPLE_STEP = 10_000  # the sample is whole up to here, and grows by as many pages whenever the crawl doubles
+SAMPLE_STEP = 5000  # the sample is whole up to here, and grows by as many pages whenever the crawl doubles
 LABELLED_AT_ONCE = 2000
 
 

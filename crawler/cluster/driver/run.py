@@ -1,4 +1,4 @@
-"""The driver: twice a second it tells each shard what it may do, and writes down what the shards report.
+"""The driver: once a second it tells each shard what it may do, and writes down what the shards report.
 
 Links pass between the shards without it. It holds nothing that is not in the head's folder.
 """
@@ -16,7 +16,7 @@ from blogtrawl.crawler.cluster.driver import head, journal
 from blogtrawl.crawler.cluster.driver.states import ShardState, has_nothing_left, next_grants, read_states, total_counts
 from blogtrawl.crawler.cluster.messages import Away, Directive, FolderGone, Grant, Orders, Peers
 from blogtrawl.crawler.cluster.plan import LOCAL, Plan, read_plan
-from blogtrawl.crawler.cluster.shard.sample import Sample
+from blogtrawl.crawler.cluster.shard.sample import Sample, unpack_sample
 from blogtrawl.crawler.engine import orders, upkeep
 from blogtrawl.crawler.engine.budgets import Budgets, Ending
 from blogtrawl.crawler.frontier.frontier import Frontier
@@ -26,8 +26,8 @@ from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.reading import read_counts
 from blogtrawl.storage.writing.database import Database, open_database
 
-TICK_SECONDS = 0.5
-SAMPLE_SECONDS = 2.0
+TICK_SECONDS = 1.0
+SAMPLE_SECONDS = 4.0
 RETRY_SECONDS = 2.0
 LEASE_SECONDS = 60.0  # shards that hear from no driver for so long stop asking for pages
 FINISH_SECONDS = 15.0
@@ -159,7 +159,7 @@ class Driver:
 
     async def _take_sample(self, shard: int) -> None:
         wish = await head.wish_for(self._db, self._states[shard], self._states)
-        self._samples[shard] = await self._cluster.call(shard, "sample", wish)
+        self._samples[shard] = unpack_sample(await self._cluster.call(shard, "sample", wish))
         self._sampled_at[shard] = now()
 
     async def _finish_shard(self, shard: int) -> None:

@@ -15,7 +15,7 @@ from blogtrawl.storage.writing.database import listed
 Row = TypeVar("Row", bound=Struct)
 
 MOST_PAGES = 1000
-MOST_SITES = 20_000
+MOST_SITES = 40_000
 SITES_SWEPT = 500
 NEIGHBOURS = 10
 FIRST_URLS = 5
@@ -66,6 +66,15 @@ class Sample(Struct):
     sites: list[SiteTotals]
 
 
+def packed_sample(folder: Folder, wish: Wish) -> bytes:
+    """MessagePack is several times cheaper than the pickling that Ray would do."""
+    return msgspec.msgpack.encode(take_sample(folder, wish))
+
+
+def unpack_sample(packed: bytes) -> Sample:
+    return msgspec.msgpack.decode(packed, type=Sample, strict=False)
+
+
 def take_sample(folder: Folder, wish: Wish) -> Sample:
     cursor = msgspec.structs.replace(wish.cursor)
     with closing(folder.read()) as stored:
@@ -93,17 +102,17 @@ def _choose_pages(stored: sqlite3.Connection, wish: Wish, cursor: Cursor) -> lis
 
 
 def _read_pages(stored: sqlite3.Connection, seqs: list[int]) -> list[PackedPage]:
-    query = f"SELECT * FROM pages JOIN bodies USING (seq) WHERE seq {_AMONG} ORDER BY seq"
+    query = f"""SELECT seq, content, source, dictionary_id, {", ".join(PageRow.__struct_fields__)}
+        FROM pages JOIN bodies USING (seq) WHERE seq {_AMONG} ORDER BY seq"""
     pages, dictionaries_sent = [], set()
-    for row in stored.execute(query, (listed(seqs),)).fetchall():
-        (site,) = _rows(stored, SiteRow, "SELECT * FROM sites WHERE id = ?", row["site_id"])
-        entries = _rows(stored, EntryRow, "SELECT * FROM entries WHERE seq = ?", row["seq"])
-        dictionary_id, dictionary = row["dictionary_id"], None
+    for seq, content, source, dictionary_id, *columns in stored.execute(query, (listed(seqs),)).fetchall():
+        page, dictionary = PageRow(*columns), None
+        (site,) = _rows(stored, SiteRow, "SELECT * FROM sites WHERE id = ?", page.site_id)
+        entries = _rows(stored, EntryRow, "SELECT * FROM entries WHERE seq = ?", seq)
         if dictionary_id not in dictionaries_sent:
             dictionaries_sent.add(dictionary_id)
             (dictionary,) = _column(stored, "SELECT body FROM dictionaries WHERE id = ?", dictionary_id)
-        page = _as(PageRow, row)
-        pages.append(PackedPage(page, site, entries, row["content"], row["source"], dictionary_id, dictionary, []))
+        pages.append(PackedPage(page, site, entries, content, source, dictionary_id, dictionary, []))
     return pages
 
 
@@ -121,8 +130,5 @@ def _column(stored: sqlite3.Connection, query: str, *parameters: object) -> list
 
 
 def _rows(stored: sqlite3.Connection, kind: type[Row], query: str, *parameters: object) -> list[Row]:
-    return [_as(kind, row) for row in stored.execute(query, parameters)]
-
-
-def _as(kind: type[Row], row: sqlite3.Row) -> Row:
-    return msgspec.convert([row[name] for name in kind.__struct_fields__], kind, strict=False)
+    fields = ", ".join(kind.__struct_fields__)
+    return [kind(*row) for row in stored.execute(f"SELECT {fields} FROM ({query})", parameters)]

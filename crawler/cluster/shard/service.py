@@ -68,8 +68,8 @@ class Shard:
         with closing(self._folder.read()) as stored:
             return parcels.read_batch(stored, shard, after)
 
-    async def sample(self, wish: sample.Wish) -> sample.Sample:
-        return await asyncio.to_thread(sample.take_sample, self._folder, wish)
+    async def sample(self, wish: sample.Wish) -> bytes:
+        return await asyncio.to_thread(sample.packed_sample, self._folder, wish)
 
     async def lend(self, host: str, borrower: int) -> float:
         if self._share.lender is None:

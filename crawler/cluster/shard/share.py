@@ -30,6 +30,7 @@ AWAY_SECONDS = 1.0
 
 class ShardShare(Share):
     ends_when_idle = False
+    pace = 4  # links come once a commit anyway, and larger steps cost less for each page
 
     def __init__(self, number: int, shards: int, generation: int, peers: Peers) -> None:
         self.shards = shards

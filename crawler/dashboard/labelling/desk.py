@@ -10,9 +10,11 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from blogtrawl.crawler.cluster.views import ask_any, ask_owner
 from blogtrawl.crawler.control import see_applied
 from blogtrawl.crawler.dashboard.labelling import accuracy, queue
 from blogtrawl.crawler.dashboard.labelling.preview import GONE, PageId
+from blogtrawl.models.urls.sites import home_of
 from blogtrawl.storage.commands import record_labels
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id, public_id, stored_id
@@ -65,10 +67,7 @@ class Desk:
         return {"pages": [public_id(page) for page in pages]} | self._tally()
 
     def label_page(self, answer: Answer) -> dict[str, Any]:
-        with closing(self._folder.read()) as stored:
-            page = stored.execute(_PAGE, (stored_id(answer.page),)).fetchone()
-        if page is None:
-            raise UserError(GONE)
+        page = ask_any(self._folder, _find_page, answer.page)
         with self._folder.control() as control:
             earlier = control.execute(_LABELS, (listed([page["id"]]),)).fetchone()
             given = UserLabel(page["url"], answer.label)
@@ -81,9 +80,7 @@ class Desk:
 
     def label_site(self, answer: SiteAnswer) -> dict[str, Any]:
         """Every stored page of the site, but for those that were labelled one by one."""
-        query = "SELECT id, url FROM pages WHERE site_id = ? AND in_corpus LIMIT ?"
-        with closing(self._folder.read()) as stored:
-            pages = stored.execute(query, (name_id(answer.site), MOST_SITE_PAGES + 1)).fetchall()
+        pages = ask_owner(self._folder, home_of(answer.site), _pages_of_site, answer.site)
         if not pages:
             raise UserError(f"This crawl holds no page of {answer.site}. It may have been blocked.")
         if len(pages) > MOST_SITE_PAGES:
@@ -105,7 +102,7 @@ class Desk:
         see_applied(self._folder, max(seqs, default=0), patience=0)
         return self._tally()
 
-    def _finish(self, seq: int, pages: list[sqlite3.Row], earlier: dict[int, sqlite3.Row]) -> dict[str, Any]:
+    def _finish(self, seq: int, pages: list[dict[str, Any]], earlier: dict[int, sqlite3.Row]) -> dict[str, Any]:
         before: _Earlier = defaultdict(list)
         for page in pages:
             row = earlier.get(page["id"])
@@ -122,6 +119,20 @@ class Desk:
         with closing(self._folder.read_control()) as control:
             count = control.execute("SELECT count(*) FROM labels").fetchone()[0]
             return {"labels": count, "accuracy": accuracy.read_accuracy(control)}
+
+
+def _find_page(folder: Folder, page_id: str) -> dict[str, Any]:
+    with closing(folder.read()) as stored:
+        page = stored.execute(_PAGE, (stored_id(page_id),)).fetchone()
+    if page is None:
+        raise UserError(GONE)
+    return dict(page)
+
+
+def _pages_of_site(folder: Folder, site: str) -> list[dict[str, Any]]:
+    query = "SELECT id, url FROM pages WHERE site_id = ? AND in_corpus LIMIT ?"
+    with closing(folder.read()) as stored:
+        return [dict(page) for page in stored.execute(query, (name_id(site), MOST_SITE_PAGES + 1))]
 
 
 def _as_given(row: sqlite3.Row) -> UserLabel:
