@@ -24,7 +24,7 @@ SITE_SHARE = 0.7  # of a page's total comes from the mean of its like pages
 LEAST_TOTAL = 1.0
 
 # In training, where a page of the starter set weighs 1.
-MACHINE_WEIGHT = 0.25
+MACHINE_WEIGHT = 1.0
 USER_WEIGHT = 3.0
 
 
@@ -53,10 +53,12 @@ def vote(model: PageModel, pages: Sequence[Page], number: int) -> list[MachineLa
     for page, ballot in zip(pages, ballots, strict=True):
         totals[page.sort].append(sum(ballot.values()))
     means = {sort: fmean(of_sort) for sort, of_sort in totals.items()}
+    # A site's changelog is dated and listed too. Where there is a feed, only what it holds is taken for the blog.
+    with_feed = {page.site for page in pages if page.in_feed}
     labels = []
     for page, ballot in zip(pages, ballots, strict=True):
         total = (1 - SITE_SHARE) * sum(ballot.values()) + SITE_SHARE * means[page.sort]
-        if abs(total) >= LEAST_TOTAL:
+        if total <= -LEAST_TOTAL or (total >= LEAST_TOTAL and (page.in_feed or page.site not in with_feed)):
             ballot["site"] = means[page.sort] if len(totals[page.sort]) > 1 else 0
             voters = ",".join(voter for voter, odds in ballot.items() if odds * total > 0)
             labels.append(

@@ -27,6 +27,10 @@ def test_a_feed_tips_a_doubtful_model_and_cannot_overrule_a_sure_one():
     assert votes(page(1, -7, in_feed=True)) == {1: ("non-blog", "model")}
 
 
+def test_on_a_site_with_a_feed_only_what_it_holds_is_labelled_blog():
+    assert set(votes(page(1, 5, in_feed=True), page(2, 5), page(3, 5, site="b.org"))) == {1, 3}
+
+
 def test_a_page_in_doubt_gets_no_label():
     assert votes(page(1, 0.5)) == {}
 
