@@ -62,7 +62,7 @@ def decoded(response: Document, limit: BodyLimit | None = None) -> Document:
         unpacker = zlib_ng.decompressobj(_GZIP_OR_ZLIB)
         try:
             body = unpacker.decompress(response.body, limit.size + 1)
-        except zlib_ng.error:
+        except zlib_ng.error:  # type: ignore[misc]  # its stub calls the class an instance
             raise Refused(Fate.UNREADABLE, "its compressed body is damaged") from None
         if response.body and not (unpacker.eof or limit.cut or len(body) > limit.size):
             raise Refused(Fate.UNREADABLE, "its compressed body is cut short")
