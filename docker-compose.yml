@@ -24,7 +24,7 @@ x-ray: &ray
   restart: unless-stopped
   shm_size: 512m
   networks: [ray]
-  environment: [RAY_AUTH_TOKEN, RAY_USAGE_STATS_ENABLED=0, BLOGTRAWL_SHARDS=/data/shards]
+  environment: [RAY_AUTH_TOKEN, RAY_USAGE_STATS_ENABLED=0, RAY_worker_niceness=0, BLOGTRAWL_SHARDS=/data/shards]
 
 services:
   crawler:

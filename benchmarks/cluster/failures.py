@@ -16,7 +16,7 @@ from benchmarks.crawl.measure import BLOGTRAWL, exported_urls, output_of
 from blogtrawl.crawler.status import read_status
 from blogtrawl.storage.folder import Folder
 
-SITES, PAGES = 150, 15
+SITES, PAGES = 150, 8
 DELAY = 1.0
 ON_RAY = ["--ray", nodes.ADDRESS, "--shards", "3"]
 

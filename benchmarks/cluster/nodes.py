@@ -13,7 +13,7 @@ import psutil
 from benchmarks.cluster.web import require_loopback_only
 
 ADDRESS = "127.0.0.2:6379"
-ENVIRONMENT = {"RAY_USAGE_STATS_ENABLED": "0", "OMP_NUM_THREADS": "1"}
+ENVIRONMENT = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_worker_niceness": "0", "OMP_NUM_THREADS": "1"}
 _SMALL = ["--num-cpus=1", "--object-store-memory=100000000", "--disable-usage-stats", "--block"]
 _SMALL += ["--include-log-monitor=false"]
 

@@ -36,8 +36,9 @@ class Node(NamedTuple):
 
 def import_ray(is_local: bool = False) -> Any:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    if is_local:  # Ray's own switch for a cluster that takes its address from loopback
-        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+    if is_local:
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # Ray's switch for one node, on loopback
+        os.environ["RAY_worker_niceness"] = "0"  # noqa: SIM112 - or the shards yield to all else that runs here
     try:
         import ray
     except ImportError:
