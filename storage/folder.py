@@ -25,6 +25,7 @@ class Folder:
         self.control_file = self.path / "control.db"
         self.settings_file = self.path / "settings.toml"
         self.models = self.path / "models"
+        self.link_words_file = self.models / "link-words.npz"
         self.cluster_file = self.path / "cluster.json"
         self.shard_file = self.path / "is-a-shard"
         self._lock_file = self.path / "writer.lock"

@@ -73,6 +73,7 @@ def forget_applied(folder: Folder, seq: int) -> None:
 
 async def _remove(folder: Folder, db: Database, site: str) -> None:
     await remove_site(db, site, lambda url: site_of(url) == site)
+    folder.link_words_file.unlink(missing_ok=True)  # it holds the words of stored pages; the next round makes another
     with folder.control() as control:
         labelled = [url_id(url) for (url,) in control.execute("SELECT url FROM labels") if site_of(url) == site]
         control.execute("DELETE FROM labels WHERE id IN (SELECT value FROM json_each(?))", (listed(labelled),))

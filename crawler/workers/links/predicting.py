@@ -6,7 +6,6 @@ import zlib
 from collections.abc import Sequence
 from contextlib import closing
 from itertools import groupby
-from pathlib import Path
 from typing import NamedTuple
 
 from blogtrawl.crawler.inputs.addresses import parse_address, quoted
@@ -86,15 +85,11 @@ def link_model_of(folder: Folder) -> LinkModel:
     return LinkModel.load(folder.path / name if name else None)
 
 
-def forecaster_file(folder: Folder) -> Path:
-    return folder.models / "link-words.npz"
-
-
 def _saved_forecaster(folder: Folder) -> Forecaster | None:
     try:
-        return Forecaster.load(forecaster_file(folder))
+        return Forecaster.load(folder.link_words_file)
     except FileNotFoundError:
         return None
     except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
-        log.warning("%s is damaged, so the stored pages are read again.", forecaster_file(folder))
+        log.warning("%s is damaged, so the stored pages are read again.", folder.link_words_file)
         return None

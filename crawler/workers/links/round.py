@@ -5,7 +5,7 @@ from contextlib import closing
 
 from blogtrawl.crawler.settings import load_settings
 from blogtrawl.crawler.workers.links.ledger import LinkRound, last_round, record_round, wanted_by
-from blogtrawl.crawler.workers.links.predicting import forecaster_file, link_model_of
+from blogtrawl.crawler.workers.links.predicting import link_model_of
 from blogtrawl.crawler.workers.links.reranking import Reranking
 from blogtrawl.crawler.workers.links.stored import LinkReader
 from blogtrawl.crawler.workers.links.study import gather_lessons, held_out, study
@@ -46,7 +46,7 @@ def run_round(folder: Folder) -> LinkRound:
     model_file = folder.models / f"link-round-{done.number:06}.npz"
     folder.models.mkdir(exist_ok=True)
     if findings.forecaster:
-        with new_file(forecaster_file(folder)) as file:
+        with new_file(folder.link_words_file) as file:
             findings.forecaster.save(file)
     if done.is_promoted:
         with new_file(model_file) as file:

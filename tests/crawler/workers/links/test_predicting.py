@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from blogtrawl.crawler.workers.links.predicting import forecaster_file
 from blogtrawl.crawler.workers.links.round import run_round
 from blogtrawl.storage.folder import Folder
 from tests.links import SUBJECTS
@@ -28,7 +27,7 @@ def test_predict_uses_a_round_s_work_and_survives_damage_to_it(copy, cli, monkey
         patch.delattr("blogtrawl.crawler.workers.links.predicting.read_pairs")
         post = predict(cli, copy.path, "How I baked my first rye bread", "--url", "example.org/blog/2024/05/rye-bread")
         assert post["post_chance"] > 0.5 > predict(cli, copy.path, "Contact")["post_chance"]
-    forecaster_file(copy.folder).write_bytes(b"PK\x03\x04 cut short")
+    copy.folder.link_words_file.write_bytes(b"PK\x03\x04 cut short")
     code, out, err = cli("predict", copy.path, "bread")
     assert (code, "is damaged" in err, "Chance of a blog post" in out) == (0, True, True)
 
