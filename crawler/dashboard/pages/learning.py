@@ -102,7 +102,7 @@ class Learning:
     def _current_predictor(self) -> "LinkPredictor":
         from blogtrawl.crawler.workers.links import predicting  # it brings SciPy
 
-        file = predicting.self._folder.link_words_file
+        file = self._folder.link_words_file
         stamp = file.stat().st_mtime_ns if file.exists() else None
         with self._predictor_lock:
             if not (self._predictor and self._predictor[0] == stamp and self._predictor[1].is_from_crawl):
