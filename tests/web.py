@@ -10,9 +10,11 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import psutil
 
 from blogtrawl.crawler.blocking import run_blocking
 from blogtrawl.crawler.engine.run import run_crawl
@@ -219,6 +221,16 @@ class Crawl:
     @property
     def corpus(self):
         return {url for (url,) in self.query("SELECT url FROM pages WHERE in_corpus")}
+
+
+def children_running(module):
+    """This process's live children whose command names the module."""
+    found = []
+    for child in psutil.Process().children():
+        with suppress(psutil.NoSuchProcess):  # which covers zombies
+            if module in " ".join(child.cmdline()):
+                found.append(child)
+    return found
 
 
 def wait_for(condition, seconds=60):

@@ -8,7 +8,7 @@ from pathlib import Path
 from blogtrawl.crawler.analysis import rows
 from blogtrawl.crawler.analysis.judging import Judge
 from blogtrawl.crawler.analysis.messages import Analysis, Job, Setup
-from blogtrawl.crawler.analysis.site_memory import SITES_KEPT, Recent, SiteMemory, SourcePacker
+from blogtrawl.crawler.analysis.site_memory import HASHES_KEPT, SITES_KEPT, Recent, SiteMemory, SourcePacker
 from blogtrawl.crawler.fetching.responses import PAGE_TYPES, decoded, media_type_of
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.host import origin_of
@@ -27,6 +27,7 @@ from blogtrawl.storage.rows import PackedPage, PageRow, SiteRow, UrlRow
 
 Steps = Iterator[Analysis | None]  # None after each step, and then the answer
 
+TRIM_EVERY = 200  # pages
 _LISTING_RELS = ("feed", "sitemap", "opml", "home")
 _HTML_START = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 
@@ -35,6 +36,7 @@ class Analyser:
     def __init__(self, setup: Setup) -> None:
         self._folder = Folder(setup.folder)
         self._packer = SourcePacker(self._folder)
+        self._since_trim = 0
         self.set_up(setup)
 
     def set_up(self, setup: Setup) -> None:
@@ -47,6 +49,10 @@ class Analyser:
 
     def analyse(self, jobs: list[Job]) -> list[Analysis]:
         """The jobs take each step together, in order. Code that is still in the processor's cache runs much faster."""
+        self._since_trim += len(jobs)
+        if self._since_trim >= TRIM_EVERY:
+            self._since_trim = 0
+            self._sites.trim(SiteMemory.hash_count, HASHES_KEPT)
         answers: dict[int, Analysis] = {}
         under_way = dict(enumerate(map(self._steps, jobs)))
         while under_way:

@@ -19,6 +19,9 @@ class Novelty:
     def __init__(self) -> None:
         self._seen: set[int] = set()
 
+    def __len__(self) -> int:
+        return len(self._seen)
+
     def is_shown_by(self, url: str, content: Content) -> bool:
         """Numbers and the URL's own words do not count: a trap echoes those."""
         if len(self._seen) > REMEMBERED:

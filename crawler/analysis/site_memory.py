@@ -1,7 +1,7 @@
 """What an analysis process remembers of the sites it has lately seen. Forgetting costs time and bytes, never data."""
 
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from blogtrawl.crawler.analysis.novelty import Novelty
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 
 SITES_KEPT = 1024
+HASHES_KEPT = 250_000  # of links and lines, over all sites: about 20 MB
 DICTIONARIES_KEPT = 64
 ORIGINS_KEPT = 4
 
@@ -39,6 +40,15 @@ class Recent(Generic[Value]):
     def forget(self, key: str) -> None:
         self._values.pop(key, None)
 
+    def values(self) -> Iterable[Value]:
+        return self._values.values()
+
+    def trim(self, size_of: Callable[[Value], int], most: int) -> None:
+        """Forget the oldest values until their sizes add up to no more than `most`."""
+        total = sum(map(size_of, self._values.values()))
+        while total > most:
+            total -= size_of(self._values.popitem(last=False)[1])
+
     def clear(self) -> None:
         self._values.clear()
 
@@ -52,6 +62,9 @@ class SiteMemory:
         self.links: Recent[LinkMemory] = Recent(ORIGINS_KEPT)
         self.links_depth = 0  # of the deepest page that `links` has seen
         self.novelty = Novelty()
+
+    def hash_count(self) -> int:
+        return len(self.novelty) + sum(len(memory.seen) for memory in self.links.values())
 
 
 class SourcePacker:

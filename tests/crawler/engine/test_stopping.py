@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from blogtrawl.crawler.status import read_status
-from tests.web import Crawl, page, post, prose, wait_for
+from tests.web import Crawl, children_running, page, post, prose, wait_for
 
 
 def long_site(web, pages=120, pause=0.02):
@@ -161,7 +161,7 @@ def test_a_killed_analysis_process_is_replaced(web, crawl):
 
     def kill_once():
         if len(site.paths) > 20 and not killed:
-            killed.extend(child for child in psutil.Process().children() if "analysis" in " ".join(child.cmdline()))
+            killed.extend(children_running("analysis.process"))
             os.kill(killed[0].pid, signal.SIGKILL)
 
     assert crawl.run(site.url, until=kill_once).fates == {"stored": 60}

@@ -12,7 +12,7 @@ from blogtrawl.crawler.workers.lock import worker_lock, worker_pid
 from blogtrawl.crawler.workers.supervisor import Supervisor
 from blogtrawl.storage.records import UserLabel
 from tests.learning import give_small_model, query, read
-from tests.web import page, post, wait_for
+from tests.web import children_running, page, post, wait_for
 
 TICK_AND_WAIT = """
 import sys, time
@@ -26,7 +26,7 @@ time.sleep(60)
 
 
 def children():
-    return [child for child in psutil.Process().children() if "workers.process" in " ".join(child.cmdline())]
+    return children_running("workers.process")
 
 
 @pytest.fixture
