@@ -75,7 +75,7 @@ def report(name, usage, status, seconds, **more):
     print(json.dumps(figures | more), flush=True)
 
 
-def main(sites=300, pages=200):
+def main(sites=200, pages=200):
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         with web.serving(sites, pages, scratch / "log"):

@@ -1,12 +1,12 @@
 """A crawl on three Ray nodes against one process: the same URLs, and politeness, whatever is killed.
 
-python -m benchmarks.cluster.failures [CASE...]
+python -m benchmarks.cluster.failures [--sites N] [--pages N] [--cases NAME...]
 """
 
+import argparse
 import json
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -16,7 +16,6 @@ from benchmarks.crawl.measure import BLOGTRAWL, exported_urls, output_of
 from blogtrawl.crawler.status import read_status
 from blogtrawl.storage.folder import Folder
 
-SITES, PAGES = 150, 8
 DELAY = 1.0
 ON_RAY = ["--ray", nodes.ADDRESS, "--shards", "3"]
 
@@ -82,13 +81,13 @@ def finish(name, run, log, expected=None):
     return urls
 
 
-def main(names):
+def main(sites, pages, cases):
     with tempfile.TemporaryDirectory() as name:
         scratch, log = Path(name), Path(name, "log")
-        with web.serving(SITES, PAGES, log):
+        with web.serving(sites, pages, log):
             expected = finish("one process", Run(scratch / "one"), log)
             with nodes.running(3, scratch) as cluster:
-                for case in (case for case in CASES if case in names):
+                for case in (case for case in CASES if case in cases):
                     run = Run(scratch / case, *ON_RAY)
                     run.wait_until(lambda status: status.pages > len(expected) / 4)
                     CASES[case](run, cluster)
@@ -96,4 +95,8 @@ def main(names):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or CASES)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sites", type=int, default=150)
+    parser.add_argument("--pages", type=int, default=8, help="of each site")
+    parser.add_argument("--cases", nargs="+", choices=CASES, default=CASES)
+    main(**vars(parser.parse_args()))
