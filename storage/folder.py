@@ -12,6 +12,7 @@ from blogtrawl.storage.records import UserError
 SCHEMA = Path(__file__).with_name("schema")
 APPLICATION_ID = 0x626C6F67  # "blog"
 BUSY_SECONDS = 30
+PAGE_BYTES = 2048  # a packed page is a few kB, and half of SQLite's page goes to waste beside each
 
 
 class FolderBusy(UserError):
@@ -154,6 +155,7 @@ def _migrate(file: Path) -> None:
     if target != file:
         target.unlink(missing_ok=True)
     with closing(sqlite3.connect(target, isolation_level=None)) as connection:
+        connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")  # only a new file takes it
         for version, script in steps:
             connection.executescript(
                 f"BEGIN; {script.read_text()}\n"

@@ -26,7 +26,7 @@ _PRAGMAS = """
     PRAGMA secure_delete = FAST;
     PRAGMA cache_size = -16000;
     PRAGMA temp_store = MEMORY;
-    PRAGMA wal_autocheckpoint = 8192;
+    PRAGMA wal_autocheckpoint = 16384;
     PRAGMA journal_size_limit = 67108864;
 """
 
