@@ -51,6 +51,7 @@ class Dictionary:
     def __init__(self, packed: bytes) -> None:
         self.packed = packed
         raw = _codecs.decompressor.decompress(packed)
+        self.size = len(raw)
         self._zstd = zstandard.ZstdCompressionDict(raw, dict_type=zstandard.DICT_TYPE_RAWCONTENT)
         self._parameters = zstandard.ZstdCompressionParameters.from_level(
             LEVEL, source_size=len(raw), dict_size=len(raw), window_log=20

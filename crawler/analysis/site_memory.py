@@ -18,6 +18,7 @@ Value = TypeVar("Value")
 SITES_KEPT = 1024
 HASHES_KEPT = 250_000  # of links and lines, over all sites: about 20 MB
 DICTIONARIES_KEPT = 64
+DICTIONARY_BYTES_KEPT = 3_000_000  # ready for use, they take several times as much
 ORIGINS_KEPT = 4
 
 
@@ -80,6 +81,7 @@ class SourcePacker:
 
         def find() -> tuple[int, Dictionary]:
             nonlocal new
+            self._recent.trim(lambda kept: kept[1].size, DICTIONARY_BYTES_KEPT)
             query = "SELECT id, body FROM dictionaries WHERE site_id = ? LIMIT 1"
             if rows := self._stored.execute(query, (name_id(site),)).fetchall():
                 return rows[0]["id"], Dictionary(rows[0]["body"])
