@@ -62,8 +62,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # results are UTF-8 under any locale
+    _prepare_output()
     _log_to_terminal()
     try:
         code: int = arguments.run(arguments)
@@ -85,6 +84,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         say(f"error: the crawl's database reports: {error}. Check the disk; if the file is damaged, restore a backup.")
         return FAILED
     return code
+
+
+def _prepare_output() -> None:
+    """Results are UTF-8 under any locale, and are written whole."""
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        return
+    if sys.stdout is sys.__stdout__ and isinstance(sys.stdout.buffer, io.RawIOBase):
+        # Under PYTHONUNBUFFERED, a signal during a write to a full pipe would silently drop the rest of it.
+        sys.stdout = io.TextIOWrapper(os.fdopen(sys.stdout.fileno(), "wb", closefd=False), line_buffering=True)
+    sys.stdout.reconfigure(encoding="utf-8")
 
 
 def _log_to_terminal() -> None:
