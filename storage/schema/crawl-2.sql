@@ -1,0 +1,1 @@
+-- The frontier: verdicts on URLs and hosts are provisional.
