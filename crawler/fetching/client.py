@@ -14,7 +14,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from blogtrawl.crawler.fetching.failures import Broken, Unreachable
-from blogtrawl.crawler.fetching.responses import BodyLimit, limit_for, within
+from blogtrawl.crawler.fetching.responses import REDIRECTS, BodyLimit, limit_for, within
 from blogtrawl.crawler.fetching.routes import Route, Router
 from blogtrawl.storage.records import Document, Fate, Refused
 
@@ -154,10 +154,11 @@ class Client:
 
 
 def _headers_of(response: aiohttp.ClientResponse) -> list[tuple[str, str]]:
+    """Cookies come only with a redirect, which may need them to lead anywhere and is never stored."""
     return [
         (name.decode("latin-1"), value.decode("latin-1"))
         for name, value in response.raw_headers
-        if name.lower() != b"set-cookie"
+        if response.status in REDIRECTS or name.lower() != b"set-cookie"
     ]
 
 

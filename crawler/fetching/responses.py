@@ -32,9 +32,14 @@ _LISTING_TYPES = ("xml", "json", "rss", "atom", "opml", "gzip")
 _VAGUE_TYPES = frozenset({"text/plain", "application/octet-stream", ""})
 
 
+def is_page(status: int) -> bool:
+    """Whether the body is the thing that was asked for. 203 is a 200 that passed a proxy (RFC 9110, 15.3.4)."""
+    return status in (200, 203)
+
+
 def limit_for(response: Document) -> BodyLimit:
     """How much of a body to read. Raises `Refused` for a type that is not worth reading at all."""
-    if response.status != 200:
+    if not is_page(response.status):
         return _UNUSED_BODY
     media_type = media_type_of(response)
     if media_type in PAGE_TYPES or media_type in _VAGUE_TYPES:
