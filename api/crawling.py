@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from blogtrawl.crawler.blocking import run_blocking
 from blogtrawl.crawler.engine.run import run_crawl
+from blogtrawl.crawler.opening import create_folder, open_folder
 from blogtrawl.crawler.seeding import gather_seeds
 from blogtrawl.crawler.settings import load_settings
 from blogtrawl.crawler.status import Status, read_status
@@ -29,7 +30,7 @@ async def crawl_async(
     first = await asyncio.to_thread(gather_seeds, typed, lists, chosen)
     if not first and not place.exists():
         raise UserError(f'A new crawl needs seeds: crawl("{folder}", ["example.org"]), or seeds="blogs.txt".')
-    return await run_crawl(Folder.create(folder), first, settings)
+    return await run_crawl(create_folder(folder), first, settings)
 
 
 def crawl(
@@ -41,7 +42,7 @@ def crawl(
 
 async def resume_async(folder: StrPath, **settings: object) -> Status:
     """Go on with a crawl, under its own settings with these laid over them."""
-    return await run_crawl(Folder.open(folder), options=settings)
+    return await run_crawl(open_folder(folder), options=settings)
 
 
 def resume(folder: StrPath, **settings: object) -> Status:
@@ -51,4 +52,4 @@ def resume(folder: StrPath, **settings: object) -> Status:
 
 def status(folder: StrPath) -> Status:
     """Where a crawl stands, running or not."""
-    return read_status(Folder.open(folder))
+    return read_status(open_folder(folder))

@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from blogtrawl.crawler.exporting.attributes import observe_page
 from blogtrawl.crawler.exporting.reading import Folders, StrPath, open_corpus, open_folders
+from blogtrawl.crawler.opening import open_folder
 from blogtrawl.crawler.workers.links.lessons import sample_pages
 from blogtrawl.crawler.workers.links.predicting import typed_link
 from blogtrawl.crawler.workers.links.stored import LinkReader
@@ -23,7 +24,6 @@ from blogtrawl.models.links.sightings import NOWHERE, Sighting
 from blogtrawl.models.paper.attributes import Observation, PaperAttributes
 from blogtrawl.models.paper.learners import LEARNERS
 from blogtrawl.storage.export.filters import Filters
-from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Link, UserError
 
 __all__ = ["LEARNERS", "Link", "LinkPredictor", "PaperFeatures", "labelled_pages", "learner", "link_pairs"]
@@ -77,7 +77,7 @@ def link_pairs(folder: StrPath, most: int = 5000) -> tuple[list[Link], list[str]
     """Links between a crawl's pages, and the text of the page behind each."""
     links: list[Link] = []
     texts: list[str] = []
-    with closing(Folder.open(folder).read()) as stored:
+    with closing(open_folder(folder).read()) as stored:
         reader = LinkReader(stored)
         for showing in reader.on_pages(sample_pages(reader, most)):
             for link, target in zip(showing.links, showing.targets, strict=True):

@@ -13,6 +13,7 @@ from typing import Literal
 from blogtrawl.crawler.blocking import run_blocking
 from blogtrawl.crawler.commands import FAILED, FINISHED, INTERRUPTED
 from blogtrawl.crawler.engine.run import run_crawl
+from blogtrawl.crawler.opening import create_folder
 from blogtrawl.crawler.reports.progress import show_progress
 from blogtrawl.crawler.reports.summary import closing_summary
 from blogtrawl.crawler.settings import Settings, load_settings
@@ -32,7 +33,7 @@ def crawl_in_foreground(
     link_model: Path | None = None,
 ) -> int:
     is_new = not folder.exists()
-    folder = Folder.create(folder.path)
+    folder = create_folder(folder.path)
     settings = load_settings(folder).changed(options)
     first = [*seeds, *_adopt(folder, "page_model", page_model), *_adopt(folder, "link_model", link_model)]
     if is_new and not settings.contact:

@@ -33,7 +33,7 @@ class Folder:
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Folder":
-        """An existing crawl, brought up to this release's format."""
+        """An existing crawl, with this release's tables. `crawler.opening` also takes its `upgrade_steps`."""
         folder = cls(path)
         if not folder.exists():
             raise UserError(f"{path} is not a crawl folder. Check the path, or start one: blogtrawl crawl {path} URL")
@@ -56,6 +56,11 @@ class Folder:
     def is_spread(self) -> bool:
         """Whether it heads a crawl on a cluster. Its own pages are then only a sample of the shards'."""
         return self.cluster_file.is_file()
+
+    def upgrade_steps(self) -> list[str]:
+        """What the scripts of an upgrade have left to be done in Python."""
+        with closing(self.read()) as stored:
+            return [name for (name,) in stored.execute("SELECT name FROM upgrade_steps ORDER BY seq")]
 
     def read(self) -> sqlite3.Connection:
         """A read-only connection to the crawl's file, in autocommit: BEGIN holds a snapshot, and the WAL with it."""
@@ -102,8 +107,8 @@ class Folder:
             raise UserError(f"{self.path} is damaged: {self.control_file.name} is missing. Restore it from a backup.")
         if any([_pending_migrations(file) for file in files]):  # noqa: C419
             with self.writer_lock():
-                for file in files:
-                    _migrate(file)
+                _migrate(self.control_file)
+                _migrate(self.crawl_file, if_new="DELETE FROM upgrade_steps")
 
 
 def _size(file: Path) -> int:
@@ -148,7 +153,7 @@ def _version(file: Path) -> int:
     return version
 
 
-def _migrate(file: Path) -> None:
+def _migrate(file: Path, if_new: str = "") -> None:
     steps = _pending_migrations(file)
     # A new file gets its name only once it is whole.
     target = file if file.exists() else file.with_suffix(".draft")
@@ -161,5 +166,7 @@ def _migrate(file: Path) -> None:
                 f"BEGIN; {script.read_text()}\n"
                 f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {version}; COMMIT;"
             )
+        if target != file:
+            connection.execute(if_new)
         connection.execute("PRAGMA journal_mode = WAL")
     target.replace(file)

@@ -16,6 +16,7 @@ from blogtrawl.crawler.cluster.shard import parcels
 from blogtrawl.crawler.cluster.views import Shards
 from blogtrawl.crawler.engine import orders
 from blogtrawl.crawler.frontier.frontier import Frontier
+from blogtrawl.crawler.opening import create_folder
 from blogtrawl.crawler.settings import load_settings
 from blogtrawl.storage import rounds
 from blogtrawl.storage.backup import check_destination
@@ -38,7 +39,7 @@ def gather(head: Folder, destination: Path, progress: Callable[[str], None]) -> 
     shards = Shards(head)
     destination.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=destination.parent, prefix=f".{destination.name}.") as scratch:
-        whole = Folder.create(Path(scratch, "whole"))
+        whole = create_folder(Path(scratch, "whole"))
         sources: dict[int, Folder] = {}
         received: dict[int, list[int]] = {}
         counts: Counter[str] = Counter()

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from blogtrawl.crawler.commands import FINISHED, Subparsers, add_command
+from blogtrawl.crawler.opening import open_folder
 from blogtrawl.crawler.quantities import counted, spell_size
 from blogtrawl.crawler.terminal import say, show, show_json
 from blogtrawl.storage.folder import Folder
@@ -33,7 +34,7 @@ def _shards(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.cluster.shard.disk import Place
     from blogtrawl.crawler.status import pages_in
 
-    folder = Folder.open(arguments.folder)
+    folder = open_folder(arguments.folder)
     plan, is_running = read_plan(folder), folder.writer_pid() is not None
     if not arguments.json:
         show(f"{'Shard':>5}  {'Node':<15} {'Pages':>13} {'Waiting':>13} {'Disk':>9}  State")
@@ -55,7 +56,7 @@ def _rebuild(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.cluster.plan import read_plan, save_plan
     from blogtrawl.crawler.cluster.views import Shards
 
-    folder, shard = Folder.open(arguments.folder), arguments.shard
+    folder, shard = open_folder(arguments.folder), arguments.shard
     shards = Shards(folder)
     if not 0 <= shard < shards.plan.shards:
         raise UserError(f"{folder.path} has no shard {shard}. See them with: blogtrawl shards {folder.path}")
@@ -77,7 +78,7 @@ def _gather(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.cluster.gathering import gather
     from blogtrawl.crawler.status import read_status
 
-    gather(Folder.open(arguments.folder), arguments.destination, say)
+    gather(open_folder(arguments.folder), arguments.destination, say)
     status = read_status(Folder(arguments.destination))
     show(
         f"Gathered {counted(status.pages, 'page')} into {arguments.destination} ({spell_size(status.disk_bytes)}). "

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from blogtrawl.crawler import settings
 from blogtrawl.crawler.commands import Subparsers, add_command
+from blogtrawl.crawler.opening import open_folder
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
 
@@ -82,7 +83,7 @@ def _crawl(arguments: argparse.Namespace) -> int:
 
 
 def _resume(arguments: argparse.Namespace) -> int:
-    Folder.open(arguments.folder)
+    open_folder(arguments.folder)
     return _crawl(arguments)
 
 

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from blogtrawl.crawler.commands import FINISHED, Subparsers, add_command
+from blogtrawl.crawler.opening import open_folder
 from blogtrawl.crawler.settings import Settings
-from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
 
 STARTS = 10
@@ -41,7 +41,7 @@ def _evaluate(arguments: argparse.Namespace) -> int:
     for option, experiment in (("chart", "resampling"), ("starts", "resampling"), ("lang", "links")):
         if getattr(arguments, option) is not None and arguments.experiment != experiment:
             raise UserError(f"--{option} belongs to `evaluate {experiment}`. Leave it out.")
-    folder = Folder.open(arguments.folder)
+    folder = open_folder(arguments.folder)
     if arguments.experiment == "classifiers":
         from blogtrawl.crawler.evaluation.classifiers import evaluate_classifiers
 

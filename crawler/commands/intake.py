@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from blogtrawl.crawler.commands import FAILED, FINISHED, Subparsers, add_command
+from blogtrawl.crawler.opening import create_folder, open_folder
 from blogtrawl.crawler.quantities import counted
 from blogtrawl.crawler.settings import OPTIONS, load_settings
 from blogtrawl.crawler.terminal import say, show
@@ -46,7 +47,7 @@ def _import(arguments: argparse.Namespace) -> int:
         raise UserError(f"There is no file or folder at {', '.join(missing)}. Check the path.")
     options = {name: value for name in ("detector", "processes") if (value := getattr(arguments, name))}
     settings = load_settings(Folder(arguments.folder)).changed(options)
-    folder = Folder.create(arguments.folder)
+    folder = create_folder(arguments.folder)
     documents = (document for path in arguments.files for document in read_documents(path, say))
     tally = import_documents(folder, documents, settings, _Progress().show)
     show(f"Imported {counted(tally[Fate.STORED], 'page')} into {folder.path}.")
@@ -77,7 +78,7 @@ def _label(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.labelling import label_pages
     from blogtrawl.crawler.seeding import report_problems
 
-    folder = Folder.open(arguments.folder)
+    folder = open_folder(arguments.folder)
     table = read_label_table(arguments.table)
     report_problems(str(arguments.table), table.problems)
     if not table.labels:

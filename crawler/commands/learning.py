@@ -6,6 +6,7 @@ import time
 from msgspec.structs import asdict
 
 from blogtrawl.crawler.commands import FAILED, FINISHED, Subparsers, add_command
+from blogtrawl.crawler.opening import open_folder
 from blogtrawl.crawler.terminal import say, show, show_json
 from blogtrawl.models.learning.sizes import DEFAULT_METHOD, METHODS
 from blogtrawl.storage.folder import Folder
@@ -61,7 +62,7 @@ def _train(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.reports.learning import round_table, standing
     from blogtrawl.crawler.workers.training import train
 
-    folder = Folder.open(arguments.folder)
+    folder = open_folder(arguments.folder)
     finished = train(folder, say, arguments.method)
     if not finished:
         say("No round was pending: there are no new pages or labels to learn from.")
@@ -79,10 +80,10 @@ def _worker(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.workers.process import work_alone
 
     if arguments.check:
-        pid = worker_pid(Folder.open(arguments.folder))
+        pid = worker_pid(open_folder(arguments.folder))
         show("No worker is running." if pid is None else f"The worker is process {pid}.")
         return FAILED if pid is None else FINISHED
-    folder = _wait_for(Folder(arguments.folder)) if arguments.wait else Folder.open(arguments.folder)
+    folder = _wait_for(Folder(arguments.folder)) if arguments.wait else open_folder(arguments.folder)
     work_alone(folder, say, arguments.method, arguments.once)
     return FINISHED
 
@@ -92,14 +93,14 @@ def _wait_for(folder: Folder) -> Folder:
     # The crawl writes its settings once the folder is whole, so the two never make it at the same time.
     while not folder.settings_file.exists():
         time.sleep(0.2)
-    return Folder.open(folder.path)
+    return open_folder(folder.path)
 
 
 def _models(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.reports import learning
     from blogtrawl.crawler.workers.pages import choice
 
-    folder = Folder.open(arguments.folder)
+    folder = open_folder(arguments.folder)
     if arguments.labels:
         learning.show_machine_labels(folder, arguments.json)
         return FINISHED

@@ -3,6 +3,7 @@
 import argparse
 
 from blogtrawl.crawler.commands import FINISHED, Subparsers, add_command
+from blogtrawl.crawler.opening import open_folder
 from blogtrawl.crawler.terminal import say, show, show_json
 
 
@@ -22,9 +23,8 @@ def add_parsers(subparsers: Subparsers) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.workers.links.predicting import load_predictor, typed_link
-    from blogtrawl.storage.folder import Folder
 
-    folder = Folder.open(arguments.folder)
+    folder = open_folder(arguments.folder)
     typed = typed_link(" ".join(arguments.text), arguments.url)
     predictor = load_predictor(folder)
     if not predictor.is_from_crawl:

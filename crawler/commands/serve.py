@@ -3,7 +3,7 @@
 import argparse
 
 from blogtrawl.crawler.commands import FINISHED, Subparsers, add_command
-from blogtrawl.storage.folder import Folder
+from blogtrawl.crawler.opening import open_folder
 from blogtrawl.storage.records import UserError
 
 DEFAULT_PORT = 8642
@@ -32,5 +32,5 @@ def run(arguments: argparse.Namespace) -> int:
 
     if not 0 <= arguments.port <= 65535:
         raise UserError(f"--port cannot be {arguments.port}. Give a number from 0 to 65535.")
-    run_blocking(serve(Folder.open(arguments.folder), arguments.host.strip("[] "), arguments.port))
+    run_blocking(serve(open_folder(arguments.folder), arguments.host.strip("[] "), arguments.port))
     return FINISHED

@@ -5,8 +5,8 @@ import argparse
 import msgspec
 
 from blogtrawl.crawler.commands import FINISHED, Subparsers, add_command
+from blogtrawl.crawler.opening import open_folder
 from blogtrawl.crawler.terminal import show, show_json
-from blogtrawl.storage.folder import Folder
 
 
 def add_parsers(subparsers: Subparsers) -> None:
@@ -24,7 +24,7 @@ def _status(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.reports import summary
     from blogtrawl.crawler.status import read_status
 
-    status = read_status(Folder.open(arguments.folder))
+    status = read_status(open_folder(arguments.folder))
     if arguments.json:
         show_json(msgspec.to_builtins(status))
     else:
@@ -36,7 +36,7 @@ def _why(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.inputs.seeds import seed_url
     from blogtrawl.crawler.reports.why import explain_url
 
-    folder, url = Folder.open(arguments.folder), seed_url(arguments.url)
+    folder, url = open_folder(arguments.folder), seed_url(arguments.url)
     if folder.is_spread():
         from blogtrawl.crawler.cluster.why import explain_across
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from blogtrawl.crawler.commands import FINISHED, Subparsers, add_command
 from blogtrawl.crawler.commands.crawl import add_seed_arguments
+from blogtrawl.crawler.opening import open_folder
 from blogtrawl.crawler.quantities import counted, spell_size
 from blogtrawl.crawler.settings import load_settings
 from blogtrawl.crawler.terminal import say, show
@@ -57,7 +58,7 @@ def _suggest_resuming(folder: Folder) -> None:
 def _add(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.seeding import gather_seeds
 
-    folder = Folder.open(arguments.folder)
+    folder = open_folder(arguments.folder)
     seeds = gather_seeds(arguments.urls, arguments.seeds, load_settings(folder))
     if not seeds:
         raise UserError("Name the seeds to add: URLs, or --seeds FILE.")
@@ -72,7 +73,7 @@ def _retry(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.frontier.frontier import FAILURES
     from blogtrawl.crawler.status import read_status
 
-    folder = Folder.open(arguments.folder)
+    folder = open_folder(arguments.folder)
     fates = read_status(folder).fates
     _submit(folder, commands.RetryFailed())
     show(f"Queued {counted(sum(fates.get(fate, 0) for fate in FAILURES), 'failed URL')} again.")
@@ -81,7 +82,7 @@ def _retry(arguments: argparse.Namespace) -> int:
 
 
 def _pause(arguments: argparse.Namespace) -> int:
-    folder = Folder.open(arguments.folder)
+    folder = open_folder(arguments.folder)
     if folder.writer_pid() is None:
         raise UserError(f"No crawl is running in {folder.path}. `blogtrawl resume {folder.path}` starts it.")
     _submit(folder, commands.Pause(paused=not arguments.off))
@@ -92,7 +93,7 @@ def _pause(arguments: argparse.Namespace) -> int:
 def _remove(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.seeding import site_named
 
-    folder = Folder.open(arguments.folder)
+    folder = open_folder(arguments.folder)
     site = site_named(arguments.site)
     with closing(folder.read()) as stored:
         row = stored.execute("SELECT pages FROM sites WHERE id = ?", (name_id(site),)).fetchone()
@@ -104,7 +105,7 @@ def _remove(arguments: argparse.Namespace) -> int:
 def _unblock(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.seeding import site_named
 
-    folder = Folder.open(arguments.folder)
+    folder = open_folder(arguments.folder)
     site = site_named(arguments.site)
     with closing(folder.read()) as stored:
         if not stored.execute("SELECT 1 FROM blocked_sites WHERE name = ?", (site,)).fetchone():
@@ -117,7 +118,7 @@ def _unblock(arguments: argparse.Namespace) -> int:
 def _backup(arguments: argparse.Namespace) -> int:
     from blogtrawl.storage.backup import back_up
 
-    back_up(Folder.open(arguments.folder), arguments.destination)
+    back_up(open_folder(arguments.folder), arguments.destination)
     size = spell_size(Folder(arguments.destination).disk_bytes())
     show(f"Copied to {arguments.destination} ({size}). The copy is a crawl folder: it resumes and exports as it is.")
     return FINISHED

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 
+from blogtrawl.crawler.opening import open_folder
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.storage.export.corpus import Corpus
 from blogtrawl.storage.export.filters import Filters, parse_filters
@@ -23,7 +24,7 @@ PROGRESS_STEP = 200
 
 
 def open_folders(paths: Folders) -> list[Folder]:
-    folders = [Folder.open(path) for path in as_list(paths)]
+    folders = [open_folder(path) for path in as_list(paths)]
     if not folders:
         raise UserError("No crawl folder was named. Name at least one.")
     return folders

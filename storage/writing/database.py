@@ -92,6 +92,10 @@ class Database:
         )
         return counts
 
+    async def begin_upgrade_step(self, name: str) -> None:
+        """The step leaves the queue in the transaction that holds its writes."""
+        await self.run("DELETE FROM upgrade_steps WHERE name = ?", name)
+
     async def size(self) -> int:
         """In bytes, once the log is folded in."""
         return int(await self.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"))

@@ -5,6 +5,7 @@ import asyncio
 from blogtrawl.crawler.cluster.driver.run import drive
 from blogtrawl.crawler.cluster.nodes import check_address, connected
 from blogtrawl.crawler.cluster.plan import adopt_plan, choose_plan, read_plan
+from blogtrawl.crawler.opening import create_folder
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.storage.folder import Folder
 
@@ -13,7 +14,7 @@ def spread(folder: Folder, address: str | None, shards: str | None) -> None:
     """Make the folder a head, or give a head its cluster's new address. All is checked before anything is made."""
     plan = choose_plan(folder, address, shards)
     check_address(plan.address)
-    adopt_plan(Folder.create(folder.path), plan)
+    adopt_plan(create_folder(folder.path), plan)
 
 
 async def drive_on_ray(folder: Folder, settings: Settings, stop: asyncio.Event) -> None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from blogtrawl.crawler.cluster.messages import Orders
 from blogtrawl.crawler.cluster.plan import LOCAL, Plan
+from blogtrawl.crawler.opening import create_folder, open_folder
 from blogtrawl.storage import rounds
 from blogtrawl.storage.commands import UseModel, enqueue
 from blogtrawl.storage.folder import Folder
@@ -33,7 +34,8 @@ class Place(NamedTuple):
 
     def here(self) -> Folder:
         root = self.root or os.environ.get(ROOT_VARIABLE) or DEFAULT_ROOT
-        return Folder(Path(root).expanduser() / self.name)
+        folder = Folder(Path(root).expanduser() / self.name)
+        return open_folder(folder.path) if folder.exists() else folder
 
 
 def sizes_of(root: Folder, names: list[str]) -> dict[str, int]:
@@ -44,7 +46,7 @@ def sizes_of(root: Folder, names: list[str]) -> dict[str, int]:
 def create(folder: Folder, is_rebuilt: bool) -> None:
     folder.path.mkdir(parents=True, exist_ok=True)
     folder.shard_file.touch()
-    Folder.create(folder.path)
+    create_folder(folder.path)
     if is_rebuilt:  # the lost shard may have asked its hosts a moment ago
         with closing(sqlite3.connect(folder.crawl_file)) as crawl, crawl:
             crawl.execute("REPLACE INTO meta VALUES ('alive_at', ?)", (time.time(),))

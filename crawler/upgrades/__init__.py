@@ -1,0 +1,32 @@
+"""The steps of an upgrade that need `models`. A schema script queues one with
+
+    INSERT INTO upgrade_steps (name) VALUES ('NAME');
+
+Steps run in that order, after all the scripts, so they see this release's tables. A step never commits: its writes
+commit together with its leaving the queue. Whatever it does outside the crawl's file must bear repeating.
+"""
+
+import logging
+from collections.abc import Awaitable, Callable
+
+from blogtrawl.crawler.blocking import run_blocking
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.writing.database import Database, open_database
+
+STEPS: dict[str, Callable[[Folder, Database], Awaitable[None]]] = {}
+
+log = logging.getLogger(__name__)
+
+
+def take_steps(folder: Folder) -> None:
+    with folder.writer_lock():
+        log.info(f"Upgrading {folder.path} to this release's format. This happens once.")
+        run_blocking(_take_steps(folder))
+
+
+async def _take_steps(folder: Folder) -> None:
+    async with open_database(folder) as db:
+        for name in folder.upgrade_steps():
+            await db.begin_upgrade_step(name)
+            await STEPS[name](folder, db)
+            await db.commit()

@@ -1,0 +1,2 @@
+-- Steps of an upgrade that need more than SQL. A script queues one here by name, and crawler/opening.py takes it.
+CREATE TABLE upgrade_steps (seq INTEGER PRIMARY KEY, name TEXT NOT NULL);
