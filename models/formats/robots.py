@@ -1,21 +1,16 @@
-"""robots.txt by RFC 9309.
-
-Protego matches paths against patterns. Groups are chosen here, because Protego takes "blog" to mean us, misses
-"blogtrawl/1.0" and lets a Crawl-delay end a group (against section 2.2.4). Rules are ranked here too, because
-it counts each "?" or ":" in a rule as three characters, so that a shorter rule can win.
-"""
+"""robots.txt by RFC 9309, with the lines that say what the content may be used for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
-from string import punctuation
-from urllib.parse import quote
+from functools import cached_property, lru_cache
 
-from protego import Protego
 from w3lib.encoding import read_bom
 
+from blogtrawl.models.formats.path_patterns import PathPatterns, path_of
+
 PRODUCT_TOKEN = "blogtrawl"
+ROBOTS_PATH = "/robots.txt"
 MAX_ROBOTS_BYTES = 512 * 1024  # section 2.5 asks for at least 500 KiB
 
 _SPELLINGS = {
@@ -24,70 +19,111 @@ _SPELLINGS = {
     "disallow": r"d[ie]ss?all?[oa]w|diasllow",
     "delay": r"crawl[- ]?delay",
     "signal": r"content-signals?",
+    "usage": r"content-usage",
     "sitemap": r"site-?maps?",
 }
-_FIELDS = "|".join(f"(?P<{name}>{spelling})" for name, spelling in _SPELLINGS.items())
-_RECORD = re.compile(rf"^[ \t]*+(?:{_FIELDS})(?:[ \t]*+:|[ \t])[^#\n]*", re.IGNORECASE | re.MULTILINE)
+_RECORD = re.compile(
+    rf"^[ \t]*+({'|'.join(_SPELLINGS.values())})(?:[ \t]*+:|[ \t])([^#\n]*)", re.IGNORECASE | re.MULTILINE
+)
 _AGENT = re.compile(r"\*(?!\S)|[a-z0-9_-]+")
 _SECONDS = re.compile(r"\d*[.,]\d+|\d+")
-_OTHER_LINE_BREAKS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")  # to Protego, but not to the RFC
+_PREFERENCE = re.compile(r"(?<![a-z-])([a-z-]++)\s*+=\s*+(yes|no|y|n)\b")
 
 
-@dataclass
+@dataclass(slots=True)
 class _Group:
-    """All that the file says to one agent."""
-
-    rules: list[tuple[bool, str]] = field(default_factory=list)  # whether it allows, and its pattern
-    delays: list[float] = field(default_factory=list)
-    signals: list[str] = field(default_factory=list)
+    agents: set[str] = field(default_factory=set)
+    allow: list[str] = field(default_factory=list)
+    disallow: list[str] = field(default_factory=list)
 
 
-class _Patterns:
-    def __init__(self, patterns: list[str]) -> None:
-        self._parser = Protego.parse("user-agent: *" + "".join(f"\ndisallow: {pattern}" for pattern in patterns))
+class Rules:
+    """The Allow and Disallow lines that one agent must follow."""
 
-    def match(self, url: str) -> bool:
-        return not self._parser.can_fetch(url, PRODUCT_TOKEN)
+    def __init__(self, groups: Collection[_Group]) -> None:
+        disallow = list({pattern for group in groups for pattern in group.disallow})
+        allow = list({pattern for group in groups for pattern in group.allow})
+        self._first_allow = len(disallow)
+        self._patterns = PathPatterns(disallow + allow) if disallow else None
+
+    def allow(self, url: str) -> bool:
+        """The longest match decides, and Allow wins a tie (section 2.2.2)."""
+        matches = self._patterns and self._patterns.matching(url)
+        return not matches or max(matches)[1] >= self._first_allow or path_of(url) == ROBOTS_PATH
+
+
+class Preferences:
+    """Content-Signal or Content-Usage lines. A line may start with the pattern of the paths that it is for."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        by_path: dict[str, list[str]] = {}
+        for line in lines:
+            path, _, uses = line.replace("\t", " ").partition(" ") if line.startswith("/") else ("/", "", line)
+            by_path.setdefault(path.rstrip("*"), []).append(uses)
+        self._answers = [read_preferences(",".join(uses)) for uses in by_path.values()]
+        self._patterns = PathPatterns(list(by_path))
+
+    def at(self, url: str) -> dict[str, str]:
+        """Each use has the answer of the longest pattern that names it."""
+        answers: dict[str, str] = {}
+        for _, number in sorted(self._patterns.matching(url)) if self._answers else ():
+            answers |= self._answers[number]
+        return answers
 
 
 class Robots:
     """What one host's robots.txt asks of us. `sitemaps` are as written, so they may be relative."""
 
     def __init__(self, text: str, token: str = PRODUCT_TOKEN) -> None:
-        records = list(_records(text))
-        groups = _groups(records, token.lower())
-        group = groups.get(token.lower()) or groups.get("*") or _Group()
-        # A signal speaks of the content, so one addressed to all holds even where we have rules of our own.
-        signals = group.signals or groups.get("*", group).signals or groups[""].signals
-        self._signals = _signals_by_path(signals)
-        self._rules = group.rules
-        forbidden = [pattern for allows, pattern in group.rules if not allows]
-        self._forbidden = _Patterns(forbidden) if forbidden else None
-        self.delay: float | None = max(group.delays, default=None)
-        self.sitemaps: list[str] = list(dict.fromkeys(value for name, value in records if name == "sitemap" and value))
+        self._token = token.lower()
+        self._groups, self._notes = _parse(text, self._token)
+        self._agent = self._token if any(self._token in group.agents for group in self._groups) else "*"
+        delays = (_SECONDS.match(value[:20]) for value in self._notes.get((self._agent, "delay"), ()))
+        self.delay: float | None = max((float(each[0].replace(",", ".")) for each in delays if each), default=None)
+        self.sitemaps: list[str] = list(dict.fromkeys(self._notes.get(("", "sitemap"), ())))
 
     def allows(self, url: str) -> bool:
-        if self._forbidden is None or not self._forbidden.match(url):
-            return True
-        return next((allows for allows, patterns in self._ranked if patterns.match(url)), False)
-
-    @cached_property
-    def _ranked(self) -> list[tuple[bool, _Patterns]]:
-        """The rules from the longest to the last Allow, which wins a tie (section 2.2.2). Most hosts never need it."""
-        by_rank: dict[tuple[int, bool], list[str]] = {}
-        for allows, pattern in self._rules:
-            by_rank.setdefault((len(quote(pattern, safe=punctuation)), allows), []).append(pattern)
-        ranks = sorted(by_rank, reverse=True)
-        while ranks and not ranks[-1][1]:
-            ranks.pop()
-        return [(allows, _Patterns(by_rank[length, allows])) for length, allows in ranks]
+        return self._rules.allow(url)
 
     def content_signal(self, url: str) -> str | None:
         """The Content-Signal for this URL, such as "search=yes, ai-train=no"."""
-        if not self._signals:
-            return None
-        path = "/" + url.split("/", 3)[-1]
-        return next((signal for prefix, signal in self._signals if path.startswith(prefix)), None)
+        return spell_preferences(self.signals.at(url))
+
+    def rules_aimed_at(self, agents: Iterable[str]) -> list[Rules]:
+        """The rules for those of the agents, in lower case, that have a group which is not everyone's too."""
+        apart = [group for group in self._groups if "*" not in group.agents]
+        numbers = {tuple(number for number, group in enumerate(apart) if agent in group.agents) for agent in agents}
+        return [Rules([apart[number] for number in each]) for each in numbers if each]
+
+    @cached_property
+    def signals(self) -> Preferences:
+        return self._preferences("signal")
+
+    @cached_property
+    def usage(self) -> Preferences:
+        return self._preferences("usage")
+
+    @cached_property
+    def _rules(self) -> Rules:
+        return Rules([group for group in self._groups if self._agent in group.agents])
+
+    def _preferences(self, name: str) -> Preferences:
+        # They speak of the content, so those addressed to all hold even where we have rules of our own.
+        addressed = (self._notes.get((agent, name)) for agent in (self._token, "*", ""))
+        return Preferences(next(filter(None, addressed), []))
+
+
+def read_preferences(text: str) -> dict[str, str]:
+    """Each use with its answer, from "search=yes, ai-train=no" or "train-ai=n". Of two answers, a refusal holds."""
+    answers: dict[str, str] = {}
+    for use, answer in _PREFERENCE.findall(text.lower()):
+        if not answers.get(use, "").startswith("n"):
+            answers[use] = answer
+    return answers
+
+
+def spell_preferences(answers: dict[str, str]) -> str | None:
+    return ", ".join(f"{use}={answer}" for use, answer in answers.items()) or None
 
 
 def robots_text(body: bytes) -> str:
@@ -97,55 +133,42 @@ def robots_text(body: bytes) -> str:
     return text if len(body) <= MAX_ROBOTS_BYTES else text[: max(text.rfind("\n"), text.rfind("\r"), 0)]
 
 
-def _records(text: str) -> Iterator[tuple[str, str]]:
-    text = text.lstrip("\ufeff\ufffd").replace("\r", "\n")  # a byte-order mark, or what is left of one
-    for match in _RECORD.finditer(_OTHER_LINE_BREAKS.sub(" ", text)):
-        assert match.lastgroup
-        value = match.string[match.end(match.lastgroup) : match.end()]
-        yield match.lastgroup, value.strip().removeprefix(":").strip()
+def _parse(text: str, token: str) -> tuple[list[_Group], dict[tuple[str, str], list[str]]]:
+    """The groups, and the other lines by agent and field. The agent "" has those that are addressed to nobody.
 
-
-def _groups(records: list[tuple[str, str]], token: str) -> dict[str, _Group]:
-    """The groups for us and for "*", each merged. "" holds what stands before any agent."""
-    groups = {"": _Group()}
-    ruled: set[str] = set()  # the agents that the next rule is for
-    addressed = {""}  # those named just above: another agent's Crawl-delay in our group is not ours
-    has_rules, previous = False, ""
-    for name, value in records:
+    Only a rule ends a group's list of agents (section 2.2.4), but another agent's Crawl-delay in our group is not
+    ours: such a line is for the agents named just above it.
+    """
+    groups = [_Group()]
+    notes: dict[tuple[str, str], list[str]] = {}
+    addressed, has_rules, is_naming = {""}, True, False
+    for name, value in _records(text):
+        if name == "sitemap":
+            notes.setdefault(("", name), []).extend([value] if value else [])
+            continue
         if name == "agent":
             if has_rules:
-                ruled, has_rules = set(), False
-            if previous != "agent":
-                addressed = set()
-            if (agent := _AGENT.match(value.lower())) and agent[0] in (token, "*"):
-                groups.setdefault(agent[0], _Group())
-                ruled.add(agent[0])
-                addressed.add(agent[0])
-        elif name != "sitemap":
-            is_rule = name in ("allow", "disallow")
-            has_rules |= is_rule
-            for each in ruled if is_rule else addressed:
-                _add(groups[each], name, value)
-        previous = previous if name == "sitemap" else name
-    return groups
+                groups.append(_Group())
+            agent = named[0] if (named := _AGENT.match(value.lower())) else ""
+            groups[-1].agents.add(agent)
+            addressed = (addressed if is_naming else set()) | ({agent} & {token, "*"})
+            has_rules = False
+        elif name in ("allow", "disallow"):
+            has_rules = True
+            if value:
+                getattr(groups[-1], name).append(value)
+        else:
+            for agent in addressed:
+                notes.setdefault((agent, name), []).append(value)
+        is_naming = name == "agent"
+    return groups, notes
 
 
-def _add(group: _Group, name: str, value: str) -> None:
-    if name == "delay":
-        if seconds := _SECONDS.match(value[:20]):
-            group.delays.append(float(seconds[0].replace(",", ".")))
-    elif name == "signal":
-        group.signals.append(value)
-    elif value:
-        group.rules.append((name == "allow", value))
+def _records(text: str) -> Iterable[tuple[str, str]]:
+    text = text.lstrip("\ufeff\ufffd").replace("\r", "\n")  # a byte-order mark, or what is left of one
+    return ((_field_of(spelling), value.strip()) for spelling, value in _RECORD.findall(text))
 
 
-def _signals_by_path(lines: list[str]) -> list[tuple[str, str]]:
-    """Each path prefix with its signals, the longest first. A line may start with the path that it is for."""
-    by_path: dict[str, list[str]] = {}
-    for line in lines:
-        path, _, signals = line.replace("\t", " ").partition(" ") if line.startswith("/") else ("/", "", line)
-        pairs = ["".join(pair.lower().split()) for pair in signals.split(",") if "=" in pair]
-        if pairs:
-            by_path.setdefault(path.rstrip("*"), []).extend(pairs)
-    return [(path, ", ".join(dict.fromkeys(by_path[path]))) for path in sorted(by_path, key=len, reverse=True)]
+@lru_cache(maxsize=256)
+def _field_of(spelling: str) -> str:
+    return next(name for name, pattern in _SPELLINGS.items() if re.fullmatch(pattern, spelling, re.IGNORECASE))

@@ -4,7 +4,6 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from protego import Protego
 
 from blogtrawl.models.formats.robots import MAX_ROBOTS_BYTES, Robots, robots_text
 
@@ -54,7 +53,7 @@ def test_content_signals_go_by_path():
         "User-agent: other\nContent-Signal: search=no\nAllow: /\nUser-agent: blogtrawl\nDisallow: /a"
     )
     assert robots.content_signal(HOST + "/") == "search=yes, ai-train=no"
-    assert robots.content_signal(HOST + "/open/a") == "ai-train=yes"
+    assert robots.content_signal(HOST + "/open/a") == "search=yes, ai-train=yes"
     assert Robots("").content_signal(HOST + "/") is None
 
 
@@ -138,13 +137,11 @@ def test_crawler_commons_extensions(shared):
     assert read("extensions-group-merging").content_signal(HOST + "/") == "search=yes, ai-train=yes, ai-input=yes"
 
 
-def test_on_real_files_we_agree_with_protego_about_each_rules_own_path(shared):
-    differing = set()
-    folder = shared / "data/formats/robots"
-    for path in [*folder.glob("protego-real/*"), *folder.glob("crawler-commons/*")]:
-        text = robots_text(path.read_bytes())
-        ours, theirs = Robots(text), Protego.parse(text.lstrip("\ufeff"))
-        urls = [HOST + rule.replace("*", "x") for rule in ["/", *re.findall(r"llow: *(/[^\s#]*)", text)[:20]]]
-        if any(ours.allows(url) != theirs.can_fetch(url, "blogtrawl") for url in urls):
-            differing.add(path.name)
-    assert differing == set()
+def test_on_real_files_each_rule_decides_its_own_path(shared):
+    texts = [robots_text(path.read_bytes()) for path in (shared / "data/formats/robots/protego-real").iterdir()]
+    rules = {rule for text in texts for rule in re.findall(r"llow: *(/[^\s#]*)", text)[:20]} - {"/robots.txt"}
+    assert len(rules) > 1000
+    for rule in rules:
+        path = rule.replace("*", "x").removesuffix("$")
+        assert not allowed(f"User-agent: *\nDisallow: {rule}", path)
+        assert allowed(f"User-agent: *\nDisallow: /\nAllow: {rule}", path)
