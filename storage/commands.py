@@ -39,7 +39,7 @@ class UseModel(Struct, tag=True):
 class RemoveSite(Struct, tag=True):
     """Delete all that the site gave, and block it."""
 
-    site: str
+    site: str  # or all under a domain: see storage/blocks.py
 
 
 class UnblockSite(Struct, tag=True):
@@ -66,6 +66,13 @@ def enqueue(control: sqlite3.Connection, command: Command) -> int:
 def decode(body: bytes) -> Command:
     command: Command = msgspec.msgpack.decode(body, type=Command)
     return command
+
+
+def queued_removals(control: sqlite3.Connection, after: int) -> set[str]:
+    # A body starts with its command's name, so that the others, which can be large, are not decoded.
+    query = "SELECT body FROM commands WHERE seq > ? AND instr(substr(body, 1, 32), ?)"
+    queued = (decode(body) for (body,) in control.execute(query, (after, RemoveSite.__name__.encode())))
+    return {command.site for command in queued if isinstance(command, RemoveSite)}
 
 
 def record_labels(control: sqlite3.Connection, labels: Sequence[UserLabel], origin: str) -> int:

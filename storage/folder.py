@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
-from blogtrawl.storage import locks
+from blogtrawl.storage import blocks, commands, locks
 from blogtrawl.storage.records import UserError
 
 SCHEMA = Path(__file__).with_name("schema")
@@ -63,8 +63,23 @@ class Folder:
             return [name for (name,) in stored.execute("SELECT name FROM upgrade_steps ORDER BY seq")]
 
     def read(self) -> sqlite3.Connection:
-        """A read-only connection to the crawl's file, in autocommit: BEGIN holds a snapshot, and the WAL with it."""
-        return _connect_read_only(self.crawl_file)
+        """A read-only connection to the crawl's file, in autocommit: BEGIN holds a snapshot, and the WAL with it.
+
+        It does not see the pages and sites whose removal is queued.
+        """
+        stored = _connect_read_only(self.crawl_file)
+        try:
+            if removals := self._removals_unknown_to(stored):
+                blocks.hide(stored, removals)
+        except BaseException:
+            stored.close()
+            raise
+        return stored
+
+    def queued_removals(self) -> set[str]:
+        """The blocks that the writer has yet to apply."""
+        with closing(_connect_read_only(self.crawl_file)) as stored:
+            return self._removals_unknown_to(stored)
 
     def read_control(self) -> sqlite3.Connection:
         return _connect_read_only(self.control_file)
@@ -99,6 +114,13 @@ class Folder:
     def writer_pid(self) -> int | None:
         """The process that is writing, if one is."""
         return locks.holder(self._lock_file)
+
+    def _removals_unknown_to(self, stored: sqlite3.Connection) -> set[str]:
+        if not self.control_file.exists():  # the copy of a shard's file, which had applied them
+            return set()
+        applied = stored.execute("SELECT value FROM meta WHERE key = 'applied_command'").fetchone()
+        with closing(self.read_control()) as control:
+            return commands.queued_removals(control, after=applied[0] if applied else 0)
 
     def _upgrade(self) -> None:
         # Both files are checked before either is changed. The crawl's file comes last: it marks a whole folder.

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+from blogtrawl.storage.blocks import is_blocked
 from blogtrawl.storage.export.batching import with_contents
 from blogtrawl.storage.export.blogs import read_blogs
 from blogtrawl.storage.export.filters import Filters, check_fit
@@ -18,6 +19,7 @@ from blogtrawl.storage.export.records import (
     Unit,
     page_record,
 )
+from blogtrawl.storage.export.secrets import SecretFinder, read_secrets, withhold_private_pages
 from blogtrawl.storage.export.selection import choose
 from blogtrawl.storage.export.snapshot import FOLDER_SHIFT, Snapshot
 from blogtrawl.storage.folder import Folder
@@ -57,15 +59,22 @@ class Corpus:
         unit: Unit,
         filters: Filters,
         fold: Callable[[str], str],
+        secrets_in: SecretFinder,
         with_sources: bool = False,
     ) -> None:
         check_fit(filters, unit)
         self.folders = folders
         self.unit = unit
         self.filters = filters
+        removals = [folder.queued_removals() for folder in folders]  # first, since the writer may apply them meanwhile
         snapshot = Snapshot(folders, unit, filters, with_sources)
-        self.settings = snapshot.settings
         self._database = snapshot.database
+        self._secrets = read_secrets(folders, secrets_in)
+        self.settings = self._secrets.redact(snapshot.settings)
+        if any(removals):
+            _drop_removed(self._database, removals)
+        if self._secrets and not filters.include_private:
+            withhold_private_pages(self._database, self._secrets)
         self._dictionary = lru_cache(maxsize=64)(self._load_dictionary)
         self.size, self.left_out = choose(self._database, unit, filters, fold)
 
@@ -81,17 +90,19 @@ class Corpus:
             source = self._dictionary(row["key"] >> FOLDER_SHIFT, row["dictionary_id"]).unpack(row["source"])
             if self.filters.mask:
                 source.links = [mask_link(link) for link in source.links]
-            yield self._page(row), source
+            yield self._page(row), self._secrets.redact(source)
 
     def entries(self) -> Iterator[EntryRecord]:
         for row, content in with_contents(self._database.execute(_ENTRIES)):
-            yield from _entries_of(row, self._shown(content))
+            yield from map(self._secrets.redact, _entries_of(row, self._shown(content)))
 
     def blogs(self) -> Iterator[BlogRecord]:
         for blog in read_blogs(self._database):
             if blog.title and self.filters.mask:
                 blog.title = mask_text(blog.title)
-            yield blog
+            if blog.feed and self._secrets.is_private(blog.feed):
+                blog.feed = None
+            yield self._secrets.redact(blog)
 
     def _page_rows(self) -> sqlite3.Cursor:
         cursor = self._database.cursor()
@@ -112,7 +123,7 @@ class Corpus:
             content_signal=row["content_signal"],
             licence=row["licence"],
         )
-        return page_record(
+        record = page_record(
             row["url"],
             row["site"],
             row["fetched_at"],
@@ -122,6 +133,7 @@ class Corpus:
             wishes,
             UserLabel(row["url"], label, kind, author_type) if row["label_source"] == "user" else None,
         )
+        return self._secrets.redact(record)
 
     def _shown(self, content: Content) -> Content:
         return mask_content(content) if self.filters.mask else content
@@ -129,6 +141,12 @@ class Corpus:
     def _load_dictionary(self, folder: int, dictionary_id: int) -> Dictionary:
         query = "SELECT body FROM dictionaries WHERE folder = ? AND id = ?"
         return Dictionary(self._database.execute(query, (folder, dictionary_id)).fetchone()[0])
+
+
+def _drop_removed(database: sqlite3.Connection, removals: list[set[str]]) -> None:
+    """A removal counts from the moment that it is queued. `removals` has each folder's."""
+    database.create_function("is_removed", 2, lambda key, site: is_blocked(site, removals[key >> FOLDER_SHIFT]))
+    database.execute("DELETE FROM pages WHERE is_removed(key, site)")
 
 
 def _withhold(content: Content, positions: set[int]) -> None:

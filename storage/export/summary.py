@@ -9,6 +9,7 @@ from blogtrawl.storage.export.records import Unit
 _BY_DEFAULT = {
     "opted_out": "opted out by noai, TDM reservation or Content-Signal (--include-opted-out keeps them)",
     "noindex": "marked noindex (--include-noindex keeps them)",
+    "private": "seen only at an address with a seed's secret token (--include-private keeps them)",
     "teaser": "seen only as teasers (--include-teasers keeps them)",
     "empty": "have no text (--min-length 0 keeps them)",
     "not_blog": "listed by a blog, but their own page is labelled non-blog",
