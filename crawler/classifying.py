@@ -95,7 +95,7 @@ def _check(document: Document) -> None:
     if url is None:
         raise Refused(Fate.UNREADABLE, "its address is no web address")
     document.url = url
-    if document.status != 200:
+    if not responses.is_page(document.status):
         raise responses.status_failure(document.status)
     media_type = responses.media_type_of(document)
     if media_type and media_type not in responses.PAGE_TYPES:

@@ -76,7 +76,7 @@ class _Batch:
         try:
             if document.status in responses.REDIRECTS:
                 raise Refused(Fate.REDIRECTED, responses.redirect_target(document))
-            if document.status != 200:
+            if not responses.is_page(document.status):
                 raise responses.status_failure(document.status)
             responses.within(responses.limit_for(document), document.body)
         except Refused as refusal:
@@ -92,7 +92,7 @@ class _Batch:
         self._unanswered.discard(answer)
 
     async def wait_until(self, unanswered: int) -> None:
-        while len(self._unanswered) > unanswered:
+        while len(self._unanswered) > unanswered or (self._unanswered and not self._pool.has_room(for_large=True)):
             await asyncio.wait(self._unanswered, timeout=1, return_when=asyncio.FIRST_COMPLETED)
             self._pool.check()
 

@@ -13,6 +13,8 @@ Kind = Literal["post", "index"]
 AuthorType = Literal["personal", "organisation"]
 Place = Literal["main", "entry", "navigation", "side", "footer", "comments", "head", "feed", "sitemap"]
 
+PAGE_STATUSES = (200, 203)  # 203 is a 200 that has passed a proxy (RFC 9110, 15.3.4)
+
 
 class UserError(Exception):
     """Bad input. The message names the cause and the next step, and is shown with no traceback."""

@@ -14,6 +14,7 @@ from blogtrawl.storage.rows import PackedPage, UrlRow
 
 LENGTH = struct.Struct("<I")
 BATCH_SIZE = 16
+_URL_BYTES = 300
 
 
 class Setup(Struct, tag=True, array_like=True):
@@ -42,6 +43,11 @@ class Analysis(Struct, array_like=True, gc=False):
     is_novel: bool = True
     seeds: list[str] = []  # a seed that is a feed stands for its blog, and an OPML file for all of its blogs
     revisit_after: float | None = None  # seconds, for a feed or a front page
+
+    @property
+    def size(self) -> int:
+        """About how many bytes of memory it holds."""
+        return _URL_BYTES * len(self.found) + (len(self.page.content) + len(self.page.source) if self.page else 0)
 
 
 _encode = msgspec.msgpack.Encoder().encode

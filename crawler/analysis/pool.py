@@ -17,6 +17,7 @@ import msgspec
 
 from blogtrawl.crawler.analysis.messages import LENGTH, Analysis, Job, Setup, framed
 from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.fetching.spool import LARGE_BYTES
 from blogtrawl.storage.records import Fate, UserError
 
 COMMAND = (sys.executable, "-P", "-m", "blogtrawl.crawler.analysis.process")
@@ -24,6 +25,7 @@ JOB_SECONDS = 30.0
 SETUP_SECONDS = 120.0
 TRIES = 2
 SETUP_TRIES = 5
+BYTES_PER_PROCESS = 4_000_000  # of ordinary pages that await it, and as much again of large ones
 SPILL_AT = 20  # how much longer its own process's queue must be before a host's page goes to another
 
 _ENVIRONMENT = {
@@ -161,12 +163,18 @@ class AnalysisPool:
         """The backlog without the setups."""
         return sum(pending.answer is not None for process in self._processes for pending in process.pending)
 
+    def has_room(self, for_large: bool) -> bool:
+        """For one more body, of any size within its class."""
+        sizes = (len(pending.message) for process in self._processes for pending in process.pending)
+        return sum(size for size in sizes if (size > LARGE_BYTES) == for_large) < BYTES_PER_PROCESS * self.size
+
     def analyse(self, job: Job) -> asyncio.Future[Analysis]:
         """Answers must be written in the order in which they come: a later one may lean on an earlier one."""
         own = self._processes[job.url.host_id % self.size]
         idlest = min(self._processes, key=lambda process: len(process.pending))
+        spills = len(own.pending) - len(idlest.pending) > (0 if len(job.document.body) > LARGE_BYTES else SPILL_AT)
         answer: asyncio.Future[Analysis] = asyncio.get_running_loop().create_future()
-        (idlest if len(own.pending) - len(idlest.pending) > SPILL_AT else own).send(_Pending(framed(job), answer))
+        (idlest if spills else own).send(_Pending(framed(job), answer))
         return answer
 
     def set_up(self, setup: Setup) -> None:

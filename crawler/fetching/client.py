@@ -5,7 +5,9 @@ import socket
 import ssl
 import time
 from collections.abc import Mapping
+from contextlib import closing
 from contextvars import ContextVar
+from pathlib import Path
 from types import TracebackType
 from typing import Self
 
@@ -14,16 +16,25 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from blogtrawl.crawler.fetching.failures import Broken, Unreachable
-from blogtrawl.crawler.fetching.responses import REDIRECTS, BodyLimit, limit_for, within
+from blogtrawl.crawler.fetching.responses import (
+    OPENING_BYTES,
+    REDIRECTS,
+    BodyLimit,
+    check_opening,
+    check_size,
+    limit_for,
+)
 from blogtrawl.crawler.fetching.routes import Route, Router
+from blogtrawl.crawler.fetching.spool import Body, Spool
+from blogtrawl.crawler.fetching.wire import TolerantConnector
 from blogtrawl.storage.records import Document, Fate, Refused
 
 PRODUCT = "blogtrawl/0.1"
 CONNECT_SECONDS = 15.0
 KEEP_ALIVE_SECONDS = 4.0  # under Apache's five, so that we close first
 HEADER_BYTES = 65_536
-LARGE_BODY_BYTES = 1_000_000
-LARGE_BODIES_AT_ONCE = 8
+MOST_HEADERS = 2000
+READ_AHEAD_BYTES = 32_768  # aiohttp stops reading a socket when it holds twice this
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.5"
 
 _addresses: ContextVar[tuple[str, ...]] = ContextVar("addresses")
@@ -61,24 +72,28 @@ class _RouteResolver(AbstractResolver):
 
 
 class Client:
-    def __init__(self, contact: str | None = None, timeout: float = 30.0) -> None:
+    def __init__(self, contact: str | None = None, timeout: float = 30.0, spool_in: Path | None = None) -> None:
         self.router = Router()
+        self.spool = Spool(spool_in)
         self.bytes_received = 0
         self._timeout = timeout
-        self._large_bodies = asyncio.Semaphore(LARGE_BODIES_AT_ONCE)
+        tls = ssl.create_default_context()
+        tls.set_alpn_protocols(["http/1.1"])
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(
+            connector=TolerantConnector(
                 limit=0,
                 resolver=_RouteResolver(self.router),
                 use_dns_cache=False,
                 keepalive_timeout=KEEP_ALIVE_SECONDS,
-                ssl=ssl.create_default_context(),
+                ssl=tls,
             ),
             cookie_jar=aiohttp.DummyCookieJar(),
             headers={"User-Agent": user_agent(contact), "Accept": _ACCEPT, "Accept-Encoding": "gzip"},
             timeout=aiohttp.ClientTimeout(total=timeout, sock_connect=min(CONNECT_SECONDS, timeout / 2)),
             max_line_size=HEADER_BYTES,
             max_field_size=HEADER_BYTES,
+            max_headers=MOST_HEADERS,
+            read_bufsize=READ_AHEAD_BYTES,
             auto_decompress=False,  # it has no limit, and the analysis processes have the cores for it
         )
         # aiohttp would send a dropped GET again at once, within the host's delay, and has no public switch for that.
@@ -104,27 +119,30 @@ class Client:
         if not (proxy or route.addresses):
             raise Refused(Fate.NO_SUCH_HOST, "the host's name does not resolve")
         _addresses.set(() if proxy else route.addresses)
-        try:
-            request = self._session.get(URL(url, encoded=True), headers=headers, proxy=proxy, allow_redirects=False)
-            async with request as response:
-                document = Document(url, b"", _headers_of(response), time.time(), response.status)
-                document.body = await self._read(response, limit or limit_for(document))
-        except Refused:
-            raise
-        except Exception as error:  # whatever a response makes a library raise is that URL's failure alone
-            raise self._explain(error) from None
+        with closing(Body(self.spool)) as body:
+            try:
+                request = self._session.get(URL(url, encoded=True), headers=headers, proxy=proxy, allow_redirects=False)
+                async with request as response:
+                    document = Document(url, b"", _headers_of(response), time.time(), response.status)
+                    limit = limit or limit_for(document)
+                    await self._read(response.content, limit, body)
+            except Refused:
+                raise
+            except Exception as error:  # whatever a response makes a library raise is that URL's failure alone
+                raise self._explain(error) from None
+            document.body = (await body.take())[: limit.size]
         return document
 
-    async def _read(self, response: aiohttp.ClientResponse, limit: BodyLimit) -> bytes:
-        stream = response.content
+    async def _read(self, stream: aiohttp.StreamReader, limit: BodyLimit, body: Body) -> None:
         try:
-            body = await _read_up_to(stream, min(limit.size, LARGE_BODY_BYTES))
-            if LARGE_BODY_BYTES < len(body) <= limit.size:
-                async with self._large_bodies:
-                    body += await _read_up_to(stream, limit.size - len(body))
+            if limit.odd_type:
+                body.add(opening := await _read_opening(stream))
+                check_opening(limit, opening)
+            while body.size <= limit.size and not stream.at_eof():
+                body.add(await stream.readany())
         finally:
             self.bytes_received += getattr(stream, "total_bytes", 0)  # an empty body's stream keeps no count
-        return within(limit, body)
+        check_size(limit, body.size)
 
     def _explain(self, error: Exception) -> Refused:
         # aiohttp's own messages can quote the proxy's address with its password, so they are not passed on whole.
@@ -162,10 +180,8 @@ def _headers_of(response: aiohttp.ClientResponse) -> list[tuple[str, str]]:
     ]
 
 
-async def _read_up_to(stream: aiohttp.StreamReader, size: int) -> bytes:
-    """All of the stream, or a little more than `size` bytes of it."""
-    chunks = []
-    while size >= 0 and not stream.at_eof():
-        chunks.append(await stream.readany())
-        size -= len(chunks[-1])
-    return b"".join(chunks)
+async def _read_opening(stream: aiohttp.StreamReader) -> bytes:
+    try:
+        return await stream.readexactly(OPENING_BYTES)
+    except asyncio.IncompleteReadError as short:
+        return short.partial

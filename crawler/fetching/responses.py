@@ -1,25 +1,27 @@
 """What a response's status and headers mean to a crawler."""
 
+import re
 import string
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 from urllib.parse import quote
 
-from zlib_ng import zlib_ng
-
 from blogtrawl.models.formats import robots
+from blogtrawl.models.formats.compression import inflate
 from blogtrawl.models.urls.normalise import normalise
-from blogtrawl.storage.records import Document, Fate, Refused
+from blogtrawl.storage.records import PAGE_STATUSES, Document, Fate, Refused
 
 MAX_HOPS = 10
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
-_GZIP_OR_ZLIB = 47
+OPENING_BYTES = 2048
+_LISTING_OPENING = re.compile(rb"\A\x1f\x8b|<(?:rss|feed|rdf:RDF|urlset|sitemapindex|opml)[\s>]|jsonfeed\.org")
 
 
 class BodyLimit(NamedTuple):
     size: int  # in decoded bytes
     cut: bool = False  # keep the start of a longer body, rather than refuse it
+    odd_type: str | None = None  # a type that is read only if the body opens like a feed or a sitemap
 
 
 PAGE_LIMIT = BodyLimit(10_000_000)
@@ -29,16 +31,16 @@ _UNUSED_BODY = BodyLimit(65_536, cut=True)  # read only to keep the connection
 
 PAGE_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 _LISTING_TYPES = ("xml", "json", "rss", "atom", "opml", "gzip")
-_VAGUE_TYPES = frozenset({"text/plain", "application/octet-stream", ""})
+_VAGUE_TYPES = frozenset({"text/plain", "application/octet-stream", "binary/octet-stream", ""})
 
 
 def is_page(status: int) -> bool:
-    """Whether the body is the thing that was asked for. 203 is a 200 that passed a proxy (RFC 9110, 15.3.4)."""
-    return status in (200, 203)
+    """Whether the body is the thing that was asked for."""
+    return status in PAGE_STATUSES
 
 
 def limit_for(response: Document) -> BodyLimit:
-    """How much of a body to read. Raises `Refused` for a type that is not worth reading at all."""
+    """How much of a body to read."""
     if not is_page(response.status):
         return _UNUSED_BODY
     media_type = media_type_of(response)
@@ -46,16 +48,26 @@ def limit_for(response: Document) -> BodyLimit:
         return PAGE_LIMIT
     if media_type.endswith(_LISTING_TYPES) and not media_type.startswith("image/"):
         return LISTING_LIMIT
-    raise Refused(Fate.NOT_HTML, f"its type is {media_type[:100]}")
+    return LISTING_LIMIT._replace(odd_type=media_type)
 
 
 def media_type_of(document: Document) -> str:
     return document.header("content-type").partition(";")[0].partition(",")[0].strip().lower()
 
 
-def within(limit: BodyLimit, body: bytes) -> bytes:
-    if len(body) > limit.size and not limit.cut:
+def check_opening(limit: BodyLimit, body: bytes) -> None:
+    if limit.odd_type and not _LISTING_OPENING.search(body, 0, OPENING_BYTES):
+        raise Refused(Fate.NOT_HTML, f"its type is {limit.odd_type[:100]}")
+
+
+def check_size(limit: BodyLimit, size: int) -> None:
+    if size > limit.size and not limit.cut:
         raise Refused(Fate.TOO_LARGE, f"the body is larger than {limit.size:,} bytes")
+
+
+def within(limit: BodyLimit, body: bytes) -> bytes:
+    check_opening(limit, body)
+    check_size(limit, len(body))
     return body[: limit.size]
 
 
@@ -64,12 +76,8 @@ def decoded(response: Document, limit: BodyLimit | None = None) -> Document:
     encoding = response.header("content-encoding").lower()
     if "gzip" in encoding or "deflate" in encoding:
         limit = limit or limit_for(response)
-        unpacker = zlib_ng.decompressobj(_GZIP_OR_ZLIB)
-        try:
-            body = unpacker.decompress(response.body, limit.size + 1)
-        except zlib_ng.error:  # type: ignore[misc]  # its stub calls the class an instance
-            raise Refused(Fate.UNREADABLE, "its compressed body is damaged") from None
-        if response.body and not (unpacker.eof or limit.cut or len(body) > limit.size):
+        body, is_whole = inflate(response.body, limit.size)
+        if response.body and not (is_whole or limit.cut or len(body) > limit.size):
             raise Refused(Fate.UNREADABLE, "its compressed body is cut short")
         response.body = within(limit, body)
     elif encoding in ("br", "zstd", "compress"):

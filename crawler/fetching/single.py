@@ -37,7 +37,7 @@ class _Visitor:
         self._typed_hosts.add(host_of(url))
         async with Client(self._settings.contact, self._settings.timeout) as client:
             response = await self._follow(client, url, limit)
-        if response.status != 200:
+        if not responses.is_page(response.status):
             raise responses.status_failure(response.status)
         return responses.decoded(response, limit)
 

@@ -1,10 +1,10 @@
 """Documents that list pages: feeds, sitemaps and OPML. They are told by their content, since servers mislabel them."""
 
 import re
-import zlib
 
 from w3lib.encoding import html_to_unicode
 
+from blogtrawl.models.formats.compression import GZIP, inflate
 from blogtrawl.models.formats.json_feeds import read_json_feed
 from blogtrawl.models.formats.opml import read_opml
 from blogtrawl.models.formats.records import Listing
@@ -17,7 +17,6 @@ __all__ = ["Listing", "read_listing"]
 
 MAX_UNPACKED_BYTES = 50 * 1024 * 1024  # the sitemap protocol's own limit
 
-_GZIP = b"\x1f\x8b"
 _PLAINLY_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:<\?xml[^<>]*+>\s*+)?<(?:!doctype\s++html|html|head)", re.I)
 
 
@@ -25,7 +24,7 @@ def read_listing(document: Document) -> Listing | None:
     """None if the document is no listing. Raises `Refused` past a limit."""
     if _PLAINLY_HTML.match(document.body):
         return None
-    body = _unpack(document.body) if document.body.startswith(_GZIP) else document.body
+    body = _unpack(document.body) if document.body.startswith(GZIP) else document.body
     text = html_to_unicode(document.header("content-type"), body)[1].lstrip("\ufeff \t\r\n")
     if text.startswith("{"):
         return read_json_feed(text, document.url)
@@ -43,10 +42,7 @@ def read_listing(document: Document) -> Listing | None:
 
 def _unpack(body: bytes) -> bytes:
     """A file that is itself gzipped, such as sitemap.xml.gz. Of one that was cut short, the start is kept."""
-    try:
-        unpacked = zlib.decompressobj(wbits=31).decompress(body, MAX_UNPACKED_BYTES + 1)
-    except zlib.error as error:
-        raise Refused(Fate.UNREADABLE, "its gzip data is damaged") from error
+    unpacked = inflate(body, MAX_UNPACKED_BYTES).body
     if len(unpacked) > MAX_UNPACKED_BYTES:
         raise Refused(Fate.TOO_LARGE, f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB")
     return unpacked

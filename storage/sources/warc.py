@@ -1,5 +1,6 @@
 """WARC and ARC files, through warcio."""
 
+import gzip
 import io
 import logging
 import re
@@ -15,7 +16,7 @@ import zstandard
 from warcio.archiveiterator import ArchiveIterator
 from warcio.bufferedreaders import ChunkedDataReader
 
-from blogtrawl.storage.records import Document
+from blogtrawl.storage.records import PAGE_STATUSES, Document
 from blogtrawl.storage.sources.files import MAX_DOCUMENT_BYTES, READ_ERRORS, TOO_LARGE, describe, open_unpacked
 
 _PAGE_TYPE = re.compile(r"html|(?:/|rss\+|atom\+|rdf\+)xml|opml|feed\+json")
@@ -48,7 +49,7 @@ class _Stream:
 
 
 def read_warc(path: Path, on_skip: Callable[[str], None]) -> Iterator[Document]:
-    """The pages and listings that were answered with status 200. Reading ends where the file is damaged."""
+    """The pages and listings that were answered with status 200 or 203. Reading ends where the file is damaged."""
     left_out: Counter[str] = Counter()
     for record in _records(path, on_skip):
         url = record.rec_headers.get_header("WARC-Target-URI", "")
@@ -96,7 +97,7 @@ def _why_no_page(record: Any) -> str | None:
     http = record.http_headers
     if record.rec_type == "response" and not (http and http.get_statuscode()):
         return "responses without a status line"
-    if http and http.get_statuscode() != "200":
+    if http and http.get_statuscode() not in map(str, PAGE_STATUSES):
         return "responses with a status other than 200"
     content_type = ((http.get_header("Content-Type") if http else record.content_type) or "html").lower()
     if not _PAGE_TYPE.search(content_type):
@@ -132,7 +133,7 @@ def _decompress(body: bytes, encoding: str) -> bytes:
             body = _inflate(body)
         else:
             raise _Skipped(f"its content encoding, {encoding[:20]}, is not supported")
-    except (zlib.error, zstandard.ZstdError) as error:
+    except (zlib.error, zstandard.ZstdError, gzip.BadGzipFile, EOFError) as error:
         raise _Skipped(f"its {encoding} data is damaged") from error
     if len(body) > MAX_DOCUMENT_BYTES:
         raise _Skipped(TOO_LARGE)
@@ -143,6 +144,8 @@ def _inflate(packed: bytes) -> bytes:
     has_header = packed.startswith((b"\x1f\x8b", b"\x78"))
     inflater = zlib.decompressobj(wbits=32 + zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
     body = inflater.decompress(packed, MAX_DOCUMENT_BYTES + 1)
+    if inflater.unused_data.startswith(b"\x1f\x8b"):  # zlib stops after a first member
+        return gzip.GzipFile(fileobj=io.BytesIO(packed)).read(MAX_DOCUMENT_BYTES + 1)
     lacks_only_the_checksum = body.rstrip().endswith(b"</html>")
     if not inflater.eof and len(body) <= MAX_DOCUMENT_BYTES and not lacks_only_the_checksum:
         raise zlib.error("incomplete stream")

@@ -42,13 +42,14 @@ def chunked(body):
     ("http", "body"),
     [
         ("Transfer-Encoding: Chunked\r\nContent-Encoding: gzip\r\n", chunked(gzip.compress(PAGE))),
+        ("Content-Encoding: gzip\r\n", gzip.compress(PAGE[:9]) + gzip.compress(PAGE[9:])),
         ("Content-Encoding: deflate\r\n", zlib.compress(PAGE)),
         ("Content-Encoding: deflate\r\n", zlib.compress(PAGE, wbits=-15)),
         ("Content-Encoding: zstd\r\n", zstandard.compress(PAGE)),
         ("Transfer-Encoding: chunked\r\nContent-Encoding: gzip\r\n", PAGE),
         ("X-Crawler-Content-Encoding: gzip\r\n", PAGE),  # Common Crawl
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_no_encoding_is_left_on_a_body(tmp_path, http, body):
     [page], _ = read(tmp_path, record(body, http))
