@@ -1,13 +1,16 @@
 """A crawl is a folder: its files, their format version, and the lock that names its one writer."""
 
 import os
+import shutil
 import sqlite3
+import weakref
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 
 from blogtrawl.storage import blocks, commands, locks
 from blogtrawl.storage.records import UserError
+from blogtrawl.storage.scratch import temporary_folder
 
 SCHEMA = Path(__file__).with_name("schema")
 APPLICATION_ID = 0x626C6F67  # "blog"
@@ -57,6 +60,30 @@ class Folder:
         """Whether it heads a crawl on a cluster. Its own pages are then only a sample of the shards'."""
         return self.cluster_file.is_file()
 
+    def is_read_only(self) -> bool:
+        return any(each.exists() and not os.access(each, os.W_OK) for each in (self.path, self.path / "crawl.db"))
+
+    def needs_writing_to_be_read(self) -> bool:
+        """Whether it has an older format, or a log that SQLite has yet to index."""
+        files = (self.control_file, self.crawl_file)
+        if any(_size(_beside(file, "wal")) and not _beside(file, "shm").exists() for file in files):
+            return True
+        return any(map(_pending_migrations, files)) or bool(self.upgrade_steps())
+
+    def read_through_copy(self) -> Path:
+        """Read a temporary copy of the databases from now on, for as long as this object lives. Returns its folder."""
+        if pid := self.writer_pid():
+            raise FolderBusy(f"{self.path} is being written by process {pid}, of an older blogtrawl. Wait for it.")
+        stack = ExitStack()
+        weakref.finalize(self, stack.close)
+        copy = Folder(stack.enter_context(temporary_folder()))
+        databases = (self.control_file, self.crawl_file)
+        for file in (*databases, *(_beside(each, "wal") for each in databases), self.settings_file):
+            if file.exists():
+                shutil.copyfile(file, copy.path / file.name)
+        self.control_file, self.crawl_file = copy.control_file, copy.crawl_file
+        return copy.path
+
     def upgrade_steps(self) -> list[str]:
         """What the scripts of an upgrade have left to be done in Python."""
         with closing(self.read()) as stored:
@@ -87,6 +114,7 @@ class Folder:
     @contextmanager
     def control(self) -> Iterator[sqlite3.Connection]:
         """One short transaction on the second file."""
+        self._check_writable()
         with closing(sqlite3.connect(self.control_file, timeout=BUSY_SECONDS)) as connection, connection:
             connection.row_factory = sqlite3.Row
             yield connection
@@ -98,7 +126,7 @@ class Folder:
         return sum(map(_size, self.models.rglob("*")))
 
     def wal_bytes(self) -> int:
-        return _size(self.path / "crawl.db-wal")
+        return _size(_beside(self.crawl_file, "wal"))
 
     def writer_lock(self, patience: float = 2.0) -> AbstractContextManager[None]:
         """Be the one writer of the crawl's file. The patience outlasts a command that is the writer for a moment."""
@@ -109,11 +137,16 @@ class Folder:
                 "Stop that process or wait for it; status, export and label work meanwhile."
             )
 
+        self._check_writable()
         return locks.hold(self._lock_file, busy, patience)
 
     def writer_pid(self) -> int | None:
         """The process that is writing, if one is."""
         return locks.holder(self._lock_file)
+
+    def _check_writable(self) -> None:
+        if self.is_read_only():
+            raise UserError(f"{self.path} is read-only. To change it, make a copy: blogtrawl backup {self.path} TO")
 
     def _removals_unknown_to(self, stored: sqlite3.Connection) -> set[str]:
         if not self.control_file.exists():  # the copy of a shard's file, which had applied them
@@ -140,8 +173,19 @@ def _size(file: Path) -> int:
         return 0
 
 
+def _beside(database: Path, suffix: str) -> Path:
+    return database.with_name(f"{database.name}-{suffix}")
+
+
+def read_only_uri(file: Path) -> str:
+    """A reader makes a log and its index beside the file. Where it cannot, and no writer has, the file is at rest."""
+    has_log = _beside(file, "wal").exists() and _beside(file, "shm").exists()
+    is_at_rest = not (has_log or os.access(file.parent, os.W_OK))
+    return f"{file.resolve().as_uri()}?mode=ro&immutable={int(is_at_rest)}"
+
+
 def _connect_read_only(file: Path) -> sqlite3.Connection:
-    uri = f"{file.resolve().as_uri()}?mode=ro"
+    uri = read_only_uri(file)
     connection = sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     connection.row_factory = sqlite3.Row
     return connection

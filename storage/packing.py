@@ -14,6 +14,7 @@ from blogtrawl.storage.records import Content, Link
 
 LEVEL = 3
 DICTIONARY_BYTES = 256 * 1024
+DAMAGE = (zstandard.ZstdError, msgspec.DecodeError, UnicodeDecodeError)  # what unpacking damaged bytes raises
 
 
 class Source(Struct, array_like=True, gc=False):

@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-import tempfile
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
@@ -19,10 +18,11 @@ from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.opening import create_folder
 from blogtrawl.crawler.settings import load_settings
 from blogtrawl.storage import rounds
-from blogtrawl.storage.backup import check_destination
+from blogtrawl.storage.backup import check_destination, verify
 from blogtrawl.storage.commands import AddSeeds, SetLabels
-from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.folder import Folder, read_only_uri
 from blogtrawl.storage.reading import read_counts, read_meta
+from blogtrawl.storage.scratch import folder_beside
 from blogtrawl.storage.writing.database import open_database
 
 # Sites come after pages: their totals are copied, and the triggers must not add to them.
@@ -37,27 +37,28 @@ def gather(head: Folder, destination: Path, progress: Callable[[str], None]) -> 
     """The destination appears only once it is whole. The cluster's crawl is left as it is."""
     check_destination(head, destination)
     shards = Shards(head)
-    destination.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=destination.parent, prefix=f".{destination.name}.") as scratch:
-        whole = create_folder(Path(scratch, "whole"))
+    destination = destination.resolve()
+    with folder_beside(destination) as scratch:
+        whole = create_folder(scratch / "whole")
         sources: dict[int, Folder] = {}
         received: dict[int, list[int]] = {}
         counts: Counter[str] = Counter()
         with closing(sqlite3.connect(whole.crawl_file, isolation_level=None, uri=True)) as target:
             for shard in shards.begun:
                 progress(f"Gathering shard {shard}.")
-                sources[shard] = shards.readable(shard, Path(scratch))
+                sources[shard] = shards.readable(shard, scratch)
                 received[shard] = _merge(target, sources[shard], shard, shards.plan.shards, counts)
             _take_from_head(target, head, counts)
         _copy_learning(head, whole)
         run_blocking(_deliver_the_rest(head, whole, sources, received, shards.plan.shards))
+        verify(whole, head)
         whole.path.rename(destination)
 
 
 def _merge(target: sqlite3.Connection, source: Folder, shard: int, shards: int, counts: Counter[str]) -> list[int]:
     """Copy the shard as of one commit, and add to the counts. Returns what it had received by then."""
     target.create_function("is_own", 1, lambda host: shard_of(f"http://{host}/", shards) == shard)
-    target.execute("ATTACH ? AS shard", (f"{source.crawl_file.resolve().as_uri()}?mode=ro",))
+    target.execute("ATTACH ? AS shard", (read_only_uri(source.crawl_file),))
     target.execute("BEGIN")
     offset = target.execute("SELECT coalesce(max(seq), 0) FROM main.pages").fetchone()[0]
     for table in _TABLES:
@@ -91,7 +92,7 @@ def _take_from_head(target: sqlite3.Connection, head: Folder, counts: Counter[st
 
 def _copy_learning(head: Folder, whole: Folder) -> None:
     """Labels, rounds and models stay. The rounds' places were in the sample, so the batches start again."""
-    with head.control() as control, whole.control() as copy:
+    with closing(head.read_control()) as control, whole.control() as copy:
         control.backup(copy)
         copy.executescript(
             "DROP TRIGGER journalled; DELETE FROM journal; DELETE FROM commands; DELETE FROM link_rounds"

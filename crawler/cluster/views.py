@@ -1,7 +1,6 @@
 """Reading the shards of a crawl as one, whether or not it runs. An ordinary folder is read as it is."""
 
 import logging
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -17,6 +16,7 @@ from blogtrawl.crawler.cluster.shard import disk
 from blogtrawl.crawler.control import see_applied
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
+from blogtrawl.storage.scratch import temporary_folder
 
 if TYPE_CHECKING:
     from blogtrawl.crawler.cluster.nodes import Node
@@ -117,7 +117,7 @@ def holding_pages(folders: Sequence[Folder]) -> Iterator[list[Folder]]:
             if not folder.is_spread():
                 found.append(folder)
                 continue
-            shards, scratch = Shards(folder), Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            shards, scratch = Shards(folder), stack.enter_context(temporary_folder())
             found += [shards.readable(shard, scratch) for shard in shards.begun] or [folder]
         yield found
 

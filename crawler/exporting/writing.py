@@ -82,12 +82,8 @@ def export(
 def _claim(stack: ExitStack, target: Path | IO[bytes], format: str) -> Path | IO[bytes]:
     if not isinstance(target, Path):
         return target
-    if format == "text":
-        return stack.enter_context(new_folder(target, text.INDEX, text.OWN_FILES))
-    if format == "dataset":
-        from blogtrawl.storage.export.formats import dataset
-
-        return stack.enter_context(new_folder(target, dataset.MANIFEST, dataset.OWN_FILES))
+    if FORMATS[format].is_folder:
+        return stack.enter_context(new_folder(target))
     return stack.enter_context(new_file(target))
 
 

@@ -11,6 +11,8 @@ from collections.abc import Awaitable, Callable
 
 from blogtrawl.crawler.blocking import run_blocking
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.packing import DAMAGE
+from blogtrawl.storage.records import UserError
 from blogtrawl.storage.writing.database import Database, open_database
 
 STEPS: dict[str, Callable[[Folder, Database], Awaitable[None]]] = {}
@@ -21,7 +23,10 @@ log = logging.getLogger(__name__)
 def take_steps(folder: Folder) -> None:
     with folder.writer_lock():
         log.info(f"Upgrading {folder.path} to this release's format. This happens once.")
-        run_blocking(_take_steps(folder))
+        try:
+            run_blocking(_take_steps(folder))
+        except DAMAGE as error:
+            raise UserError(f"{folder.crawl_file} has a damaged page ({error}). Restore it from a backup.") from None
 
 
 async def _take_steps(folder: Folder) -> None:

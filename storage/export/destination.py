@@ -1,8 +1,8 @@
 """Writing under a hidden name and renaming at the end, so that the final name never holds half an export."""
 
-import fcntl
+import hashlib
+import json
 import os
-import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +10,9 @@ from pathlib import Path
 from typing import IO
 
 from blogtrawl.storage.records import UserError
+from blogtrawl.storage.scratch import folder_beside
+
+INVENTORY = ".blogtrawl-export"  # in a folder that we wrote: a line for all that it held then
 
 
 def is_stream(path: Path) -> bool:
@@ -26,7 +29,7 @@ def new_file(path: Path) -> Iterator[IO[bytes]]:
             yield stream
         return
     path = path.resolve()
-    with _workplace(path) as place:
+    with folder_beside(path) as place:
         with (place / "new").open("wb") as file:
             yield file
             file.flush()
@@ -37,49 +40,54 @@ def new_file(path: Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def new_folder(path: Path, marker: str, own_files: re.Pattern[str]) -> Iterator[Path]:
-    """Replaces only an earlier export of the same format: one that has the `marker` file and only `own_files`."""
+def new_folder(path: Path) -> Iterator[Path]:
+    """Replaces only an earlier export to which nothing was added, and in which nothing was changed."""
     path = path.resolve()
-    _check_replaceable(path, marker, own_files)
-    with _workplace(path) as place:
+    _check_replaceable(path)
+    with folder_beside(path) as place:
         (place / "new").mkdir()
         yield place / "new"
-        _check_replaceable(path, marker, own_files)
+        with (place / "new" / INVENTORY).open("wb") as inventory:
+            inventory.writelines(line for _, line in _inventory(place / "new"))
+        _check_replaceable(path)
         if path.exists():
+            shutil.copymode(path, place / "new")
             path.rename(place / "old")
         (place / "new").rename(path)
 
 
-def _check_replaceable(path: Path, marker: str, own_files: re.Pattern[str]) -> None:
-    if path.exists() and not path.is_dir():
+def _check_replaceable(path: Path) -> None:
+    if not path.exists():
+        return
+    if not path.is_dir():
         raise UserError(f"{path} is a file, and this format is a folder. Choose another name.")
     if path == Path.cwd():
         raise UserError("An export cannot replace the current folder. Name a new one, such as -o corpus.")
-    is_export = (path / marker).is_file()
-    for parent, _, files in os.walk(path):  # `rglob` would remember every one of a million files
-        for name in (Path(parent, file).relative_to(path).as_posix() for file in files):
-            if not (is_export and own_files.fullmatch(name)):
-                raise UserError(f"{path} holds {name}, which an export would replace. Name a new or empty folder.")
+    with (path / INVENTORY if (path / INVENTORY).is_file() else Path(os.devnull)).open("rb") as written:
+        for name, line in _inventory(path):
+            if line not in written:  # both are in the same order, so this reads on from the last match
+                raise UserError(
+                    f"{path} holds {name}, which is not known to be as an export wrote it. "
+                    "Name a new or empty folder, or move this one away."
+                )
 
 
-@contextmanager
-def _workplace(path: Path) -> Iterator[Path]:
-    """An empty folder beside `path`. Its name is fixed, so the next export clears what a killed one left."""
-    place = path.with_name(f".{path.name}.partial")
-    place.mkdir(parents=True, exist_ok=True)
-    descriptor = os.open(place, os.O_RDONLY | os.O_NOFOLLOW)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        os.close(descriptor)
-        raise UserError(f"Another export is writing {path}. Wait for it, or choose another name.") from None
-    try:
-        for leftover in place.iterdir():
-            if leftover.is_dir():
-                shutil.rmtree(leftover)
-            else:
-                leftover.unlink()
-        yield place
-    finally:
-        shutil.rmtree(place)
-        os.close(descriptor)
+def _inventory(folder: Path, prefix: str = "") -> Iterator[tuple[str, bytes]]:
+    """The name of all that the folder holds, in a fixed order, each with the line that describes it."""
+    for own_name in sorted(os.listdir(folder)):  # noqa: PTH208 - a million names weigh less than as many paths
+        item, name = folder / own_name, prefix + own_name
+        if name == INVENTORY and item.is_file():
+            continue
+        content = _describe(item)
+        yield name, f"{content} {json.dumps(name)}\n".encode()
+        if content == "folder":
+            yield from _inventory(item, f"{name}/")
+
+
+def _describe(item: Path) -> str:
+    if item.is_symlink() or is_stream(item):
+        return "other"
+    if item.is_dir():
+        return "folder"
+    with item.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -12,7 +12,7 @@ from typing import Any
 from blogtrawl.storage.export import conditions
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.export.records import Unit
-from blogtrawl.storage.folder import BUSY_SECONDS, Folder
+from blogtrawl.storage.folder import BUSY_SECONDS, Folder, read_only_uri
 from blogtrawl.storage.records import UserError
 
 # A row's key is its `seq` (or its id, for a dictionary) with the number of its folder in the bits above.
@@ -159,7 +159,7 @@ class Snapshot:
 
     def _copy(self, folder: Folder, statements: list[str], values: dict[str, object]) -> None:
         execute = self.database.execute
-        execute("ATTACH ? AS crawl", (f"{folder.crawl_file.resolve().as_uri()}?mode=ro",))
+        execute("ATTACH ? AS crawl", (read_only_uri(folder.crawl_file),))
         execute("BEGIN")
         for statement in statements:
             execute(statement, values)

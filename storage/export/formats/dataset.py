@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -22,7 +21,6 @@ from blogtrawl.storage.export.formats.parquet import ParquetFile
 from blogtrawl.storage.export.records import RECORD_TYPES, EntryRecord, PageRecord, iso_time
 
 MANIFEST = "manifest.json"
-OWN_FILES = re.compile(r"README\.md|manifest\.json|data/(train|validation|test)-\d+\.parquet")
 SHARD_BYTES = 512 * 2**20  # before compression
 
 _SPLIT_OF_TENTH = ("train",) * 8 + ("validation", "test")

@@ -8,7 +8,6 @@ from blogtrawl.storage.export.formats.lines import cell, csv_rows, without_contr
 from blogtrawl.storage.export.records import EntryRecord
 
 INDEX = "index.csv"
-OWN_FILES = re.compile(r"index\.csv|[\w.-]+/[0-9a-f]{16}\.txt")
 
 _COLUMNS = [name for name in EntryRecord.__struct_fields__ if name != "text"]
 _UNSAFE = re.compile(r"[^A-Za-z0-9.-]|^[.-]")

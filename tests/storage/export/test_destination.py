@@ -9,6 +9,7 @@ import pytest
 from blogtrawl.crawler.exporting.writing import export
 from blogtrawl.storage.records import UserError
 from tests.corpora import change, varied
+from tests.web import wait_for
 
 KILLED_AT_THE_END = """
 import os, sys
@@ -27,14 +28,18 @@ def contents(folder):
     return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
-def test_a_killed_export_leaves_the_earlier_file_and_the_next_one_tidies_up(tmp_path, crawl):
+def test_a_killed_export_leaves_the_earlier_file_and_no_hidden_copy(tmp_path, crawl):
     output = tmp_path / "out" / "pages.jsonl"
     output.write_text("earlier")
     assert subprocess.run([sys.executable, "-c", KILLED_AT_THE_END, crawl, output]).returncode == -signal.SIGKILL
     assert output.read_text() == "earlier"
-    export(crawl, output)
-    assert list(output.parent.iterdir()) == [output]
-    assert len(output.read_bytes().splitlines()) == 4
+    wait_for(lambda: list(output.parent.iterdir()) == [output])
+
+
+def test_the_next_export_clears_what_a_power_cut_left(tmp_path, crawl):
+    (tmp_path / "out" / ".pages.jsonl.partial" / "new").mkdir(parents=True)
+    export(crawl, tmp_path / "out" / "pages.jsonl")
+    assert [file.name for file in (tmp_path / "out").iterdir()] == ["pages.jsonl"]
 
 
 @pytest.mark.parametrize(("name", "format"), [("a.parquet", None), ("a.csv.gz", None), ("a", "dataset"), ("a", "text")])
@@ -61,21 +66,35 @@ def test_a_second_export_to_the_same_name_is_refused_while_the_first_runs(tmp_pa
 
 
 @pytest.mark.parametrize("format", ["dataset", "text"])
-def test_a_folder_is_replaced_only_if_it_is_an_export_and_nothing_more(tmp_path, crawl, format):
+@pytest.mark.parametrize(
+    "touch",
+    [
+        lambda folder: (folder / "notes.txt").write_text("mine"),
+        lambda folder: (folder / "drafts").mkdir(),
+        lambda folder: (folder / "elsewhere").symlink_to(folder.parent),
+        lambda folder: max(folder.glob("*/*")).with_stem("0123456789abcdef").write_text("mine"),
+        lambda folder: max(folder.glob("*/*")).write_text("corrected"),
+        lambda folder: max([*folder.glob("README.md"), *folder.glob("index.csv")]).write_text("rewritten"),
+    ],
+)
+def test_a_folder_is_replaced_only_while_it_is_as_an_export_wrote_it(tmp_path, crawl, format, touch):
     output = tmp_path / "out"
     export(crawl, output, format=format)
+    min(output.glob("*/*")).rename(tmp_path / "taken-out")
     export(crawl, output, format=format)
-    (output / "notes.txt").write_text("mine")
+    touch(output)
     before = contents(output)
-    with pytest.raises(UserError, match=r"holds notes\.txt"):
+    with pytest.raises(UserError, match="not known to be as an export wrote it"):
         export(crawl, output, format=format)
     assert contents(output) == before
 
 
-def test_a_folder_with_only_the_users_own_readme_is_not_replaced(tmp_path, crawl):
-    (tmp_path / "out" / "README.md").write_text("mine")
-    with pytest.raises(UserError, match="holds README"):
-        export(crawl, tmp_path / "out")
+@pytest.mark.parametrize(("format", "names"), [("dataset", ["README.md", "manifest.json"]), ("text", ["index.csv"])])
+def test_the_users_own_files_are_not_taken_for_an_export_by_their_names(tmp_path, crawl, format, names):
+    for name in names:
+        (tmp_path / "out" / name).write_text("{}")
+    with pytest.raises(UserError, match=f"holds {names[0]}"):
+        export(crawl, tmp_path / "out", format=format)
 
 
 def test_a_link_is_written_through_and_a_private_file_stays_private(tmp_path, crawl):
