@@ -10,6 +10,7 @@ from blogtrawl.crawler.analysis.judging import Judge
 from blogtrawl.crawler.analysis.messages import Analysis, Job, Setup
 from blogtrawl.crawler.analysis.site_memory import HASHES_KEPT, SITES_KEPT, Recent, SiteMemory, SourcePacker
 from blogtrawl.crawler.fetching.responses import PAGE_TYPES, decoded, media_type_of
+from blogtrawl.crawler.fetching.spool import LARGE_BYTES
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.host import origin_of
 from blogtrawl.crawler.frontier.priority import link_score
@@ -57,8 +58,12 @@ class Analyser:
         under_way = dict(enumerate(map(self._steps, jobs)))
         while under_way:
             for index, steps in list(under_way.items()):
-                if answer := next(steps):
-                    answers[index] = answer
+                document = jobs[index].document
+                answer = next(steps)
+                while answer is None and len(document.body) > LARGE_BYTES:  # or a batch of them is in memory at once
+                    answer = next(steps)
+                if answer:
+                    answers[index], document.body = answer, b""
                     del under_way[index]
         return [answers[index] for index in range(len(jobs))]
 
@@ -109,7 +114,7 @@ class Analyser:
         links, bad = PageLinks([], 0) if wishes.nofollow else read_links(reading, self._link_memory(memory, job.url))
         _upgrade_to_https(links, row.url)
         is_post = row.kind == "post" and bool(row.published)
-        is_novel = is_post or memory.novelty.is_shown_by(row.url, content)
+        is_novel = is_post or memory.novelty.is_shown_by(reading)
         source = LinkSource(row.url, "blog" if row.kind else "non-blog", row.kind, content.lang, content.text)
         analysis = Analysis(Fate.STORED, None, None, self._found(job, links, source, is_novel), bad, is_novel)
         yield None

@@ -1,38 +1,55 @@
 """Whether a page shows anything that its site's pages of the same URL pattern have not. Traps never do."""
 
 import re
+from collections.abc import Hashable, Iterable
+from datetime import date
+from itertools import islice
 from urllib.parse import unquote_plus
 
+from blogtrawl.models.reading.pictures import own_pictures
+from blogtrawl.models.reading.records import Reading
+from blogtrawl.models.text.dates import written_dates
 from blogtrawl.models.urls.patterns import pattern_of
-from blogtrawl.storage.records import Content
+from blogtrawl.models.urls.sites import site_of
 
 REMEMBERED = 1024
 NOTED_PER_PAGE = 3
+FEWEST_THUMBNAILS = 2
+_PICTURES_READ = 100
 _CHARS_READ = 20_000
 _LINE_CHARS = 100
 _WORD = re.compile(r"[^\W\d_]+")
 
 
 class Novelty:
-    __slots__ = ("_seen",)
+    __slots__ = ("_lines", "_seen")
 
     def __init__(self) -> None:
         self._seen: set[int] = set()
+        self._lines: set[int] = set()  # apart, or a calendar's endless numbers would crowd out its few words
 
     def __len__(self) -> int:
-        return len(self._seen)
+        return len(self._seen) + len(self._lines)
 
-    def is_shown_by(self, url: str, content: Content) -> bool:
+    def is_shown_by(self, reading: Reading) -> bool:
+        for memory in (self._seen, self._lines):
+            if len(memory) > REMEMBERED:
+                memory.clear()
+        pattern = pattern_of(reading.url)
+        return (
+            self._has_new_words(pattern, reading.url, reading.content.text)
+            or self._has_new_thumbnails(reading)
+            or self._has_new_dated_picture(reading)
+        )
+
+    def _has_new_words(self, pattern: str, url: str, text: str) -> bool:
         """Numbers and the URL's own words do not count: a trap echoes those."""
-        if len(self._seen) > REMEMBERED:
-            self._seen.clear()
-        pattern = pattern_of(url)
         echoed = set(_WORD.findall(unquote_plus(url).lower()))
         noted = 0
-        for line in content.text[:_CHARS_READ].split("\n"):
-            if not line or hash((pattern, line)) in self._seen:  # most lines of a stale page, at little cost
+        for line in text[:_CHARS_READ].split("\n"):
+            if not line or hash((pattern, line)) in self._lines:  # most lines of a stale page, at little cost
                 continue
-            self._seen.add(hash((pattern, line)))
+            self._lines.add(hash((pattern, line)))
             words = frozenset(_WORD.findall(line[:_LINE_CHARS].lower())) - echoed
             if words and hash((pattern, words)) not in self._seen:
                 self._seen.add(hash((pattern, words)))
@@ -40,3 +57,30 @@ class Novelty:
                 if noted == NOTED_PER_PAGE:
                     break
         return noted > 0
+
+    def _has_new_thumbnails(self, reading: Reading) -> bool:
+        """Several new pictures that each lead to a new page of the site."""
+        site = site_of(reading.url)
+        thumbnails = (
+            source
+            for source, href in islice(own_pictures(reading), _PICTURES_READ)
+            if (target := reading.resolve(href))
+            and site_of(target) == site
+            and self._count_new([("thumbnail", source), ("target", target)]) == 2
+        )
+        return len(list(islice(thumbnails, NOTED_PER_PAGE))) >= FEWEST_THUMBNAILS
+
+    def _has_new_dated_picture(self, reading: Reading) -> bool:
+        """A calendar has new days and a rotating banner gives new pictures, but a photo blog has both."""
+        sources = (("picture", reading.resolve(source)) for source, _ in islice(own_pictures(reading), _PICTURES_READ))
+        if not self._count_new(sources):
+            return False
+        shown = (found.readings[0] for found in written_dates(reading.visible[:_CHARS_READ], reading.content.lang))
+        day = reading.content.published or next(shown, None)
+        return bool(day and day[:10] <= date.today().isoformat() and self._count_new([("day", day[:10])]))
+
+    def _count_new(self, things: Iterable[Hashable]) -> int:
+        """Note the first few that are new."""
+        new = list(islice((key for key in map(hash, things) if key not in self._seen), NOTED_PER_PAGE))
+        self._seen.update(new)
+        return len(new)

@@ -55,6 +55,14 @@ class Stamp(Struct, gc=False):
     line: int
 
 
+class Picture(Struct, gc=False):
+    """An <img> outside menus and code."""
+
+    attributes: dict[str, str | None]
+    box: Box
+    href: str | None  # of the link around it, as written
+
+
 @dataclass(slots=True, eq=False)
 class Reading:
     """A page, read once. Everything that judges a page is a pure function of this."""
@@ -67,6 +75,7 @@ class Reading:
     boxes: list[Box] = field(default_factory=list)  # those with text, each after the boxes inside it
     headings: list[Box] = field(default_factory=list)  # h1 to h6
     anchors: list[Anchor] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
     dates: list[Stamp] = field(default_factory=list)
     authors: list[Stamp] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)  # every element's, but for those inside svg, code and menus

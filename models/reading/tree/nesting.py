@@ -1,4 +1,4 @@
-"""Estimating how deep a page's elements nest from its tags alone, before the parser takes quadratic time over them."""
+"""Estimating from a page's tags alone whether its nesting would cost the parser quadratic time."""
 
 import re
 
@@ -22,7 +22,11 @@ _SELF_ENDING = {
     **dict.fromkeys(("a", "p"), _INLINE),
     **dict.fromkeys(("li", "dd", "dt"), _INLINE | {"div", "p"}),
 }
-_LOOK_BACK = 20
+
+# The parser may search all open elements at each tag. These are its steps: about a second's worth.
+MOST_STEPS = 300_000_000
+_STEPS_TO_COMPARE = 20  # two elements by name or attributes
+_STEPS_TO_REOPEN = 400  # a formatting element, which the reader must then pass as well
 
 
 def most_open_tags(codes: NDArray[np.uint8], starts: NDArray[np.intp]) -> int:
@@ -34,8 +38,8 @@ def most_open_tags(codes: NDArray[np.uint8], starts: NDArray[np.intp]) -> int:
     return int(max(never_closed, (depths - np.minimum.accumulate(depths)).max()))
 
 
-def nests_deeper(html: str, limit: int) -> bool:
-    """Follow the tags much as the parser will, and stop as soon as too many are open."""
+def is_slow_to_parse(html: str) -> bool:
+    """Follow the tags much as the parser will, and stop as soon as its steps are too many."""
     elements = _OpenElements()
     for match in TAG.finditer(html):
         name = (match[3] or "").lower()
@@ -45,17 +49,20 @@ def nests_deeper(html: str, limit: int) -> bool:
             elements.end(name)
         else:
             elements.start(name, match[0])
-            if len(elements.stack) > limit or len(elements.formatting) > limit:
-                return True
+        elements.steps += len(elements.stack)
+        if elements.steps > MOST_STEPS:
+            return True
     return False
 
 
 class _OpenElements:
     def __init__(self) -> None:
+        self.steps = 0
         self.stack: list[str] = []
         self.counts: dict[str, int] = {}
         # The parser opens unclosed inline elements again in every later block, but only a few that are alike.
         self.formatting: dict[str, str] = {}
+        self.open_formatting = 0
 
     def start(self, name: str, tag: str) -> None:
         if tag.endswith("/>") and self.counts.get("svg") and name not in _ELEMENTS["blocks"]:
@@ -68,12 +75,17 @@ class _OpenElements:
         self.counts[name] = self.counts.get(name, 0) + 1
         if name in _ELEMENTS["formatting"]:
             self.formatting[tag] = name
+            self.open_formatting += 1
+            self.steps += _STEPS_TO_COMPARE * len(self.formatting)
+        elif name not in _INLINE:
+            self.steps += _STEPS_TO_REOPEN * max(0, len(self.formatting) - self.open_formatting)
 
     def _ends_its_like(self, name: str) -> bool:
         is_cell = name in _CELLS and self.counts.get("table")
         if not is_cell and name not in _SELF_ENDING:
             return False
-        for inner in reversed(self.stack[-_LOOK_BACK:]):
+        for inner in reversed(self.stack):
+            self.steps += _STEPS_TO_COMPARE
             if inner == name:
                 return True
             if inner == "table" or not (is_cell or inner in _SELF_ENDING[name]):
@@ -88,5 +100,6 @@ class _OpenElements:
         while self.counts.get(name):
             closed = self.stack.pop()
             self.counts[closed] -= 1
+            self.open_formatting -= closed in _ELEMENTS["formatting"]
             if closed == name:
                 break

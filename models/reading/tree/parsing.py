@@ -7,13 +7,12 @@ import numpy as np
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 from w3lib.encoding import html_encoding, to_unicode
 
-from blogtrawl.models.reading.tree.nesting import TAG, most_open_tags, nests_deeper
+from blogtrawl.models.reading.tree.nesting import TAG, is_slow_to_parse, most_open_tags
 from blogtrawl.storage.records import Document, Fate, Refused
 
-MAX_DEPTH = 400  # the pass over the tree takes two of Python's 1,000 frames for each level
 MAX_ATTRIBUTES = 1000
 
-_SUSPICIOUS = 2 * MAX_DEPTH  # open tags; estimates get a margin, and the pass over the tree applies the exact limit
+_SUSPICIOUS = 800  # open tags
 
 _ALWAYS_SCANNED = 90_000  # tags; the quick count can be misled on purpose, which with fewer costs only seconds
 
@@ -41,18 +40,14 @@ def parse(html: bytes | str) -> LexborNode:
     return root
 
 
-def too_nested() -> Refused:
-    return Refused(Fate.TOO_NESTED, f"elements are nested more than {MAX_DEPTH} deep")
-
-
 def _refuse_quadratic_markup(html: bytes) -> None:
     """Scanning a page's tags costs more than parsing it, so only what a quick count finds suspicious is scanned."""
     codes = np.frombuffer(html, np.uint8)
     starts = (codes[:-3] == ord("<")).nonzero()[0]
     tags = len(starts)
     is_suspicious = tags > _ALWAYS_SCANNED or (tags > _SUSPICIOUS and most_open_tags(codes, starts) > _SUSPICIOUS)
-    if is_suspicious and nests_deeper(html.decode("latin-1"), _SUSPICIOUS):
-        raise too_nested()
+    if is_suspicious and is_slow_to_parse(html.decode("latin-1")):
+        raise Refused(Fate.TOO_NESTED, "so many of its elements stay open that parsing it would take long")
     long_tags = starts[:-1][starts[1:] - starts[:-1] > 2 * MAX_ATTRIBUTES].tolist() + starts[-1:].tolist()
     # The parser compares each attribute with all before it. What looks like such a tag may be a script or a value.
     if any(_CROWDED_TAG.match(html, start) for start in long_tags) and any(

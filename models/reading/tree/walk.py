@@ -9,7 +9,7 @@ from collections.abc import Callable
 from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from blogtrawl.models.reading.records import Anchor, Box, Line, Reading, Stamp
+from blogtrawl.models.reading.records import Anchor, Box, Line, Picture, Reading, Stamp
 from blogtrawl.models.reading.roles import (
     ATTRIBUTE_ROLES,
     AUTHOR,
@@ -26,9 +26,12 @@ from blogtrawl.models.reading.roles import (
 )
 from blogtrawl.models.reading.tree.bulk import collapse, label_of, read_code, read_menu
 from blogtrawl.models.reading.tree.declarations import READERS
-from blogtrawl.models.reading.tree.parsing import MAX_DEPTH, too_nested
 
 Attributes = dict[str, str | None]
+
+# A level takes up to three of Python's 1,000 frames, and up to five where the tree is flattened.
+FLAT_FROM = 200  # levels
+_KEPT_HEIGHT = 40  # below that, a subtree of up to so many levels keeps its shape
 
 _STAMPED = DATE | AUTHOR
 _AROUND = NAVIGATION | SIDE | FOOTER
@@ -68,9 +71,15 @@ def _place_picture(anchor: Anchor) -> None:
     anchor.line = anchor.end = max(0, min(anchor.line, box.end - 1))
 
 
-class _Walker:
-    __slots__ = ("box", "false_menus", "heading", "in_link", "is_around", "lines", "link_chars", "pieces", "reading")
+def _tall_elements(top: LexborNode) -> set[int]:
+    heights: dict[int, int] = {}
+    for node in reversed(list(top.traverse())):
+        if (parent := node.parent) is not None:
+            heights[parent.mem_id] = max(heights.get(parent.mem_id, 0), heights.get(node.mem_id, 0) + 1)
+    return {element for element, height in heights.items() if height > _KEPT_HEIGHT}
 
+
+class _Walker:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.lines = reading.lines
@@ -81,11 +90,14 @@ class _Walker:
         self.is_around = False  # inside navigation, a side column or a footer
         self.heading = -1
         self.false_menus = 0
+        self.tall: set[int] = set()
+        self.lifted: list[LexborNode | None] = []  # each is still to be read, with the nodes after it
 
     def children(self, node: LexborNode | None, depth: int) -> None:
         """Read a node and those after it."""
-        if depth > MAX_DEPTH:
-            raise too_nested()
+        if depth >= FLAT_FROM:
+            self.deep_children(node, depth)
+            return
         depth += 1
         while node is not None:
             text = node.text_content
@@ -98,6 +110,30 @@ class _Walker:
             elif self.pieces or not text.isspace():
                 self.pieces.append(text)
             node = node.next
+
+    def deep_children(self, node: LexborNode | None, depth: int) -> None:
+        """As in a browser, what is too deep comes after its parent and not inside it. The text keeps its order."""
+        if depth > FLAT_FROM:
+            while node is not None and node.mem_id not in self.tall:
+                self.read_alone(node, depth + 1)
+                node = node.next
+            self.lifted.append(node)
+        elif node is not None:
+            self.tall, self.lifted = _tall_elements(node.parent or node), [node]
+            while self.lifted:
+                if (node := self.lifted.pop()) is not None:
+                    self.lifted.append(node.next)
+                    self.read_alone(node, depth + 1)
+
+    def read_alone(self, node: LexborNode, depth: int) -> None:
+        """One turn of the loop in `children`, which cannot afford the call."""
+        if (text := node.text_content) is not None:
+            self.pieces.append(text)
+            return
+        element = _ELEMENTS.get(node.tag_id) or _element(node.tag or "")
+        self.reading.tags.append(element.tag)
+        if element.read is not None:
+            element.read(self, node, element, depth)
 
     def end_line(self) -> None:
         text = collapse("".join(self.pieces))
@@ -240,6 +276,10 @@ class _Walker:
         if self.pieces:
             self.end_line()
 
+    def picture(self, node: LexborNode, element: _Element, depth: int) -> None:
+        href = self.reading.anchors[-1].href if self.in_link else None
+        self.reading.pictures.append(Picture(node.attributes, self.box, href))
+
     def frame(self, node: LexborNode, element: _Element, depth: int) -> None:
         """A frame, or an area of an image map."""
         attributes = node.attributes
@@ -258,6 +298,7 @@ _METHODS: dict[str, Callable[[_Walker, LexborNode, _Element, int], None] | None]
     **dict.fromkeys(READERS, _Walker.declaration),
     "a": _Walker.link,
     "noscript": _Walker.without_scripts,
+    "img": _Walker.picture,
     "br": _Walker.line_break,
     "hr": _Walker.line_break,
     "frame": _Walker.frame,

@@ -1,3 +1,4 @@
+from datetime import date, timedelta
 from urllib.parse import parse_qs, urlsplit
 
 from blogtrawl.crawler.frontier import candidates
@@ -47,6 +48,57 @@ def test_a_long_chain_of_real_pages_is_not_cut(web, crawl):
         return page(f"Chapter {number}", *([f"/?page={number + 1}"] if number < 79 else []))
 
     assert crawl.run(web({"*": chapter, "/robots.txt": ""}).url).fates == {"stored": 80}
+
+
+def bare(body):
+    return f"<html><head><title>Light</title></head><body>{body}</body></html>"
+
+
+def numbered(show):
+    return {"*": lambda request: bare(show(int(request.path.partition("=")[2] or 0))), "/robots.txt": ""}
+
+
+def day(number):
+    return date(2015, 1, 1) - timedelta(number)
+
+
+def test_a_calendar_of_days_is_cut_once_it_has_named_every_month(web, crawl):
+    site = web(numbered(lambda n: f'<p>No events on {day(5 * n):%d %B %Y}.</p><a href="/?n={n + 1}"></a>'))
+
+    assert crawl.run(site.url, until=lambda: len(site.log) > 500).fates["trap"] == 1
+
+
+def test_photo_blogs_come_in_whole(web, crawl):
+    def photo(number):
+        return f'<img src="/i/{number}.jpg"><p>{day(40 * number):%d %B %Y}</p><a href="/?n={min(number + 1, 298)}">previous</a>'
+
+    def thumbnails(number):
+        shown = "".join(f'<a href="/{number}-{n}"><img data-src="/t/{number}-{n}.jpg"></a>' for n in range(2))
+        return f'{shown}<a href="/?page={min(number + 1, 99)}">Older posts</a>'
+
+    posts = {f"/{number}-{n}": post(f"Post {number} {n}") for number in range(100) for n in range(2)}
+    photos, gallery = web(numbered(photo)), web(numbered(thumbnails) | posts)
+
+    assert "trap" not in crawl.run(photos.url, gallery.url).fates
+    assert photos.paths[-1] == "/?n=298"
+    assert set(gallery.paths) > set(posts)
+
+
+def test_a_rotating_banner_does_not_keep_a_calendar_going(web, crawl):
+    banners = [
+        lambda n: f'<img src="/i/{n % 5}.jpg"><p>No events on {day(n)}.</p>',
+        lambda n: f'<img src="/i/top.jpg?r={n}"><p>No events on {day(n)}.</p>',
+        lambda n: f'<header><img src="/i/{n}.jpg"></header><p>No events on {day(n)}.</p>',
+        lambda n: f'<a href="/?n=0"><img src="/banners/{n}.jpg"></a><p>No events on {day(n)}.</p>',
+        lambda n: f'<img src="/i/{n}.gif" width="468" height="60"><p>No events on {day(n)}.</p>',
+        lambda n: f'<img src="/i/{n}.jpg"><p>No events in {2000 + n}.</p>',
+        lambda n: f'<img src="/i/{n}.jpg"><p>No events on {day(-n - 20_000)}.</p>',
+    ]
+    link = '<a href="/?n={0}"><img src="next.gif"></a><a href="/?n={0}"><img src="on.gif"></a>'.format
+    sites = [web(numbered(lambda n, banner=banner: banner(n) + link(n + 1))) for banner in banners]
+
+    assert crawl.run(*(site.url for site in sites)).fates["trap"] == len(sites)
+    assert max(len(site.paths) for site in sites) < 130
 
 
 def test_endless_subdomains_end_after_a_few_stale_pages():

@@ -1,10 +1,11 @@
 import codecs
+import random
 import re
 
 import pytest
 
 from blogtrawl.models.reading.page import read_page
-from blogtrawl.models.reading.tree.parsing import MAX_ATTRIBUTES, MAX_DEPTH, decode, parse
+from blogtrawl.models.reading.tree.parsing import MAX_ATTRIBUTES, decode, parse
 from blogtrawl.storage.records import Document, Fate, Refused
 
 
@@ -76,10 +77,48 @@ def test_deep_nesting_is_refused_before_parsing(markup):
     assert refusal.value.fate is Fate.TOO_NESTED
 
 
-def test_nesting_is_read_up_to_the_limit_and_no_further():
-    assert text_of(b"<div>" * (MAX_DEPTH - 1) + b"deep") == "deep"
-    with pytest.raises(Refused, match=str(MAX_DEPTH)):
-        text_of(b"<div>" * (MAX_DEPTH + 1) + b"deep")
+POST = """<article><h1>Tea</h1><time datetime="2020-03-12">12 March 2020</time>
+    <div class="entry-content"><p>I made tea this morning, and then I drank it in the garden.</p></div></article>"""
+COMMENT = '<div class="comment"><b>Ann</b><p>What a fine cup of tea that must have been.</p>'
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<font face="Arial"><br>' * 410 + POST,
+        "".join(f'<font color="#{number:06}"><br>' for number in range(2000)) + POST,
+        f'{POST}<div id="comments">' + COMMENT * 410,
+        f'{POST}<div id="comments">' + COMMENT * 3000,
+        '<div class="clear"/>' * 500 + POST + "<footer>All rights reserved by the owner of this site.</footer>",
+        f'{POST}<div id="comments">' + f"<ol><li>{COMMENT}</div>" * 200 + "</li></ol>" * 200,
+        "<table><tr><td>" * 1000 + POST,
+    ],
+    ids=["fonts", "colours", "comments", "many comments", "empty divs", "thread", "tables"],
+)
+def test_a_post_in_deep_markup_is_read_as_in_shallow(markup):
+    content = read_page(Document("https://example.org/tea", markup.encode())).content
+
+    assert (content.title, content.published) == ("Tea", "2020-03-12")
+    assert content.text == "I made tea this morning, and then I drank it in the garden."
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_deep_tree_gives_all_of_its_text_in_order(seed):
+    pick, opened, markup = random.Random(seed), [], []
+    for number in range(3000):
+        if opened and pick.random() < 0.3:
+            markup.append(f"</{opened.pop()}> w{number} ")
+        else:
+            opened.append(pick.choice(["div", "span", "font", "blockquote", "section", "x-box"]))
+            markup.append(f"<{opened[-1]}> w{number} <script>no</script>")
+
+    reading = read_page(Document("https://example.org/", "".join(markup).encode()))
+
+    assert reading.visible.split() == [f"w{number}" for number in range(3000)]
+
+
+def test_the_levels_that_take_most_frames_fit_the_stack():
+    assert text_of(b"<body>" + b"<noscript>" * 1000 + b"deep " * 200).startswith("deep")
 
 
 def test_a_tag_with_too_many_attributes_is_refused():
