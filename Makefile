@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: install install-dev demo test lint lock
+.PHONY: install install-dev demo test lint lock wheels
 
 # pip compiles the libraries, but not an editable checkout.
 install: .venv/installed
@@ -41,3 +41,13 @@ lint: install-dev .typing
 lock:
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements.lock
+
+# Every dependency, as locked, must install without a compiler on each system that we support.
+wheels:
+	@for python in 3.11 3.12 3.13 3.14; do \
+		for platform in x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu x86_64-apple-darwin aarch64-apple-darwin; do \
+			echo "$$python $$platform"; \
+			uv pip compile pyproject.toml --constraint requirements.lock --only-binary :all: --quiet \
+				--python-version $$python --python-platform $$platform >/dev/null || exit 1; \
+		done; \
+	done

@@ -14,6 +14,7 @@ import numpy as np
 
 from benchmarks.links.halves import make_splits, split_parser
 from benchmarks.links.saved import Request, SavedSites, host_of_file
+from blogtrawl.crawler.evaluation.charts import Series, write_chart
 
 ORDERS = {"learned": "learned order", "breadth": "breadth first"}
 POSTS_OF_A_BLOG = 3
@@ -37,20 +38,13 @@ def posts_so_far(requests: list[Request]) -> list[int]:
 
 
 def plot(curves: dict[str, list[list[int]]], path: Path) -> None:
-    import matplotlib
-
-    matplotlib.use("svg")
-    matplotlib.rcParams["svg.fonttype"] = "none"
-    from matplotlib import pyplot
-
-    figure, axes = pyplot.subplots(figsize=(6, 3.6), layout="constrained")
+    series = {}
     for order, runs in curves.items():
-        mean = np.mean([run[: min(map(len, runs))] for run in runs], axis=0)
-        axes.plot(np.arange(1, len(mean) + 1)[::10], mean[::10], label=ORDERS[order])
-    axes.axline((0, 0), slope=1, color="grey", linestyle=":", label="every request a post")
-    axes.set(xlabel="requests", ylabel="distinct posts", xlim=0, ylim=0)
-    axes.legend(frameon=False)
-    figure.savefig(path, metadata={"Date": None})
+        requests = min(map(len, runs))
+        mean = np.mean([run[:requests] for run in runs], axis=0)
+        series[ORDERS[order]] = Series(range(1, requests + 1, 10), mean[::10].tolist())
+    series["every request a post"] = Series([0, requests], [0, requests])
+    write_chart(path, {"distinct posts": series}, "requests")
 
 
 def main() -> None:

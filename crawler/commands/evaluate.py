@@ -27,7 +27,7 @@ def add_parsers(subparsers: Subparsers) -> None:
         help="the learners on the labelled pages; learning from unlabelled pages; or predicting a link's target",
     )
     evaluate.add_argument("folder", metavar="DIR", help="the crawl's folder")
-    evaluate.add_argument("--chart", metavar="FILE", type=Path, help=f"resampling: an SVG, PNG or PDF (DIR/{CHART})")
+    evaluate.add_argument("--chart", metavar="FILE", type=Path, help=f"resampling: an SVG file (DIR/{CHART})")
     evaluate.add_argument("--lang", metavar="CODE", help="links: only those between pages in this language")
     reproduce = add_command(
         subparsers, "reproduce", _reproduce, "run both papers' experiments on packaged data", "blogtrawl reproduce"

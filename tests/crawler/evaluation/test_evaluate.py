@@ -62,7 +62,7 @@ def test_resampling_scores_each_round_of_each_method_and_draws_the_curves(labell
         (["resampling"], "needs 200 labelled pages"),
         (["resampling", "--starts", "0"], "from 1 to 100"),
         (["resampling", "--chart", "curves.doc"], "ends in .svg"),
-        (["resampling", "--chart", "missing/curves.png"], "no folder missing"),
+        (["resampling", "--chart", "missing/curves.svg"], "no folder missing"),
         (["classifiers", "--lang", "en"], "belongs to `evaluate links`"),
     ],
 )

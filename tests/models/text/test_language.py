@@ -10,6 +10,8 @@ GERMAN = "Gestern sind wir lange durch den Wald gelaufen und haben danach zu Hau
     [
         (GERMAN * 50, "de"),
         ("אתמול הלכנו הרבה זמן ביער ואחר כך בישלנו מרק בבית עם כל המשפחה.", "he"),
+        (GERMAN.upper(), "de"),
+        ("昨日は森の中を長い間歩いて、それから家でスープを作りました。", "ja"),
         ("昨天我們在森林裡走了很久，然後回家煮了一鍋湯，大家都覺得很好喝。", "zh"),
     ],
 )
