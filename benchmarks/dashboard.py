@@ -120,6 +120,8 @@ def visits(call: Call) -> dict[str, Callable[[], object]]:
 
 def caller(address: str) -> Call:
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    address, _, token = address.partition("?token=")
+    opener.addheaders = [("Authorization", f"Bearer {token}")]
 
     def call(path: str, body: dict | None = None) -> dict:
         url = urllib.parse.urljoin(f"{address}api/", path)

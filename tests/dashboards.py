@@ -8,6 +8,8 @@ from blogtrawl.crawler.dashboard.app import make_app
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import public_id, url_id
 
+TOKEN = "a-token-of-enough-length"
+
 
 class Dashboard(TestClient):
     async def read(self, path, **query):
@@ -27,8 +29,11 @@ class Dashboard(TestClient):
 
 
 @asynccontextmanager
-async def serving(path, token=None):
-    async with Dashboard(TestServer(make_app(Folder.create(path), token))) as dashboard:
+async def serving(path, holds_token=True, is_on_loopback=True):
+    headers = {"Authorization": f"Bearer {TOKEN}"} if holds_token else {}
+    async with Dashboard(
+        TestServer(make_app(Folder.create(path), TOKEN, is_on_loopback)), headers=headers
+    ) as dashboard:
         yield dashboard
 
 

@@ -21,8 +21,7 @@ def add_parsers(subparsers: Subparsers) -> None:
         "--host",
         metavar="ADDRESS",
         default="127.0.0.1",
-        help="where to listen (%(default)s); beyond loopback a token is needed, which is made or read from "
-        "BLOGTRAWL_TOKEN",
+        help="where to listen (%(default)s); the printed address holds the token, a new one or BLOGTRAWL_TOKEN",
     )
 
 

@@ -2,8 +2,8 @@
 
 import asyncio
 import sqlite3
-import tempfile
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,30 +19,33 @@ from blogtrawl.crawler.dashboard.pages import blogs, exports, learning, overview
 from blogtrawl.models.urls.sites import home_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Refused, UserError
+from blogtrawl.storage.scratch import temporary_folder
 
 STATIC = Path(__file__).with_name("static")
 MAX_REQUEST_BYTES = 4_000_000
 
 
-def make_app(folder: Folder, token: str | None = None) -> web.Application:
-    scratch = tempfile.TemporaryDirectory(prefix="blogtrawl-")
+def make_app(folder: Folder, token: str, is_on_loopback: bool = True) -> web.Application:
+    stack = ExitStack()
+    scratch = stack.enter_context(temporary_folder())
     crawl, labels = overview.Overview(folder), desk.Desk(folder)
-    models, export = learning.Learning(folder, Path(scratch.name)), exports.Exports(folder, Path(scratch.name))
+    models, export = learning.Learning(folder, scratch), exports.Exports(folder, scratch)
 
     async def clear_up(_: web.Application) -> None:
-        with scratch:
+        with stack:
             models.close()
             export.cancel()
 
-    app = web.Application(middlewares=[guard.guard(token), _explain_errors], client_max_size=MAX_REQUEST_BYTES)
+    middlewares = [guard.guard(token, is_on_loopback), _explain_errors]
+    app = web.Application(middlewares=middlewares, client_max_size=MAX_REQUEST_BYTES)
     app.on_response_prepare.append(guard.add_headers)
     app.on_cleanup.append(clear_up)
     app.add_routes(
         [
             web.get("/", _index),
-            web.static("/static", STATIC),
+            web.static("/static", STATIC, name="static"),
             web.get("/health", partial(_health, folder), name="health"),
-            web.get("/metrics", partial(_metrics, folder)),
+            web.get("/metrics", partial(_metrics, folder), name="metrics"),
             web.get("/api/state", _json(crawl.state)),
             web.get("/api/overview", _json(crawl.show, overview.Span)),
             web.post("/api/pause", _json(crawl.pause)),
@@ -69,7 +72,8 @@ def make_app(folder: Folder, token: str | None = None) -> web.Application:
             web.post("/api/export", _json(export.start, exports.Order)),
             web.get("/api/export", _json(export.show)),
             web.post("/api/export/cancel", _json(export.cancel)),
-            web.get("/api/export/file", partial(_download, export)),
+            web.get("/api/export/file", partial(_download, export), name="download"),
+            web.get("/api/ticket", _json(partial(guard.issue_ticket, token))),
         ]
     )
     return app
@@ -116,7 +120,7 @@ def _show_blog(folder: Folder, visit: blogs.Visit) -> dict[str, Any]:
 
 
 async def _index(_: web.Request) -> web.FileResponse:
-    return web.FileResponse(STATIC / "index.html")
+    return web.FileResponse(guard.INDEX)
 
 
 async def _health(folder: Folder, _: web.Request) -> web.Response:

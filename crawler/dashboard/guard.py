@@ -1,15 +1,18 @@
-"""Who may ask: this machine alone or the holder of the token, and never another web page."""
+"""Who may ask: the holder of the token, and never another web page.
 
-import hashlib
+There is no cookie: a browser would send it to every port of localhost, and so to the machine's other users.
+"""
+
 import hmac
 import ipaddress
+import time
 from pathlib import Path
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-LOCKED_PAGE = Path(__file__).with_name("static") / "locked.html"
-COOKIE_SECONDS = 30 * 86400
+INDEX = Path(__file__).with_name("static") / "index.html"
+TICKET_SECONDS = 300
 
 # With Trusted Types required and no policy allowed, the browser refuses to read any string as markup.
 _POLICY = (
@@ -38,19 +41,21 @@ async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
 
 
-def guard(token: str | None) -> Middleware:
+def guard(token: str, is_on_loopback: bool) -> Middleware:
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
         _refuse_other_pages(request)
-        if token is None:
-            _refuse_other_names(request)
-        elif request.path == "/" and _matches(request.query.get("token", "").strip(), token):
-            return _sign_in(token)
-        elif not (_is_public(request) or _holds(request, token)):
-            return _locked(request)
-        return await handler(request)
+        if _is_public(request, is_on_loopback) or _holds_token(request, token) or _holds_ticket(request, token):
+            return await handler(request)
+        return _locked(request)
 
     return check
+
+
+def issue_ticket(token: str) -> dict[str, str]:
+    """A query that opens the download alone, for a few minutes."""
+    until = str(int(time.time()) + TICKET_SECONDS)
+    return {"until": until, "ticket": _signature(token, until)}
 
 
 def _refuse_other_pages(request: web.Request) -> None:
@@ -65,50 +70,43 @@ def _refuse_other_pages(request: web.Request) -> None:
         raise web.HTTPUnsupportedMediaType(text="Send JSON, with Content-Type: application/json.")
 
 
-def _refuse_other_names(request: web.Request) -> None:
+def _is_public(request: web.Request, is_on_loopback: bool) -> bool:
+    route = request.match_info.route.name
+    if route == "metrics":
+        return is_on_loopback and _names_loopback(request)
+    return route in ("health", "static")
+
+
+def _names_loopback(request: web.Request) -> bool:
     """A page whose own name has been pointed at this machine counts as same-origin, but still sends that name."""
     try:
-        name = request.url.host or ""
+        return is_loopback(request.url.host or "")
     except ValueError:
-        name = ""
-    if not is_loopback(name):
-        raise web.HTTPForbidden(text="Open the dashboard as localhost. For any other name, set BLOGTRAWL_TOKEN.")
+        return False
 
 
-def _is_public(request: web.Request) -> bool:
-    return request.match_info.route.name == "health" or request.path.startswith("/static/")
-
-
-def _holds(request: web.Request, token: str) -> bool:
+def _holds_token(request: web.Request, token: str) -> bool:
     scheme, _, given = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() == "bearer":
-        return _matches(given, token)
-    return _matches(request.cookies.get(_cookie_name(token), ""), _pass(token))
+    return _matches(given if scheme.lower() == "bearer" else request.query.get("token", "").strip(), token)
+
+
+def _holds_ticket(request: web.Request, token: str) -> bool:
+    until, ticket = request.query.get("until", ""), request.query.get("ticket", "")
+    is_ours = request.match_info.route.name == "download" and _matches(ticket, _signature(token, until))
+    return is_ours and time.time() < int(until)
+
+
+def _signature(token: str, text: str) -> str:
+    return hmac.digest(token.encode(), text.encode(errors="replace"), "sha256").hex()
 
 
 def _matches(given: str, secret: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
-def _pass(token: str) -> str:
-    return hashlib.sha256(f"pass {token}".encode()).hexdigest()
-
-
-def _cookie_name(token: str) -> str:
-    """All of a host's ports share its cookies, so each dashboard needs a name of its own."""
-    return f"blogtrawl-{_pass(token)[:8]}"
-
-
-def _sign_in(token: str) -> web.Response:
-    """Trade the token for a cookie, and take it out of the address bar."""
-    response = web.Response(status=303, headers={"Location": "/"})
-    response.set_cookie(_cookie_name(token), _pass(token), max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
-    return response
-
-
 def _locked(request: web.Request) -> web.StreamResponse:
     headers = {"WWW-Authenticate": "Bearer"}
-    if request.path == "/":
-        return web.Response(body=LOCKED_PAGE.read_bytes(), status=401, content_type="text/html", headers=headers)
+    if request.path == "/":  # which holds no data. Its script uses the token that the browser has kept, or asks for it.
+        return web.Response(body=INDEX.read_bytes(), status=401, content_type="text/html", headers=headers)
     text = "The token is missing or wrong. Open the address that `blogtrawl serve` printed, or send it as a bearer."
     return web.Response(text=text, status=401, headers=headers)

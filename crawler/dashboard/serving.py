@@ -20,24 +20,24 @@ TOKEN_VARIABLE = "BLOGTRAWL_TOKEN"
 EVERYWHERE = ("", "0.0.0.0", "::")
 
 
-def choose_token(host: str) -> str | None:
-    """The user's own, or else a new one wherever other machines can connect."""
+def choose_token() -> str:
+    """The user's own, or else a new one."""
     if token := os.environ.get(TOKEN_VARIABLE, "").strip():
         if not re.fullmatch(r"[!-~]{16,200}", token):
             raise UserError(
                 f"{TOKEN_VARIABLE} needs 16 to 200 ASCII characters and no space. Unset it to have one made."
             )
         return token
-    return None if is_loopback(host) else secrets.token_urlsafe(24)
+    return secrets.token_urlsafe(24)
 
 
 async def serve(folder: Folder, host: str, port: int) -> None:
     """Until a signal says otherwise. Then its exports are cleared away."""
-    token, stop = choose_token(host), asyncio.Event()
+    token, stop = choose_token(), asyncio.Event()
     hang_up = [] if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else [signal.SIGHUP]  # nohup ignores it
     for number in (signal.SIGINT, signal.SIGTERM, *hang_up):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    runner = web.AppRunner(make_app(folder, token), access_log=None, shutdown_timeout=2)
+    runner = web.AppRunner(make_app(folder, token, is_loopback(host)), access_log=None, shutdown_timeout=2)
     await runner.setup()
     try:
         await _listen(runner, host, port)
@@ -47,7 +47,7 @@ async def serve(folder: Folder, host: str, port: int) -> None:
         say(f"Serving the dashboard of {folder.path}. Ctrl-C stops it, and leaves the crawl as it is.")
         if not is_loopback(host):
             say("Other machines can connect, with the token. It travels unencrypted: use a network that you trust.")
-        print(address.with_query(token=token) if token else address, flush=True)
+        print(address.with_query(token=token), flush=True)
         await stop.wait()
     finally:
         await runner.cleanup()

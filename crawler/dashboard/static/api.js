@@ -1,5 +1,7 @@
 // Talking to the server. A failure is an Error whose message is fit to show.
 
+import { authorisation } from "./token.js";
+
 const UNREACHABLE = "The dashboard's server does not answer. Is blogtrawl serve still running?";
 
 export function get(path, query = {}) {
@@ -41,10 +43,16 @@ export function latestOnly() {
   };
 }
 
-async function send(path, options) {
-  const response = await fetch(`/api/${path}`, options).catch(() => {
+/** A link cannot send the token, and a downloaded file remembers its address, so it gets a ticket that expires. */
+export async function download(path) {
+  location.assign(`/api/${path}?${new URLSearchParams(await get("ticket"))}`);
+}
+
+async function send(path, options = {}) {
+  const headers = { ...options.headers, ...authorisation() };
+  const response = await fetch(`/api/${path}`, { ...options, headers }).catch(() => {
     throw new Error(UNREACHABLE);
   });
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
   return response.json();
 }

@@ -11,6 +11,7 @@ import { showLearning } from "./pages/learning.js";
 import { showOverview } from "./pages/overview.js";
 import { toast } from "./parts/notices.js";
 import { badge, empty } from "./parts/widgets.js";
+import { takeToken, tokenForm } from "./token.js";
 
 const PAGES = {
   overview: { show: showOverview, tab: "Overview" },
@@ -69,9 +70,21 @@ function setUpTheme() {
   apply();
 }
 
-addEventListener("hashchange", navigate);
+async function start() {
+  const wasGiven = takeToken();
+  const answer = await get("state").catch((error) => error);
+  if (answer.status === 401) {
+    main.classList.add("narrow");
+    main.replaceChildren(tokenForm(wasGiven));
+    main.querySelector("input").focus();
+    return;
+  }
+  addEventListener("hashchange", navigate);
+  navigate();
+  keepFresh(refreshHeader, 2);
+}
+
 addEventListener("unhandledrejection", (event) => toast(event.reason.message, { tone: "bad" }));
 document.getElementById("skip").addEventListener("click", () => main.focus());
 setUpTheme();
-navigate();
-keepFresh(refreshHeader, 2);
+start();

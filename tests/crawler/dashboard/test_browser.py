@@ -44,12 +44,13 @@ def visit(browser):
         environment = os.environ | {"BLOGTRAWL_TOKEN": token}
         server = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment))
         stack.callback(server.terminate)
-        address = server.stdout.readline().strip().partition("?")[0]
+        printed = server.stdout.readline().strip()
+        address = printed.partition("?")[0]
         tab = stack.enter_context(browser.new_context()).new_page()
         tab.set_default_timeout(PATIENCE)
         tab.on("pageerror", lambda error: errors.append(error.message))
         tab.on("request", lambda request: request.url.startswith(address) or strays.append(request.url))
-        tab.goto(address)
+        tab.goto(address if token else printed)
         return tab
 
     with ExitStack() as stack:
@@ -196,6 +197,9 @@ def test_a_crawled_page_stays_text_and_loads_nothing(crawl, visit, web):
 def test_an_empty_crawl_behind_a_token_can_be_walked_by_keyboard(crawl, visit):
     token = "a-token-of-enough-length"
     tab = visit(Folder.create(crawl.path).path, token)
+    tab.get_by_label("Token").fill("wröng")
+    tab.keyboard.press("Enter")
+    expect(tab.get_by_text("That token is wrong")).to_be_visible()
     tab.get_by_label("Token").fill(token)
     tab.keyboard.press("Enter")
     expect(tab.get_by_text("Not crawled yet.")).to_be_visible()
@@ -210,3 +214,18 @@ def test_an_empty_crawl_behind_a_token_can_be_walked_by_keyboard(crawl, visit):
     tab.get_by_role("button", name="Dark theme").press("Space")
     tab.reload()
     expect(tab.locator("html")).to_have_css("color-scheme", "dark")
+
+
+def test_the_printed_address_opens_it_and_another_port_of_the_host_learns_nothing(crawl, visit, web):
+    tab = visit(Folder.create(crawl.path).path)
+    expect(tab.get_by_text("Not crawled yet.")).to_be_visible()
+    assert "token" not in tab.url
+    second = tab.context.new_page()
+    second.goto(tab.url)
+    expect(second.get_by_text("Not crawled yet.")).to_be_visible()
+
+    neighbour = web({"/": page("Another user's server")}, address="127.0.0.1")
+    second.goto(neighbour.url)
+
+    assert not {"Cookie", "Authorization"} & set(neighbour.log[0].headers)
+    assert second.evaluate("localStorage.length") == 0

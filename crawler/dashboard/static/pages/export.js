@@ -1,6 +1,6 @@
 // Export: the command line's filters as a form, which the server describes.
 
-import { get, keepFresh, latestOnly, post } from "../api.js";
+import { download, get, keepFresh, latestOnly, post } from "../api.js";
 import { fill, h, prose } from "../dom.js";
 import { counted, sentence, whole } from "../format.js";
 import { card, field, heading, select, table } from "../parts/widgets.js";
@@ -116,7 +116,11 @@ function progress({ state, line, name, records, left_out }, cancel) {
     return card("Exporting", null, h("div.stack", h("progress"), h("p.muted", line || "Starting"), stop));
   }
   if (state !== "done") return card("The export failed", null, h("p.problem", prose(line || "It was stopped.")));
-  const download = h("a.button.primary", { href: "/api/export/file", download: name }, `Download ${name}`);
+  const save = (event) => {
+    event.preventDefault();
+    return download("export/file");
+  };
+  const link = h("a.button.primary", { href: "#/export", onclick: save }, `Download ${name}`);
   const leftOut = left_out.length > 0 && h("div.small", table(LEFT_OUT_COLUMNS, left_out));
-  return card("Ready", counted(records, "record"), h("div.stack", download, leftOut));
+  return card("Ready", counted(records, "record"), h("div.stack", link, leftOut));
 }
