@@ -15,6 +15,7 @@ from typing import Self
 
 import msgspec
 
+from blogtrawl.crawler.analysis.cores import core_count
 from blogtrawl.crawler.analysis.messages import LENGTH, Analysis, Job, Setup, framed
 from blogtrawl.crawler.clock import now
 from blogtrawl.crawler.fetching.spool import LARGE_BYTES
@@ -38,10 +39,6 @@ _ENVIRONMENT = {
 
 log = logging.getLogger(__name__)
 _decode = msgspec.msgpack.Decoder(list[Analysis]).decode
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass(slots=True)

@@ -70,7 +70,8 @@ def test_a_calendar_of_days_is_cut_once_it_has_named_every_month(web, crawl):
 
 def test_photo_blogs_come_in_whole(web, crawl):
     def photo(number):
-        return f'<img src="/i/{number}.jpg"><p>{day(40 * number):%d %B %Y}</p><a href="/?n={min(number + 1, 298)}">previous</a>'
+        shown = f'<img src="/i/{number}.jpg"><p>{day(number):%Y-%m-%d}</p>'
+        return f'{shown}<a href="/?n={min(number + 1, 298)}">previous</a>'
 
     def thumbnails(number):
         shown = "".join(f'<a href="/{number}-{n}"><img data-src="/t/{number}-{n}.jpg"></a>' for n in range(2))
