@@ -4,17 +4,17 @@ Content is packed alone, so that exports read it quickly. The source is packed a
 which it shares most of its bytes.
 """
 
-import threading
-
 import msgspec
-import zstandard
 from msgspec import Struct
 
 from blogtrawl.storage.records import Content, Link
+from blogtrawl.storage.zstd import zstd
 
 LEVEL = 3
 DICTIONARY_BYTES = 256 * 1024
-DAMAGE = (zstandard.ZstdError, msgspec.DecodeError, UnicodeDecodeError)  # what unpacking damaged bytes raises
+# zstd refuses a dictionary under 8 bytes, and parses one that opens with its magic number. Matches count from the end.
+_PADDING = bytes(8)
+DAMAGE = (zstd.ZstdError, msgspec.DecodeError, UnicodeDecodeError)  # what unpacking damaged bytes raises
 
 
 class Source(Struct, array_like=True, gc=False):
@@ -24,26 +24,23 @@ class Source(Struct, array_like=True, gc=False):
     links: list[Link]  # those that the site's earlier pages had not shown
 
 
-class _Codecs(threading.local):
-    """A zstandard context serves one thread at a time."""
-
-    def __init__(self) -> None:
-        self.compressor = zstandard.ZstdCompressor(LEVEL)
-        self.decompressor = zstandard.ZstdDecompressor()
-
-
-_codecs = _Codecs()
+# It has a lock of its own, so threads may share it.
+_compressor = zstd.ZstdCompressor(LEVEL)
 _encode = msgspec.msgpack.Encoder().encode
 _decode_content = msgspec.msgpack.Decoder(Content).decode
 _decode_source = msgspec.msgpack.Decoder(Source).decode
 
 
+def _compress(data: bytes) -> bytes:
+    return _compressor.compress(data, zstd.ZstdCompressor.FLUSH_FRAME)
+
+
 def pack_content(content: Content) -> bytes:
-    return _codecs.compressor.compress(_encode(content))
+    return _compress(_encode(content))
 
 
 def unpack_content(packed: bytes) -> Content:
-    return _decode_content(_codecs.decompressor.decompress(packed))
+    return _decode_content(zstd.ZstdDecompressor().decompress(packed))
 
 
 class Dictionary:
@@ -51,26 +48,19 @@ class Dictionary:
 
     def __init__(self, packed: bytes) -> None:
         self.packed = packed
-        raw = _codecs.decompressor.decompress(packed)
+        raw = zstd.decompress(packed)
         self.size = len(raw)
-        self._zstd = zstandard.ZstdCompressionDict(raw, dict_type=zstandard.DICT_TYPE_RAWCONTENT)
-        self._parameters = zstandard.ZstdCompressionParameters.from_level(
-            LEVEL, source_size=len(raw), dict_size=len(raw), window_log=20
-        )
-        self._prepared = False
+        self._zstd = zstd.ZstdDict(_PADDING + raw, is_raw=True)
 
     @classmethod
     def of_page(cls, body: bytes) -> "Dictionary":
         half = DICTIONARY_BYTES // 2
         # A template is the start and the end of a page.
         sample = body if len(body) <= DICTIONARY_BYTES else body[:half] + body[-half:]
-        return cls(_codecs.compressor.compress(sample))
+        return cls(_compress(sample))
 
     def pack(self, source: Source) -> bytes:
-        if not self._prepared:
-            self._zstd.precompute_compress(compression_params=self._parameters)
-            self._prepared = True
-        return zstandard.ZstdCompressor(LEVEL, dict_data=self._zstd).compress(_encode(source))
+        return zstd.compress(_encode(source), LEVEL, zstd_dict=self._zstd.as_digested_dict)
 
     def unpack(self, packed: bytes) -> Source:
-        return _decode_source(zstandard.ZstdDecompressor(dict_data=self._zstd).decompress(packed))
+        return _decode_source(zstd.decompress(packed, self._zstd))

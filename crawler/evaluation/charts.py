@@ -31,8 +31,8 @@ class _Axis:
         rough = max((most - least) / TICKS, 1)
         unit: int = 10 ** floor(log10(rough))
         step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
-        first = floor(least / step) * step
-        last = max(ceil(most / step) * step, first + step)
+        last = max(ceil(most / step) * step, step)
+        first = min(floor(least / step) * step, last - step)
         self.ticks = range(first, last + 1, step)
         self._start = start
         self._scale: float = (end - start) / (last - first)

@@ -1,13 +1,9 @@
-"""Working in batches of bounded size, with the part that needs no GIL on a second thread."""
+"""Working in batches of bounded size."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, pairwise
 from typing import Any, TypeVar
 
-import msgspec
-import zstandard
-
+from blogtrawl.storage.packing import unpack_content
 from blogtrawl.storage.records import Content
 
 BATCH_RECORDS = 1000
@@ -35,15 +31,5 @@ def batches(records: Iterable[T], size_of: Callable[[T], int] = _text_length) ->
 
 
 def with_contents(rows: Iterable[Row]) -> Iterator[tuple[Row, Content]]:
-    """Each row with its first column unpacked, as `unpack_content` would. The next batch is decompressed meanwhile."""
-    decompress: Callable[..., Any] = zstandard.ZstdDecompressor().multi_decompress_to_buffer
-    decode = msgspec.msgpack.Decoder(Content).decode
-    with ThreadPoolExecutor(1) as thread:
-        started = (
-            (batch, thread.submit(decompress, [row[0] for row in batch]))
-            for batch in batches(rows, lambda row: zstandard.frame_content_size(row[0]))
-        )
-        for current, _ in pairwise(chain(started, [None])):
-            assert current
-            batch, unpacking = current
-            yield from zip(batch, map(decode, unpacking.result()), strict=True)
+    """Each row with its first column unpacked."""
+    return ((row, unpack_content(row[0])) for row in rows)

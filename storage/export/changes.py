@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import zstandard
 from msgspec import Struct
 from msgspec.structs import astuple
 
@@ -20,9 +19,10 @@ from blogtrawl.storage.export.formats.lines import cells
 from blogtrawl.storage.export.formats.streams import decompressing
 from blogtrawl.storage.export.records import RECORD_TYPES, Record, Unit
 from blogtrawl.storage.records import UserError
+from blogtrawl.storage.zstd import zstd
 
 _MAX_CELL = 2**31 - 1
-_UNREADABLE = (ValueError, EOFError, OSError, csv.Error, zlib.error, zstandard.ZstdError, msgspec.DecodeError)
+_UNREADABLE = (ValueError, EOFError, OSError, csv.Error, zlib.error, zstd.ZstdError, msgspec.DecodeError)
 
 
 class Baseline:

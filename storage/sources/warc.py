@@ -12,12 +12,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-import zstandard
 from warcio.archiveiterator import ArchiveIterator
 from warcio.bufferedreaders import ChunkedDataReader
 
 from blogtrawl.storage.records import PAGE_STATUSES, Document
 from blogtrawl.storage.sources.files import MAX_DOCUMENT_BYTES, READ_ERRORS, TOO_LARGE, describe, open_unpacked
+from blogtrawl.storage.zstd import zstd
 
 _PAGE_TYPE = re.compile(r"html|(?:/|rss\+|atom\+|rdf\+)xml|opml|feed\+json")
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:!doctype|!--|html|head|\?xml)", re.IGNORECASE)
@@ -128,12 +128,12 @@ def _decompress(body: bytes, encoding: str) -> bytes:
         return body  # some archivers unpack the body and keep the header
     try:
         if encoding == "zstd":
-            body = zstandard.ZstdDecompressor().stream_reader(body).read(MAX_DOCUMENT_BYTES + 1)
+            body = zstd.ZstdFile(io.BytesIO(body)).read(MAX_DOCUMENT_BYTES + 1)
         elif encoding in ("gzip", "x-gzip", "deflate"):
             body = _inflate(body)
         else:
             raise _Skipped(f"its content encoding, {encoding[:20]}, is not supported")
-    except (zlib.error, zstandard.ZstdError, gzip.BadGzipFile, EOFError) as error:
+    except (zlib.error, zstd.ZstdError, gzip.BadGzipFile, EOFError) as error:
         raise _Skipped(f"its {encoding} data is damaged") from error
     if len(body) > MAX_DOCUMENT_BYTES:
         raise _Skipped(TOO_LARGE)

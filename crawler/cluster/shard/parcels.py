@@ -9,11 +9,11 @@ import sqlite3
 import time
 
 import msgspec
-import zstandard
 from msgspec import Struct
 
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.storage.rows import UrlRow
+from blogtrawl.storage.zstd import zstd
 
 BATCH_BYTES = 250_000
 RECEIVED = "received"  # the key in `meta` of the last number from each shard
@@ -29,11 +29,10 @@ class Parcel(Struct, array_like=True):
 
 
 _decode = msgspec.msgpack.Decoder(Parcel).decode
-_compress = zstandard.ZstdCompressor(1).compress
 
 
 def pack(parcel: Parcel) -> bytes:
-    return _compress(msgspec.msgpack.encode(parcel))
+    return zstd.compress(msgspec.msgpack.encode(parcel), level=1)
 
 
 def next_number(last: int, generation: int) -> int:
@@ -53,7 +52,7 @@ def read_batch(stored: sqlite3.Connection, shard: int, after: int) -> Batch:
 
 
 async def admit(frontier: Frontier, batch: Batch) -> None:
-    parcels = [_decode(zstandard.decompress(packed)) for _, packed in batch]
+    parcels = [_decode(zstd.decompress(packed)) for _, packed in batch]
     for parcel in parcels:
         if parcel.seeds:
             await frontier.add_seeds(parcel.seeds, parcel.typed)

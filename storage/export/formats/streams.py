@@ -2,10 +2,9 @@
 
 import gzip
 from contextlib import AbstractContextManager, nullcontext
-from io import BufferedReader
 from typing import IO, cast
 
-import zstandard
+from blogtrawl.storage.zstd import zstd
 
 GZIP_LEVEL = 3  # twice the speed of the usual 6, for files about a tenth larger
 
@@ -16,7 +15,7 @@ def compressing(file: IO[bytes], format_name: str) -> AbstractContextManager[IO[
         # With no name and no time in the header, the same records give the same bytes.
         return cast(IO[bytes], gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0))
     if format_name.endswith(".zst"):
-        return zstandard.ZstdCompressor(write_checksum=True).stream_writer(file, closefd=False)
+        return cast(IO[bytes], zstd.ZstdFile(file, "wb", options={zstd.CompressionParameter.checksum_flag: 1}))
     return nullcontext(file)
 
 
@@ -24,5 +23,5 @@ def decompressing(file: IO[bytes], format_name: str) -> IO[bytes]:
     if format_name.endswith(".gz"):
         return cast(IO[bytes], gzip.GzipFile(fileobj=file))
     if format_name.endswith(".zst"):
-        return BufferedReader(zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True))
+        return cast(IO[bytes], zstd.ZstdFile(file))
     return file

@@ -2,13 +2,13 @@ import gzip
 import zlib
 
 import pytest
-import zstandard
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blogtrawl.storage.records import Document, UserError
 from blogtrawl.storage.sources import read_documents
 from blogtrawl.storage.sources.files import MAX_DOCUMENT_BYTES
+from blogtrawl.storage.zstd import zstd
 
 PAGE = b"<html><p>" + b" ".join(b"%d" % (n * n) for n in range(300))
 
@@ -45,7 +45,7 @@ def chunked(body):
         ("Content-Encoding: gzip\r\n", gzip.compress(PAGE[:9]) + gzip.compress(PAGE[9:])),
         ("Content-Encoding: deflate\r\n", zlib.compress(PAGE)),
         ("Content-Encoding: deflate\r\n", zlib.compress(PAGE, wbits=-15)),
-        ("Content-Encoding: zstd\r\n", zstandard.compress(PAGE)),
+        ("Content-Encoding: zstd\r\n", zstd.compress(PAGE)),
         ("Transfer-Encoding: chunked\r\nContent-Encoding: gzip\r\n", PAGE),
         ("X-Crawler-Content-Encoding: gzip\r\n", PAGE),  # Common Crawl
     ],
