@@ -14,6 +14,7 @@ from blogtrawl.crawler.engine.session import analysis_setup
 from blogtrawl.crawler.fetching import responses
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.settings import Settings, load_settings
+from blogtrawl.models.screening.site_files import is_site_file, read_site_file
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.folder import Folder
@@ -73,6 +74,9 @@ class _Batch:
             return
         row = candidates.seed(document.url)
         row.depth = 1  # no seed, and so no front page to follow
+        if is_site_file(document.url):
+            self._outcomes.append(Outcome(row, Analysis(Fate.LISTING, site_file=read_site_file(document))))
+            return
         try:
             if document.status in responses.REDIRECTS:
                 raise Refused(Fate.REDIRECTED, responses.redirect_target(document))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from blogtrawl.storage.packing import Dictionary, Source, unpack_content
-from blogtrawl.storage.records import Content, Document
+from blogtrawl.storage.records import Content, Document, OptOut, SiteFile
 
 
 class StoredPage(NamedTuple):
@@ -55,6 +55,19 @@ class PageReader:
 
 def read_counts(connection: sqlite3.Connection) -> dict[str, int]:
     return {name: value for name, value in connection.execute("SELECT name, value FROM counts") if value}
+
+
+def read_site_files(connection: sqlite3.Connection, bare_host: str) -> list[SiteFile]:
+    return [SiteFile(*row) for row in connection.execute("SELECT * FROM site_files WHERE host = ?", (bare_host,))]
+
+
+def read_ruling(connection: sqlite3.Connection, page_id: int) -> tuple[OptOut | None, bool, int] | None:
+    """A stored page's opt-out, whether noindex holds for it, and how many of its site's pages have that opt-out."""
+    query = """SELECT opt_out, hidden,
+            (SELECT count(*) FROM pages WHERE site_id = page.site_id AND in_corpus AND opt_out = page.opt_out)
+        FROM pages AS page WHERE id = ?"""
+    row = connection.execute(query, (page_id,)).fetchone()
+    return row and (row[0] and OptOut(row[0]), bool(row[1]), row[2])
 
 
 def read_meta(connection: sqlite3.Connection) -> dict[str, Any]:

@@ -110,6 +110,55 @@ class Wishes(Struct, array_like=True, gc=False):
     tdm_reserved: bool = False
     content_signal: str | None = None  # such as "ai-train=no, search=yes"
     licence: str | None = None  # such as "CC-BY-SA-4.0"
+    content_usage: str | None = None  # such as "train-ai=n"
+
+
+class OptOut(StrEnum):
+    """A signal by which an author refuses the reuse of a page."""
+
+    NOAI = "noai"
+    TDM_RESERVATION = "tdm_reservation"
+    CONTENT_SIGNAL = "content_signal"
+    CONTENT_USAGE = "content_usage"
+    ROBOTS_DISALLOW = "robots_disallow"
+    ROBOTS_AI_AGENTS = "robots_ai_agents"
+    ROBOTS_CONTENT_SIGNAL = "robots_content_signal"
+    ROBOTS_CONTENT_USAGE = "robots_content_usage"
+    TDMREP = "tdmrep"
+
+
+class SiteFile(Struct, array_like=True, gc=False):
+    """A host's robots.txt or tdmrep.json. The body is empty where the host has said that it has none."""
+
+    url: str
+    host: str  # without www
+    fetched_at: float
+    body: str
+
+
+class PageMarks(Struct, array_like=True, gc=False):
+    """What the rule for opt-outs knows of a stored page."""
+
+    id: int
+    url: str
+    checked_at: float  # when it was last seen so
+    duplicate_of: int | None
+    is_front: bool
+    posted_on: str | None  # of a post
+    noindex: bool
+    noai: bool
+    tdm_reserved: bool
+    content_signal: str | None
+    content_usage: str | None
+
+
+class Ruling(Struct, array_like=True, gc=False):
+    """What holds for a page, by its own marks and its site's."""
+
+    id: int
+    opt_out: OptOut | None
+    hidden: bool  # by noindex
+    signals: str | None  # the Content-Signal
 
 
 class Verdict(Struct, array_like=True, gc=False):

@@ -84,6 +84,8 @@ class PageRow(Struct, array_like=True, gc=False):
     model_author_type: AuthorType | None = None
     score: float | None = None
     spam: float | None = None
+    content_usage: str | None = None
+    is_front: bool = False
 
     @property
     def kind(self) -> Kind | None:

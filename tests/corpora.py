@@ -7,6 +7,7 @@ from contextlib import closing
 import msgspec
 
 from blogtrawl.crawler.exporting.reading import open_corpus, open_folders, read_records
+from blogtrawl.crawler.opt_outs import review
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.export.filters import parse_filters
@@ -79,6 +80,7 @@ def store(path, *pages):
     async def write():
         async with open_database(Folder.create(path)) as database:
             await add_pages(database, pages)
+            await review(database, [each.row.id for each in pages])
             await database.commit()
 
     asyncio.run(write())

@@ -18,12 +18,13 @@ from blogtrawl.models.formats.listings import Listing, read_listing
 from blogtrawl.models.links.scorer import LinkScorer, LinkSource
 from blogtrawl.models.reading.links import LinkMemory, PageLinks, read_links
 from blogtrawl.models.reading.page import Reading, read_page
+from blogtrawl.models.screening.wishes import read_marks
 from blogtrawl.models.text.language import detect_language
 from blogtrawl.models.urls.sites import host_of, site_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.packing import Source, pack_content
-from blogtrawl.storage.records import Content, Document, Fate, Link, Refused, Wishes
+from blogtrawl.storage.records import Content, Document, Fate, Link, Refused
 from blogtrawl.storage.rows import PackedPage, PageRow, SiteRow, UrlRow
 
 Steps = Iterator[Analysis | None]  # None after each step, and then the answer
@@ -136,9 +137,7 @@ class Analyser:
         if listing.entries:
             sample = " ".join(f"{entry.title or ''} {entry.text[:500]}" for entry in listing.entries[:5])
             content = Content(listing.title, lang=detect_language(sample, memory.lang), listed=listing.entries)
-            row = rows.page_row(
-                job.document, site, content, Wishes(content_signal=job.content_signal), rows.FEED_VERDICT
-            )
+            row = rows.page_row(job.document, site, content, read_marks(job.document, {}), rows.FEED_VERDICT)
             analysis.page = self._pack(row, site, job.document, content, listing.links)
             analysis.revisit_after = self._revisit_after(content)
         return analysis

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from blogtrawl.crawler.settings import Settings
-from blogtrawl.storage.records import Document, Fate
+from blogtrawl.storage.records import Document, Fate, SiteFile
 from blogtrawl.storage.rows import PackedPage, UrlRow
 
 LENGTH = struct.Struct("<I")
@@ -43,6 +43,7 @@ class Analysis(Struct, array_like=True, gc=False):
     is_novel: bool = True
     seeds: list[str] = []  # a seed that is a feed stands for its blog, and an OPML file for all of its blogs
     revisit_after: float | None = None  # seconds, for a feed or a front page
+    site_file: SiteFile | None = None
 
     @property
     def size(self) -> int:

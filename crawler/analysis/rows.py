@@ -3,6 +3,7 @@
 import zlib
 from datetime import date
 
+from blogtrawl.models.screening.opt_outs import is_front_page
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.ids import name_id, url_id
@@ -35,12 +36,15 @@ def page_row(document: Document, site: str, content: Content, wishes: Wishes, ve
         heuristic_kind=verdict.kind,
         heuristic_rule=verdict.rule,
         promising=verdict.promising,
+        content_usage=wishes.content_usage,
+        is_front=verdict is not FEED_VERDICT and is_front_page(document.url, verdict.kind == "index"),
     )
 
 
 def add_judgement(row: PageRow, judgement: Judgement) -> None:
     row.model, row.model_label, row.model_kind = judgement.model, judgement.label, judgement.kind
     row.score, row.model_author_type, row.spam = judgement.score, judgement.author_type, judgement.spam
+    row.is_front = row.is_front or (row.kind == "index" and is_front_page(row.url, is_index=True))
 
 
 def add_canonical(row: PageRow, site: str, canonical: str) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from blogtrawl.crawler.analysis.messages import Analysis
 from blogtrawl.crawler.frontier.host import Host
+from blogtrawl.crawler.opt_outs import review, take_site_files
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import RevisitRow, UrlRow
@@ -26,7 +27,10 @@ class Outcome:
 
 async def write_outcomes(db: Database, outcomes: list[Outcome]) -> None:
     """Store the pages and settle the URLs. Each `url` is left holding its final fate."""
-    duplicates = await add_pages(db, [outcome.analysis.page for outcome in outcomes if outcome.analysis.page])
+    await take_site_files(db, [outcome.analysis.site_file for outcome in outcomes if outcome.analysis.site_file])
+    pages = [outcome.analysis.page for outcome in outcomes if outcome.analysis.page]
+    duplicates = await add_pages(db, pages)
+    await review(db, [page.row.id for page in pages])
     counts: Counter[str] = Counter()
     for outcome in outcomes:
         row, analysis = outcome.url, outcome.analysis

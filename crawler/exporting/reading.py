@@ -8,6 +8,7 @@ from typing import TypeVar
 from msgspec.structs import asdict, replace
 
 from blogtrawl.crawler.opening import open_folder
+from blogtrawl.models.screening.opt_outs import OptOutRule
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.secrets import secrets_in
 from blogtrawl.storage.export.corpus import Corpus
@@ -37,7 +38,7 @@ def open_corpus(folders: list[Folder], unit: Unit, filters: Filters, with_source
     checked = parse_filters(asdict(filters))
     checked = replace(checked, site=_sites(checked.site), not_site=_sites(checked.not_site))
     with _holding_pages(folders) as sources:
-        corpus = Corpus(sources, unit, checked, fold, secrets_in, with_sources or unit == "links")
+        corpus = Corpus(sources, unit, checked, fold, secrets_in, OptOutRule, with_sources or unit == "links")
     corpus.folders = folders  # the models are the head's
     return closing(corpus)
 

@@ -62,7 +62,7 @@ def export(
         baseline = stack.enter_context(closing(Baseline(earlier, unit))) if earlier else None
         corpus = stack.enter_context(open_corpus(opened, unit, filters, with_sources=format in _OF_SOURCES))
         name = str(target) if isinstance(target, Path) else "the stream"
-        summary = Summary(name, format, unit, corpus.size, corpus.left_out)
+        summary = Summary(name, format, unit, corpus.size, corpus.left_out, opt_outs=corpus.opt_outs)
         if isinstance(place, Path):
             _write_folder(place, format, corpus, progress)
         elif format in _OF_SOURCES:

@@ -3,17 +3,21 @@
 import sqlite3
 import time
 from contextlib import closing
+from functools import partial
 
 from msgspec import Struct
 
 from blogtrawl.crawler.fetching.responses import MAX_HOPS
 from blogtrawl.crawler.quantities import spell_time
 from blogtrawl.crawler.reports.fates import EXPLANATIONS
+from blogtrawl.models.screening.opt_outs import OptOutRule
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.patterns import MAX_URL_LENGTH
 from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.export.summary import OPT_OUTS
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import url_id
+from blogtrawl.storage.reading import read_ruling, read_site_files
 from blogtrawl.storage.records import Fate
 
 
@@ -73,7 +77,7 @@ def _explain(stored: sqlite3.Connection, url: str) -> Why:
             return Why(url, Fate.BLOCKED, EXPLANATIONS[Fate.BLOCKED])
         return Why(url[:MAX_URL_LENGTH], None, "no page of this crawl has led to it; `blogtrawl add` makes it a seed")
     parent = stored.execute("SELECT url FROM urls WHERE id = ?", (row["parent_id"],)).fetchone()
-    notes = [*_page_notes(stored, row), *_host_notes(stored, row)]
+    notes = [*_page_notes(stored, row), *_wish_notes(stored, row), *_host_notes(stored, row)]
     reason = EXPLANATIONS[Fate(row["fate"])]
     return Why(row["url"], row["fate"], reason, row["detail"], row["depth"], parent and parent["url"], notes)
 
@@ -88,11 +92,23 @@ def _page_notes(stored: sqlite3.Connection, row: sqlite3.Row) -> list[str]:
         notes.append(f"model: {page['model_label']}, probability of blog {page['score']:.2f} ({page['model']})")
     promise = ", though it looked promising" if page["promising"] and page["heuristic_label"] != "blog" else ""
     notes.append(f"heuristic: {page['heuristic_label']}{promise}, by the rule {page['heuristic_rule']}")
-    marks = [name for name in ("noindex", "noai", "tdm_reserved") if page[name]]
-    if "ai-train=no" in (page["content_signal"] or ""):
-        marks.append("ai-train=no")
-    if marks:
-        notes.append(f"left out of exports by default: it is marked {' and '.join(marks).replace('_', '-')}")
+    return notes
+
+
+def _wish_notes(stored: sqlite3.Connection, row: sqlite3.Row) -> list[str]:
+    notes = []
+    if ruling := read_ruling(stored, row["id"]):
+        opt_out, hidden, alike = ruling
+    elif row["fate"] in (Fate.ROBOTS, Fate.WAITING):  # a feed or an index page may show its text
+        rule = OptOutRule(partial(read_site_files, stored))
+        opt_out, hidden, alike = rule.on_entry(row["url"], site_of(row["url"])), False, 0
+    else:
+        return []
+    if opt_out:
+        extent = f", which keeps out {alike:,} of its site's pages" if alike else ""
+        notes.append(f"left out of exports by default: opted out by {OPT_OUTS[opt_out]}{extent}")
+    if hidden:
+        notes.append("left out of exports by default: it is marked noindex, or its whole site is")
     return notes
 
 

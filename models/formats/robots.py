@@ -133,6 +133,12 @@ def robots_text(body: bytes) -> str:
     return text if len(body) <= MAX_ROBOTS_BYTES else text[: max(text.rfind("\n"), text.rfind("\r"), 0)]
 
 
+def is_robots_text(text: str) -> bool:
+    """Whether it has a record or says nothing at all, unlike a page or a message that is served in its place."""
+    lines = text.lstrip("\ufeff").splitlines()
+    return any(_records(text)) or not any(line.partition("#")[0].strip() for line in lines)
+
+
 def _parse(text: str, token: str) -> tuple[list[_Group], dict[tuple[str, str], list[str]]]:
     """The groups, and the other lines by agent and field. The agent "" has those that are addressed to nobody.
 

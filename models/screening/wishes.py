@@ -1,10 +1,12 @@
 """What a page's author asks of crawlers and of those who reuse the text."""
 
 import re
+from collections.abc import Mapping
 
+from blogtrawl.models.formats.robots import read_preferences, spell_preferences
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.models.screening.licences import find_licence
-from blogtrawl.storage.records import Wishes
+from blogtrawl.storage.records import Document, Wishes
 
 AGENT = "blogtrawl"
 LONGEST_SIGNAL = 200
@@ -13,26 +15,33 @@ LONGEST_SIGNAL = 200
 _DIRECTIVES_WITH_VALUES = {"max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"}
 _ADDRESSEE = re.compile(r"\s*([a-z*][\w*-]*)\s*:")
 _DIRECTIVE = re.compile(r"(?<![\w:-])(?<!: )[a-z]+")
-_SIGNAL = re.compile(r"(?<![a-z-])([a-z-]+)\s*=\s*(yes|no)\b")
 
 
 def read_wishes(reading: Reading) -> Wishes:
-    directives = _robots_directives(reading)
+    wishes = read_marks(reading.document, reading.meta)
+    wishes.licence = find_licence(reading)
+    return wishes
+
+
+def read_marks(document: Document, meta: Mapping[str, str]) -> Wishes:
+    """From a response's headers and its meta tags, of which a feed has none."""
+    directives = _robots_directives(document, meta)
+    signal = f"{document.header('content-signal')[:LONGEST_SIGNAL]}, {meta.get('content-signal', '')[:LONGEST_SIGNAL]}"
     return Wishes(
         noindex="noindex" in directives or "none" in directives,
         nofollow="nofollow" in directives or "none" in directives,
         noai="noai" in directives,
-        tdm_reserved=_reserves_mining(reading),
-        content_signal=_content_signal(reading),
-        licence=find_licence(reading),
+        tdm_reserved=_reserves_mining(document, meta),
+        content_signal=spell_preferences(read_preferences(signal)),
+        content_usage=spell_preferences(read_preferences(document.header("content-usage")[:LONGEST_SIGNAL])),
     )
 
 
-def _robots_directives(reading: Reading) -> set[str]:
+def _robots_directives(document: Document, meta: Mapping[str, str]) -> set[str]:
     """The directives for all crawlers and for this one. Where they conflict the stricter holds, so they add up."""
-    values = [reading.meta.get("robots", ""), reading.meta.get(AGENT, "")]
-    headers = [value for name, value in reading.document.headers if name.lower() == "x-robots-tag"]
-    values += [_addressed_to_us(header.lower()) for header in [*headers, reading.meta.get("x-robots-tag", "")]]
+    values = [meta.get("robots", ""), meta.get(AGENT, "")]
+    headers = [value for name, value in document.headers if name.lower() == "x-robots-tag"]
+    values += [_addressed_to_us(header.lower()) for header in [*headers, meta.get("x-robots-tag", "")]]
     return set(_DIRECTIVE.findall(" ".join(values).lower()))
 
 
@@ -49,15 +58,9 @@ def _addressed_to_us(header: str) -> str:
     return ",".join(ours)
 
 
-def _reserves_mining(reading: Reading) -> bool:
+def _reserves_mining(document: Document, meta: Mapping[str, str]) -> bool:
     """The W3C's TDM Reservation Protocol, in which the page's meta tag supersedes the header."""
-    value = reading.meta.get("tdm-reservation", "").strip()
+    value = meta.get("tdm-reservation", "").strip()
     if value not in ("0", "1"):
-        value = reading.document.header("tdm-reservation")
+        value = document.header("tdm-reservation")
     return "1" in map(str.strip, value.split(","))
-
-
-def _content_signal(reading: Reading) -> str | None:
-    """The signals in one spelling: "ai-train=no, search=yes"."""
-    value = reading.document.header("content-signal") or reading.meta.get("content-signal", "")
-    return ", ".join(f"{use}={answer}" for use, answer in _SIGNAL.findall(value[:LONGEST_SIGNAL].lower())) or None

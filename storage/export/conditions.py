@@ -8,7 +8,6 @@ from blogtrawl.storage.export.filters import Filters
 
 SPAM_THRESHOLD = 0.5
 
-REFUSES_TRAINING = "replace(content_signal, ' ', '') LIKE '%ai-train=no%'"
 _CONFIDENCE = "iif(label_source = 'user', 1, iif(label = 'blog', score, 1 - score))"
 
 # What a row must satisfy when the filter is set. A value that is unknown satisfies nothing.
@@ -39,12 +38,10 @@ def parameters(filters: Filters) -> dict[str, object]:
 
 
 def against_wishes(filters: Filters) -> str:
-    tests = {}
-    if not filters.include_opted_out:
-        tests["opted_out"] = f"NOT (noai OR tdm_reserved OR coalesce({REFUSES_TRAINING}, 0))"
-    if not filters.include_noindex:
-        tests["noindex"] = "NOT noindex"
-    return _first_failed(tests)
+    """An opt-out's reason is its signal."""
+    opted_out = "NULL" if filters.include_opted_out else "opt_out"
+    hidden = "NULL" if filters.include_noindex else "iif(hidden, 'noindex', NULL)"
+    return f"coalesce({opted_out}, {hidden})"
 
 
 def against_page(filters: Filters) -> str:

@@ -22,23 +22,24 @@ from blogtrawl.storage.export.records import (
 from blogtrawl.storage.export.secrets import SecretFinder, read_secrets, withhold_private_pages
 from blogtrawl.storage.export.selection import choose
 from blogtrawl.storage.export.snapshot import FOLDER_SHIFT, Snapshot
+from blogtrawl.storage.export.summary import group_opt_outs
+from blogtrawl.storage.export.withholding import RuleMaker, rule_over
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import public_id, url_id
 from blogtrawl.storage.packing import Dictionary, Source, unpack_content
 from blogtrawl.storage.records import Content, Judgement, UserLabel, Verdict, Wishes
 
 _PAGES = """
-    SELECT pages.*, content, dictionary_id, source,
-           (SELECT group_concat(position) FROM listed LEFT JOIN aliases USING (id)
-            WHERE listed.key = pages.key
-              AND coalesce(target, id) IN (SELECT folded_id FROM pages WHERE withheld NOT NULL)) AS withheld_positions
+    SELECT pages.*, content, dictionary_id, source
     FROM chosen CROSS JOIN pages USING (key) CROSS JOIN bodies USING (key)
     WHERE dropped IS NULL ORDER BY chosen.key
 """
 
 # One row for a page and all the entries taken from it. SQLite spells ids and times several times faster than Python.
+_PUBLIC_ID = "printf('%016x', {})"
 _ENTRIES = f"""
-    SELECT content, group_concat(printf('%016x%d', chosen.id, position)), printf('%016x', pages.id), url, site,
+    SELECT content, group_concat({_PUBLIC_ID.format("chosen.id")}) AS entry_ids, group_concat(position) AS positions,
+           {_PUBLIC_ID.format("pages.id")} AS page_id, url, site,
            strftime('{TIME_FORMAT}', CAST(fetched_at AS INTEGER), 'unixepoch'), kind, score, label_source, model,
            heuristic_label, heuristic_kind, heuristic_rule, promising, lang, author_type, spam,
            noindex, noai, tdm_reserved, content_signal, licence
@@ -60,6 +61,7 @@ class Corpus:
         filters: Filters,
         fold: Callable[[str], str],
         secrets_in: SecretFinder,
+        make_rule: RuleMaker,
         with_sources: bool = False,
     ) -> None:
         check_fit(filters, unit)
@@ -67,7 +69,8 @@ class Corpus:
         self.unit = unit
         self.filters = filters
         removals = [folder.queued_removals() for folder in folders]  # first, since the writer may apply them meanwhile
-        snapshot = Snapshot(folders, unit, filters, with_sources)
+        with rule_over(folders, make_rule) as rule:
+            snapshot = Snapshot(folders, unit, filters, rule, with_sources)
         self._database = snapshot.database
         self._secrets = read_secrets(folders, secrets_in)
         self.settings = self._secrets.redact(snapshot.settings)
@@ -76,7 +79,8 @@ class Corpus:
         if self._secrets and not filters.include_private:
             withhold_private_pages(self._database, self._secrets)
         self._dictionary = lru_cache(maxsize=64)(self._load_dictionary)
-        self.size, self.left_out = choose(self._database, unit, filters, fold)
+        self.size, by_reason = choose(self._database, unit, filters, fold, with_sources)
+        self.left_out, self.opt_outs = group_opt_outs(by_reason)
 
     def close(self) -> None:
         self._database.close()
@@ -111,8 +115,6 @@ class Corpus:
 
     def _page(self, row: sqlite3.Row) -> PageRecord:
         content = self._shown(unpack_content(row["content"]))
-        if row["withheld_positions"]:
-            _withhold(content, {int(position) for position in row["withheld_positions"].split(",")})
         label, kind, author_type = row["label"], row["kind"], row["author_type"]
         verdict = Verdict(row["heuristic_label"], row["heuristic_kind"], row["heuristic_rule"], bool(row["promising"]))
         judgement = Judgement(label, kind, row["score"], row["model"], author_type, row["spam"])
@@ -149,27 +151,19 @@ def _drop_removed(database: sqlite3.Connection, removals: list[set[str]]) -> Non
     database.execute("DELETE FROM pages WHERE is_removed(key, site)")
 
 
-def _withhold(content: Content, positions: set[int]) -> None:
-    """Take the entries whose own pages asked to be left out off an index page."""
-    lines = {line for position in positions for line in content.listed[position - 1].text.split("\n") if line}
-    content.text = "\n".join(line for line in content.text.split("\n") if line not in lines)
-    content.listed = [entry for position, entry in enumerate(content.listed, 1) if position not in positions]
-
-
 def _entries_of(row: tuple[Any, ...], content: Content) -> Iterator[EntryRecord]:
-    _, taken, page_id, page_url, site, fetched_at, kind, score, label_source, model = row[:10]
-    heuristic = Heuristic(row[10], row[11], row[12], bool(row[13]))
-    lang, author_type, spam, noindex, noai, tdm_reserved, content_signal, licence = row[14:]
+    _, entry_ids, positions, page_id, page_url, site, fetched_at, kind, score, label_source, model = row[:11]
+    heuristic = Heuristic(row[11], row[12], row[13], bool(row[14]))
+    lang, author_type, spam, noindex, noai, tdm_reserved, content_signal, licence = row[15:]
     seen_in = kind
     if kind is None:  # a feed, or an index page's earlier state, which is stored under another id than its URL's
         stored_as, page_id = page_id, public_id(url_id(page_url))
         seen_in = "feed" if stored_as == page_id else "index"
-    for id_and_position in taken.split(","):
-        position = int(id_and_position[16:])
+    for entry_id, position in zip(entry_ids.split(","), map(int, positions.split(",")), strict=True):
         listed = content.listed[position - 1] if position else None
         entry = listed or content
         yield EntryRecord(
-            id=id_and_position[:16],
+            id=entry_id,
             url=(listed and listed.url) or page_url,
             site=site,
             fetched_at=fetched_at,

@@ -39,7 +39,7 @@ class Filters(Struct, frozen=True, kw_only=True, omit_defaults=True):
     licensed: Annotated[bool, "only pages that carry a Creative Commons mark"] = False
     include_teasers: Annotated[bool, "keep entries of which only the start was seen"] = False
     include_noindex: Annotated[bool, "keep pages marked noindex"] = False
-    include_opted_out: Annotated[bool, "keep pages marked noai, TDM reserved or Content-Signal ai-train=no"] = False
+    include_opted_out: Annotated[bool, "keep what authors refuse to AI training or text mining"] = False
     include_private: Annotated[bool, "keep what only a seed's secret token opens; the token is never shown"] = False
     mask: Annotated[bool, "replace e-mail addresses and phone numbers with [email] and [phone]"] = False
 

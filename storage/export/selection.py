@@ -7,6 +7,7 @@ from blogtrawl.storage.export import conditions
 from blogtrawl.storage.export.aliases import drop_repeats, resolve_aliases
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.export.records import Unit
+from blogtrawl.storage.export.withholding import drop_withheld_repeats, take_off_pages
 
 _CHOSEN = """
     CREATE TABLE chosen (
@@ -23,29 +24,49 @@ _PAGES = """
     ) ORDER BY key
 """
 
-# The fullest form of an entry is its own page; then a sighting that may be used, a complete one, a long one.
-# A page that is no post is a `bar`: it is no entry itself, but it keeps out those that are listed under its address.
+# An entry is taken from its fullest form, whose standing is the lowest. Among listings, a complete text comes first.
+_STANDINGS = {
+    "own_page_withheld": 1,
+    "own_page": 2,
+    "own_page_not_blog": 3,
+    "listed": 4,  # so does an own page with no text stand, which a complete text from elsewhere beats
+    "listed_withheld": 5,
+}
+
+# A page that is no post is no entry itself, but it keeps out those that are listed under its address.
+_SIGHTINGS = """
+    SELECT folded_id AS id, key, 0 AS position, site_id, label, published,
+           coalesce(withheld, iif(label = 'blog', NULL, 'not_blog'), filtered, {own_text}) AS dropped,
+           {own_page_counts} AS is_entry,
+           CASE WHEN withheld NOT NULL THEN :own_page_withheld
+                WHEN label != 'blog' THEN :own_page_not_blog
+                WHEN length = 0 THEN :listed
+                ELSE :own_page END AS standing,
+           TRUE AS complete, length
+    FROM pages
+    WHERE NOT is_feed AND ({own_page_counts} OR label != 'blog' OR withheld NOT NULL)
+    UNION ALL
+    SELECT coalesce(target, listed.id), key, position, site_id, label, listed.published,
+           coalesce(pages.withheld, listed.withheld, iif({listed_counts}, NULL, 'teaser'), filtered, {listed_text}),
+           TRUE,
+           iif(coalesce(pages.withheld, listed.withheld) IS NULL, :listed, :listed_withheld),
+           complete, listed.length
+    FROM listed CROSS JOIN pages USING (key) LEFT JOIN aliases ON aliases.id = listed.id
+"""
+
+# Each entry's first sighting in this order stays.
+_FULLEST = """
+    CREATE TABLE fullest (id INTEGER PRIMARY KEY, key, position, site_id, label, published, dropped, is_entry)
+"""
+_KEEP_FULLEST = """
+    INSERT INTO fullest
+    SELECT id, key, position, site_id, label, published, dropped, is_entry FROM ({sightings})
+    ORDER BY id, standing, complete DESC, length DESC, key, position
+    ON CONFLICT (id) DO UPDATE SET is_entry = TRUE WHERE excluded.is_entry AND NOT is_entry
+"""
 _ENTRIES = """
     INSERT INTO chosen
-    SELECT key, position, id, site_id, label, published, dropped FROM (
-        SELECT *, max(fullness), sum(NOT bar) AS sightings FROM (
-            SELECT key, 0 AS position, folded_id AS id, site_id, label, published,
-                   coalesce(withheld, iif(label = 'blog', NULL, 'not_blog'), filtered, {own_text}) AS dropped,
-                   CASE WHEN withheld NOT NULL THEN 1 << 53
-                        WHEN label != 'blog' THEN 1 << 51
-                        WHEN length = 0 THEN (1 << 41) + (1 << 40)  -- a complete text from elsewhere beats none
-                        ELSE (1 << 52) + length END AS fullness,
-                   NOT ({own_page_counts}) AS bar
-            FROM pages
-            WHERE NOT is_feed AND ({own_page_counts} OR label != 'blog' OR withheld NOT NULL)
-            UNION ALL
-            SELECT key, position, coalesce(target, listed.id), site_id, label, listed.published,
-                   coalesce(withheld, iif({listed_counts}, NULL, 'teaser'), filtered, {listed_text}),
-                   ((withheld IS NULL) << 41) + (complete << 40) + listed.length,
-                   0
-            FROM listed CROSS JOIN pages USING (key) LEFT JOIN aliases ON aliases.id = listed.id
-        ) GROUP BY id
-    ) WHERE sightings ORDER BY key, position
+    SELECT key, position, id, site_id, label, published, dropped FROM fullest WHERE is_entry ORDER BY key, position
 """
 
 # The low bits of an id are a hash of the address, so their order is a fair sample that a growing crawl hardly changes.
@@ -62,23 +83,25 @@ _COUNTS = "SELECT dropped, count(*) FROM chosen GROUP BY dropped ORDER BY 2 DESC
 # A blog stays if anything of it stays. Otherwise it is counted under the reason that took most of it.
 _BLOG_COUNTS = """
     SELECT dropped, count(*) FROM (
-        SELECT dropped, max(weight) FROM (
-            SELECT site_id, dropped, iif(dropped IS NULL, 1 << 50, count(*)) AS weight
-            FROM chosen WHERE label = 'blog' GROUP BY site_id, dropped
-        ) GROUP BY site_id
-    ) GROUP BY dropped ORDER BY 2 DESC, 1
+        SELECT dropped,
+               row_number() OVER (PARTITION BY site_id ORDER BY dropped NOT NULL, count(*) DESC, dropped) AS place
+        FROM chosen WHERE label = 'blog' GROUP BY site_id, dropped
+    ) WHERE place = 1 GROUP BY dropped ORDER BY 2 DESC, 1
 """
 
 
 def choose(
-    database: sqlite3.Connection, unit: Unit, filters: Filters, fold: Callable[[str], str]
+    database: sqlite3.Connection, unit: Unit, filters: Filters, fold: Callable[[str], str], with_sources: bool
 ) -> tuple[int, dict[str, int]]:
     """Fill `chosen`. Returns the number kept, and the number that each reason took out."""
     resolve_aliases(database, fold)
     database.execute(_CHOSEN)
-    database.execute(_choosing(unit, filters), conditions.parameters(filters))
-    if unit in ("entries", "blogs"):
-        drop_repeats(database)
+    if unit in ("pages", "links"):
+        take_off_pages(database, with_sources)
+        own_text = conditions.against_text(filters, "pages")
+        database.execute(_PAGES.format(own_text=own_text), conditions.parameters(filters))
+    else:
+        _choose_entries(database, unit, filters)
     if filters.max_per_site is not None:
         database.execute(_SAMPLE.format(group="site_id"), {"reason": "max_per_site", "most": filters.max_per_site})
     if filters.balanced:
@@ -90,13 +113,16 @@ def choose(
     return counts.pop(None, 0), counts
 
 
-def _choosing(unit: Unit, filters: Filters) -> str:
-    if unit in ("pages", "links"):
-        return _PAGES.format(own_text=conditions.against_text(filters, "pages"))
+def _choose_entries(database: sqlite3.Connection, unit: Unit, filters: Filters) -> None:
     needs_text = unit == "entries" and filters.min_length is None
-    return _ENTRIES.format(
+    sightings = _SIGHTINGS.format(
         own_text=conditions.against_text(filters, "pages", needs_text),
         listed_text=conditions.against_text(filters, "listed", needs_text),
         own_page_counts="label = 'blog'" if unit == "blogs" else "kind IS 'post'",
         listed_counts="1" if unit == "blogs" or filters.include_teasers else "complete",
     )
+    database.execute(_FULLEST)
+    database.execute(_KEEP_FULLEST.format(sightings=sightings), conditions.parameters(filters) | _STANDINGS)
+    database.execute(_ENTRIES)
+    drop_repeats(database)
+    drop_withheld_repeats(database)

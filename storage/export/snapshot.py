@@ -12,8 +12,9 @@ from typing import Any
 from blogtrawl.storage.export import conditions
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.export.records import Unit
+from blogtrawl.storage.export.withholding import Rule, rule_across, rule_on_listed
 from blogtrawl.storage.folder import BUSY_SECONDS, Folder, read_only_uri
-from blogtrawl.storage.records import UserError
+from blogtrawl.storage.records import OptOut, UserError
 
 # A row's key is its `seq` (or its id, for a dictionary) with the number of its folder in the bits above.
 FOLDER_SHIFT = 48
@@ -29,13 +30,14 @@ _TABLES = """
         key INTEGER PRIMARY KEY, id INT, folded_id INT, url, site_id INT, site, fetched_at, is_feed,
         lang, published, length, noindex, noai, tdm_reserved, content_signal, licence,
         heuristic_label, heuristic_kind, heuristic_rule, promising,
-        label, kind, author_type, label_source, model, score, spam,
+        label, kind, author_type, label_source, model, score, spam, opt_out, hidden,
         withheld,  -- the author's wish that keeps it out
         filtered   -- the user's filter that does
     );
     CREATE TABLE listed (
-        key INT, position INT, id INT, complete, length, published, PRIMARY KEY (key, position)
+        key INT, position INT, id INT, complete, length, published, withheld, PRIMARY KEY (key, position)
     ) WITHOUT ROWID;
+    CREATE TABLE rulings (id INTEGER PRIMARY KEY, opt_out, hidden, signals);  -- made anew, for several folders
     CREATE TABLE bodies (key INTEGER PRIMARY KEY, content, dictionary_id, source);
     CREATE TABLE dictionaries (folder, id, body, PRIMARY KEY (folder, id));
     CREATE TABLE sites (id INTEGER PRIMARY KEY, name, title, platform, feed);
@@ -53,21 +55,29 @@ _HELD = """
 """
 _NOT_HELD = "+entries.id NOT IN held"
 
-_PAGES = """
+_RULED = """
+    SELECT pages.*, iif(anew.id IS NULL, pages.opt_out, anew.opt_out) AS ruled_opt_out,
+           coalesce(anew.hidden, pages.hidden) AS ruled_hidden,
+           iif(anew.id IS NULL, pages.signals, anew.signals) AS ruled_signals
+    FROM crawl.pages LEFT JOIN rulings AS anew USING (id)
+"""
+
+_PAGES = f"""
     SELECT :base + seq, pages.id, folded_id, url, site_id, sites.name AS site, fetched_at, 0, lang, published, length,
-           noindex, noai, tdm_reserved, content_signal, licence,
+           ruled_hidden, noai, tdm_reserved, ruled_signals, licence,
            heuristic_label, heuristic_kind, heuristic_rule, promising,
-           label, kind, author_type, label_source, model, score, spam
-    FROM crawl.pages CROSS JOIN crawl.sites ON sites.id = site_id
+           label, kind, author_type, label_source, model, score, spam,
+           ruled_opt_out AS opt_out, ruled_hidden AS hidden
+    FROM ({_RULED}) AS pages CROSS JOIN crawl.sites ON sites.id = site_id
     WHERE in_corpus
 """
 
-# A feed has no label and no meta tags of its own. It takes after the blog pages of its site, so that it cannot hand
-# out what they opted out of. The earlier state of an index page is kept as a feed.
+# A feed has no label and no meta tags of its own, so it takes after the blog pages of its site. The earlier state of
+# an index page is kept as a feed.
 _FEEDS = f"""
     WITH blog AS MATERIALIZED (
         SELECT site_id, min(noindex) AS noindex, max(noai) AS noai, max(tdm_reserved) AS tdm_reserved,
-               max(iif({conditions.REFUSES_TRAINING}, content_signal, NULL)) AS content_signal,
+               max(iif(opt_out = '{OptOut.CONTENT_SIGNAL}', content_signal, NULL)) AS content_signal,
                iif(min(coalesce(licence, '')) = max(licence), max(licence), NULL) AS licence,
                iif(min(lang) = max(lang), max(lang), NULL) AS lang,
                iif(min(author_type) = max(author_type), max(author_type), NULL) AS author_type,
@@ -77,18 +87,19 @@ _FEEDS = f"""
         GROUP BY site_id
     ),
     feed AS MATERIALIZED (
-        SELECT * FROM crawl.pages
+        SELECT * FROM ({_RULED}) AS pages
         WHERE is_feed AND EXISTS (SELECT 1 FROM crawl.entries WHERE seq = pages.seq AND position > 0 AND {_NOT_HELD})
     )
     SELECT :base + seq, feed.id, folded_id, url, site_id, sites.name AS site, fetched_at, 1,
            coalesce(feed.lang, blog.lang) AS lang, NULL, 0,
-           feed.noindex OR blog.noindex AS noindex, feed.noai OR blog.noai AS noai,
+           ruled_hidden OR blog.noindex, feed.noai OR blog.noai AS noai,
            feed.tdm_reserved OR blog.tdm_reserved AS tdm_reserved,
-           coalesce(blog.content_signal, feed.content_signal) AS content_signal,
+           coalesce(blog.content_signal, ruled_signals) AS content_signal,
            coalesce(feed.licence, blog.licence) AS licence,
            'blog', NULL, 'feed-of-a-blog', 1,
            'blog' AS label, NULL AS kind, blog.author_type AS author_type, 'heuristic' AS label_source,
-           NULL, NULL AS score, blog.spam AS spam
+           NULL, NULL AS score, blog.spam AS spam,
+           ruled_opt_out AS opt_out, ruled_hidden OR blog.noindex AS hidden
     FROM feed JOIN blog USING (site_id) JOIN crawl.sites ON sites.id = site_id
 """
 
@@ -113,7 +124,7 @@ _ADDRESSES = (
 
 _LISTED = """
     INSERT INTO listed
-    SELECT key, position, entries.id, complete, entries.length, entries.published
+    SELECT key, position, entries.id, complete, entries.length, entries.published, NULL
     FROM main.pages CROSS JOIN crawl.entries ON seq = key - :base AND position > 0
     WHERE key > :base AND (kind = 'index' OR is_feed) AND {wanted}
 """
@@ -128,7 +139,9 @@ _PASSING = "withheld IS NULL AND filtered IS NULL"
 # A post that is left out is still needed, to keep its repeats out too, unless its whole site is.
 _OF_BLOGS = "label = 'blog' AND coalesce(filtered, '') NOT IN ('site', 'not_site', 'no_seeds')"
 _WITH_ENTRIES = f"{_OF_BLOGS} AND (kind = 'post' OR EXISTS (SELECT 1 FROM listed WHERE listed.key = pages.key))"
-_WANTED_BODIES = {"pages": _PASSING, "links": _PASSING, "blogs": _OF_BLOGS, "entries": _WITH_ENTRIES}
+# A withheld post's text is needed to find it on the other pages of its site.
+_OF_PAGES = f"({_PASSING} OR withheld NOT NULL AND kind = 'post')"
+_WANTED_BODIES = {"pages": _OF_PAGES, "links": _OF_PAGES, "blogs": _OF_BLOGS, "entries": _WITH_ENTRIES}
 
 _DICTIONARIES = f"""
     INSERT INTO main.dictionaries
@@ -138,7 +151,7 @@ _DICTIONARIES = f"""
 
 
 class Snapshot:
-    def __init__(self, folders: Sequence[Folder], unit: Unit, filters: Filters, with_sources: bool) -> None:
+    def __init__(self, folders: Sequence[Folder], unit: Unit, filters: Filters, rule: Rule, with_sources: bool) -> None:
         self.settings: list[dict[str, Any]] = []
         self.database = sqlite3.connect(
             "", uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
@@ -147,8 +160,12 @@ class Snapshot:
         values = conditions.parameters(filters)
         statements = _copying(unit, filters, with_sources)
         try:
+            if len(folders) > 1:
+                rule_across(self.database, folders, rule)
             for number, folder in enumerate(folders):
                 self._copy(folder, statements, values | {"base": number << FOLDER_SHIFT})
+            if not filters.include_opted_out:
+                rule_on_listed(self.database, rule)
         except BaseException as error:
             self.database.close()
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:

@@ -1,15 +1,31 @@
 """What an export wrote and what it left out."""
 
+from collections import Counter
+
 from msgspec import Struct
 
 from blogtrawl.storage.export.filters import flag
 from blogtrawl.storage.export.records import Unit
+from blogtrawl.storage.records import OptOut
+
+OPT_OUTS = {
+    OptOut.NOAI: "a noai mark",
+    OptOut.TDM_RESERVATION: "a tdm-reservation mark",
+    OptOut.CONTENT_SIGNAL: "a Content-Signal mark with ai-train=no",
+    OptOut.CONTENT_USAGE: "a Content-Usage header with train-ai=n",
+    OptOut.ROBOTS_DISALLOW: "a robots.txt that forbids the address to blogtrawl",
+    OptOut.ROBOTS_AI_AGENTS: "a robots.txt that shuts out AI-training agents",
+    OptOut.ROBOTS_CONTENT_SIGNAL: "a robots.txt with Content-Signal: ai-train=no",
+    OptOut.ROBOTS_CONTENT_USAGE: "a robots.txt with Content-Usage: train-ai=n",
+    OptOut.TDMREP: "a reservation in /.well-known/tdmrep.json",
+}
 
 # Reasons that are no filter of the user's.
 _BY_DEFAULT = {
-    "opted_out": "opted out by noai, TDM reservation or Content-Signal (--include-opted-out keeps them)",
+    "opted_out": "opted out by their authors (--include-opted-out keeps them)",
     "noindex": "marked noindex (--include-noindex keeps them)",
     "private": "seen only at an address with a seed's secret token (--include-private keeps them)",
+    "shows_withheld": "show the text of a post that is left out, which cannot be cut from a response",
     "teaser": "seen only as teasers (--include-teasers keeps them)",
     "empty": "have no text (--min-length 0 keeps them)",
     "not_blog": "listed by a blog, but their own page is labelled non-blog",
@@ -23,6 +39,7 @@ class Summary(Struct):
     records: int  # those written
     left_out: dict[str, int]  # by the first reason that applied; for links, it counts the pages that they stand on
     changes: dict[str, int] | None = None  # since an earlier export: added, changed, deleted and unchanged
+    opt_outs: dict[str, int] = {}  # the records under "opted_out", by the first signal that applied
 
     def lines(self) -> list[str]:
         if self.changes is None:
@@ -32,12 +49,26 @@ class Summary(Struct):
             lines = [f"Wrote the changes to {self.output}. Of the {self.unit}: {detail}."]
         if self.left_out:
             lines.append(f"{'Pages' if self.unit == 'links' else self.unit.capitalize()} left out:")
-            lines += [f"{count:>10,}  {explain_reason(reason)}" for reason, count in self.left_out.items()]
+            lines += [f"{count:>10,}  {reason}" for reason, count in explain(self.left_out, self.opt_outs)]
         return lines
 
 
-def explain_reason(reason: str) -> str:
-    return _BY_DEFAULT.get(reason) or f"by {flag(reason)}"
+def explain(left_out: dict[str, int], opt_outs: dict[str, int]) -> list[tuple[str, int]]:
+    """Each reason in words with its count. The opt-outs' total is followed by each signal's share."""
+    rows = []
+    for reason, count in left_out.items():
+        rows.append((_BY_DEFAULT.get(reason) or f"by {flag(reason)}", count))
+        if reason == "opted_out":
+            rows += [(f"of these, by {OPT_OUTS[OptOut(signal)]}", share) for signal, share in opt_outs.items()]
+    return rows
+
+
+def group_opt_outs(by_reason: dict[str, int]) -> tuple[dict[str, int], dict[str, int]]:
+    """The counts with all signals summed as "opted_out", the largest first, and the signals' own."""
+    opt_outs = {reason: count for reason, count in by_reason.items() if reason in OPT_OUTS}
+    left_out = Counter({reason: count for reason, count in by_reason.items() if reason not in OPT_OUTS})
+    left_out += Counter(opted_out=sum(opt_outs.values()))
+    return dict(left_out.most_common()), opt_outs
 
 
 def _noun(unit: Unit, count: int) -> str:

@@ -11,6 +11,7 @@ from blogtrawl.storage.rows import PackedPage, PageRow
 from blogtrawl.storage.writing.database import Database, listed
 from blogtrawl.storage.writing.duplicates import fold_duplicates
 
+_MARKS = ("noindex", "noai", "tdm_reserved", "content_signal", "content_usage", "licence")
 _SITE_UPDATE = """UPDATE SET
     title = coalesce(title, excluded.title),
     feed = coalesce(feed, excluded.feed),
@@ -29,7 +30,10 @@ async def add_pages(db: Database, pages: Sequence[PackedPage]) -> dict[int, str]
     links = [(page.site.id, target) for page in pages for target in page.linked_sites]
     await db.insert("INSERT OR IGNORE INTO site_links {rows}", links)
 
-    arriving = {page.row.id: page for page in pages}
+    arriving: dict[int, PackedPage] = {}
+    for page in pages:
+        if page.row.fetched_at >= arriving.get(page.row.id, page).row.fetched_at:  # archives are in any order
+            arriving[page.row.id] = page
     released = await _make_way(db, arriving)
     await _insert(db, list(arriving.values()))
     await _apply_user_labels(db, list(arriving))
@@ -62,14 +66,19 @@ async def _make_way(db: Database, arriving: dict[int, PackedPage]) -> list[int]:
     Returns the pages that had been folded into a cleared one, and must be judged anew.
     """
     earlier = await db.rows(
-        """SELECT id, seq, is_feed OR kind IS 'index', fetched_at, content FROM pages JOIN bodies USING (seq)
-        WHERE id IN (SELECT value FROM json_each(?))""",
+        f"""SELECT id, seq, is_feed OR kind IS 'index', coalesce(checked_at, fetched_at), content, {", ".join(_MARKS)}
+        FROM pages JOIN bodies USING (seq) WHERE id IN (SELECT value FROM json_each(?))""",
         listed(arriving),
     )
     released = []
-    for page_id, seq, lists_entries, fetched_at, content in earlier:
+    for page_id, seq, lists_entries, checked_at, content, *marks in earlier:
         page = arriving[page_id]
-        if fetched_at > page.row.fetched_at or unpack_content(content) == unpack_content(page.content):
+        if checked_at > page.row.fetched_at:
+            del arriving[page_id]
+            continue
+        has_same_marks = marks == [getattr(page.row, mark) for mark in _MARKS]
+        if has_same_marks and unpack_content(content) == unpack_content(page.content):
+            await db.run("UPDATE pages SET checked_at = ? WHERE seq = ?", page.row.fetched_at, seq)
             del arriving[page_id]
             continue
         if lists_entries and await _lists_more(db, seq, page):

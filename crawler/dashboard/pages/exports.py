@@ -15,7 +15,7 @@ from blogtrawl.crawler.exporting.request import check_request, choose_format
 from blogtrawl.storage.export.filters import OPTIONS, check_fit, flag, parse_filters
 from blogtrawl.storage.export.formats import FORMATS
 from blogtrawl.storage.export.records import Unit
-from blogtrawl.storage.export.summary import Summary, explain_reason
+from blogtrawl.storage.export.summary import Summary, explain
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
 
@@ -71,7 +71,7 @@ class Exports:
             "state": progress.state,
             "name": f"{self._output.name}.zip" if self._output.is_dir() else self._output.name,
             "records": summary.records,
-            "left_out": [{"reason": explain_reason(why), "count": count} for why, count in summary.left_out.items()],
+            "left_out": [{"reason": why, "count": count} for why, count in explain(summary.left_out, summary.opt_outs)],
         }
 
     def cancel(self) -> dict[str, Any]:

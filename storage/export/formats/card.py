@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from blogtrawl.storage.export.summary import explain_reason
+from blogtrawl.storage.export.summary import explain
 
 MAX_ROWS = 30
 MAIN_LANGUAGE_SHARE = 0.01
@@ -94,7 +94,7 @@ def _selection(manifest: dict[str, Any]) -> list[str]:
         blocks.append(_options("Crawl setting", settings))
     blocks.append(_options("Export option", manifest["filters"]) if manifest["filters"] else "No filter was chosen.")
     if manifest["left_out"]:
-        rows = [(explain_reason(reason), count) for reason, count in manifest["left_out"].items()]
+        rows = explain(manifest["left_out"], manifest["opt_outs"])
         blocks.append(_table(("Left out", "Records"), rows))
     return blocks
 
@@ -107,8 +107,9 @@ def _rights(manifest: dict[str, Any]) -> list[str]:
     return [
         "## Rights and personal data",
         "The texts belong to their authors. `licence` gives the Creative Commons mark found on a page, if any. "
-        f"Pages marked `noai`, TDM reserved or `ai-train=no` were {opted_out}, and pages marked `noindex` were "
-        f"{noindex}. E-mail addresses and phone numbers were {masked}.",
+        "Pages whose authors refuse AI training or text mining, by a mark such as `noai`, in `robots.txt` or in "
+        f"`tdmrep.json`, were {opted_out}, and pages marked `noindex` were {noindex}. "
+        f"E-mail addresses and phone numbers were {masked}.",
     ]
 
 

@@ -62,6 +62,7 @@ def write_dataset(
         "models": {name: scores for name, scores in model_scores.items() if name in tally.counts["model"]},
         "filters": msgspec.to_builtins(corpus.filters),
         "left_out": corpus.left_out,
+        "opt_outs": corpus.opt_outs,
         "settings": [_public(settings) for settings in corpus.settings],
         "files": [_describe_file(folder, name, shard) for split in splits.values() for name, shard in split.shards],
     }

@@ -43,7 +43,11 @@ def test_the_summary_counts_what_each_filter_took_out(imported, tmp_path, capsys
     assert export(imported, "-o", tmp_path / "new" / "a.jsonl", "--label", "blog", "--lang", "de", "--lang", "en") == 0
     first, heading, *reasons = capsys.readouterr().out.splitlines()
     assert (first, heading) == (f"Wrote 2 pages to {tmp_path}/new/a.jsonl.", "Pages left out:")
-    assert [line.split()[:3] for line in reasons] == [["1", "by", "--label"], ["1", "opted", "out"]]
+    assert [line.split()[:3] for line in reasons] == [
+        ["1", "by", "--label"],
+        ["1", "opted", "out"],
+        ["1", "of", "these,"],
+    ]
 
 
 def test_standard_output_gets_the_records_and_standard_error_the_rest(imported, capsys, monkeypatch):
