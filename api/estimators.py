@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 from blogtrawl.crawler.exporting.attributes import observe_page
 from blogtrawl.crawler.exporting.reading import Folders, StrPath, open_corpus, open_folders
 from blogtrawl.crawler.opening import open_folder
-from blogtrawl.crawler.workers.links.lessons import sample_pages
+from blogtrawl.crawler.workers.links.examples import sample_pages
 from blogtrawl.crawler.workers.links.predicting import typed_link
 from blogtrawl.crawler.workers.links.stored import LinkReader
 from blogtrawl.models.links.content.blend import BlendedWords
@@ -79,9 +79,9 @@ def link_pairs(folder: StrPath, most: int = 5000) -> tuple[list[Link], list[str]
     texts: list[str] = []
     with closing(open_folder(folder).read()) as stored:
         reader = LinkReader(stored)
-        for showing in reader.on_pages(sample_pages(reader, most)):
-            for link, target in zip(showing.links, showing.targets, strict=True):
-                if target and target.page_id not in (None, showing.id) and (text := reader.text_of(target.page_id)):
+        for group in reader.on_pages(sample_pages(reader, most)):
+            for link, target in zip(group.links, group.targets, strict=True):
+                if target and target.page_id not in (None, group.id) and (text := reader.text_of(target.page_id)):
                     links.append(link)
                     texts.append(text)
             if len(links) >= most:

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from benchmarks.build_model import example_of, read_all
-from benchmarks.labelled import FOLDS, fold_of, labelled_pages, saved_pages
+from benchmarks.labelled import labelled_pages, saved_pages
 from blogtrawl.crawler.dashboard.labelling import queue
 from blogtrawl.crawler.dashboard.labelling.desk import HANDFUL
 from blogtrawl.models.detector.examples import load_examples
@@ -27,6 +27,7 @@ from blogtrawl.models.detector.training import train
 from blogtrawl.models.detector.vectors import Example
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.learning.agreement import USER_WEIGHT
+from blogtrawl.models.numeric.folds import FOLDS, fold_of
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import Judgement, Verdict
 

@@ -1,4 +1,4 @@
-"""The two labelled sets of the data folder, as documents with their labels, and the standard folds."""
+"""The two labelled sets of the data folder, as documents with their labels."""
 
 import csv
 import hashlib
@@ -12,8 +12,6 @@ from urllib.parse import quote
 from blogtrawl.storage.records import Document
 from blogtrawl.storage.sources import read_documents
 
-FOLDS = 5
-
 
 @dataclass
 class LabelledPage:
@@ -22,10 +20,6 @@ class LabelledPage:
     genre: str  # of the page in the labelled pages, of its whole site in the saved sites
     site: str
     saved: bool  # from the saved sites
-
-
-def fold_of(site: str) -> int:
-    return int(hashlib.sha1(site.encode()).hexdigest(), 16) % FOLDS
 
 
 def labelled_pages(data: Path) -> Iterator[LabelledPage]:

@@ -16,15 +16,16 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.labelled import FOLDS, LabelledPage, fold_of, labelled_pages, saved_pages
+from benchmarks.labelled import LabelledPage, labelled_pages, saved_pages
 from blogtrawl.crawler.evaluation.curves import draw_curves
 from blogtrawl.crawler.evaluation.pages import read_with_progress
 from blogtrawl.crawler.evaluation.resampling import Curves, curves_of, run_methods, show_summary
 from blogtrawl.crawler.importing import import_documents
 from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.models.learning.agreement import Page
-from blogtrawl.models.learning.experiment import Outcome, Split, in_batches
+from blogtrawl.models.learning.experiment import RoundOutcome, Split, in_batches
 from blogtrawl.models.learning.sizes import START
+from blogtrawl.models.numeric.folds import FOLDS, fold_of
 from blogtrawl.models.paper.pages import PaperPage
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.storage.folder import Folder
@@ -107,7 +108,7 @@ def report(truth: list[LabelledPage], pages: list[PaperPage], splits: list[Split
     return curves
 
 
-def _only(runs: list[list[Outcome]], masks: list[np.ndarray]) -> list[list[Outcome]]:
+def _only(runs: list[list[RoundOutcome]], masks: list[np.ndarray]) -> list[list[RoundOutcome]]:
     return [
         [each._replace(predicted=each.predicted[mask]) for each in run] for run, mask in zip(runs, masks, strict=True)
     ]

@@ -63,6 +63,11 @@ def enqueue(control: sqlite3.Connection, command: Command) -> int:
     return cursor.lastrowid or 0
 
 
+def last_queued(control: sqlite3.Connection) -> int | None:
+    last: int | None = control.execute("SELECT max(seq) FROM commands").fetchone()[0]
+    return last
+
+
 def decode(body: bytes) -> Command:
     command: Command = msgspec.msgpack.decode(body, type=Command)
     return command

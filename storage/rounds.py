@@ -49,6 +49,27 @@ class Round(Struct):
     incumbent_accuracy: float | None = None
 
 
+class LinkRound(Struct):
+    number: int
+    at: float
+    seconds: float
+    last_seq: int  # the newest page when it began
+    wanted: str  # the topic and languages that it ranked for
+    examples: int
+    # Log losses on held-out links; None where there were too few
+    incumbent_loss: float | None
+    candidate_loss: float | None
+    content_loss: float | None  # of the better model, corrected by the predicted content
+    rescored: int
+    swept_seq: int  # where the sweep over all pages' waiting links goes on
+
+    @property
+    def is_promoted(self) -> bool:
+        if self.candidate_loss is None or self.incumbent_loss is None:
+            return False
+        return self.candidate_loss < self.incumbent_loss
+
+
 class Model(Struct):
     number: int  # of the round that made it
     replaced: int  # the model in use before it
@@ -69,8 +90,19 @@ def read_state(control: sqlite3.Connection) -> State:
     return msgspec.convert(dict(control.execute("SELECT * FROM learning").fetchone()), State, strict=False)
 
 
+def lock_state(control: sqlite3.Connection) -> State:
+    """Begin the transaction, and read a state that no other process can change until it ends."""
+    control.execute("BEGIN IMMEDIATE")
+    return read_state(control)
+
+
 def update_state(control: sqlite3.Connection, **columns: int | str | None) -> None:
     control.execute(f"UPDATE learning SET {', '.join(f'{name} = :{name}' for name in columns)}", columns)
+
+
+def newest_labels(control: sqlite3.Connection) -> list[sqlite3.Row]:
+    """The users' labels, the newest first."""
+    return control.execute("SELECT * FROM labels ORDER BY seq DESC").fetchall()
 
 
 def labels_mark(control: sqlite3.Connection) -> int:
@@ -94,9 +126,20 @@ def count_rounds(control: sqlite3.Connection) -> int:
     return int(control.execute("SELECT coalesce(max(number), 0) FROM rounds").fetchone()[0])
 
 
-def add_round(control: sqlite3.Connection, finished: Round) -> None:
+def last_link_round(control: sqlite3.Connection) -> LinkRound | None:
+    row = control.execute("SELECT * FROM link_rounds ORDER BY number DESC LIMIT 1").fetchone()
+    return LinkRound(*row) if row else None
+
+
+def wanted_key(languages: Sequence[str], topic: str | None) -> str:
+    """What `LinkRound.wanted` holds."""
+    return f"{','.join(languages)}:{topic or ''}"
+
+
+def add_round(control: sqlite3.Connection, finished: Round | LinkRound) -> None:
+    table = "rounds" if isinstance(finished, Round) else "link_rounds"
     values = msgspec.structs.astuple(finished)
-    control.execute(f"INSERT INTO rounds VALUES ({', '.join('?' * len(values))})", values)
+    control.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(values))})", values)
 
 
 def read_models(control: sqlite3.Connection) -> dict[int, Model]:

@@ -13,7 +13,7 @@ from benchmarks.links.build import all_examples, train_shippable, whole_crawl
 from benchmarks.links.saved import SavedSites
 from blogtrawl.models.detector.examples import load_examples
 from blogtrawl.models.detector.training import train
-from blogtrawl.models.links.training import Example
+from blogtrawl.models.links.training import LinkExample
 
 
 class Half(NamedTuple):
@@ -41,7 +41,7 @@ def make_splits(arguments: argparse.Namespace, saved: SavedSites) -> list[list[H
     (folder.path / "halves").mkdir(exist_ok=True)
 
     @cache
-    def link_examples() -> list[Example]:
+    def link_examples() -> list[LinkExample]:
         return all_examples(arguments.data, folder, saved)
 
     def half(name: str, hosts: list[str]) -> Half:
@@ -51,8 +51,7 @@ def make_splits(arguments: argparse.Namespace, saved: SavedSites) -> list[list[H
             train([each for each in load_examples() if each.site not in unseen], name).save(made.page_model)
         if not made.link_model.exists():
             model = train_shippable([each for each in link_examples() if each.site not in unseen])
-            with made.link_model.open("wb") as file:
-                model.save(file)
+            model.save(made.link_model)
         return made
 
     splits = []

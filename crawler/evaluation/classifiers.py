@@ -6,7 +6,7 @@ from blogtrawl.crawler.evaluation.pages import labelled_ids, read_with_progress
 from blogtrawl.crawler.evaluation.tables import show_table
 from blogtrawl.crawler.terminal import say, show, show_json
 from blogtrawl.crawler.workers.pages.stored import Rereader
-from blogtrawl.models.paper.experiment import FOLDS, Result, cross_validate, rules_of
+from blogtrawl.models.paper.experiment import FOLDS, LearnerResult, cross_validate, rules_of
 from blogtrawl.models.paper.scores import Scores
 from blogtrawl.storage.folder import Folder
 
@@ -38,7 +38,7 @@ def rounded(scores: Scores) -> dict[str, float]:
     return {name: round(value, 4) for name, value in scores._asdict().items()}
 
 
-def _record(result: Result) -> dict[str, object]:
+def _record(result: LearnerResult) -> dict[str, object]:
     low, high = rounded(result.low), rounded(result.high)
     return {
         "learner": result.learner,
@@ -47,6 +47,6 @@ def _record(result: Result) -> dict[str, object]:
     }
 
 
-def _row(result: Result) -> list[str]:
+def _row(result: LearnerResult) -> list[str]:
     limits = zip(result.scores, result.low, result.high, strict=True)
     return [result.learner, *(f"{100 * value:.1f} ({100 * low:.1f}-{100 * high:.1f})" for value, low, high in limits)]

@@ -5,11 +5,13 @@ from contextlib import closing
 
 from blogtrawl.crawler.evaluation.tables import show_table
 from blogtrawl.crawler.terminal import say, show, show_json
-from blogtrawl.crawler.workers.links.lessons import read_pairs
+from blogtrawl.crawler.workers.links.examples import read_pairs
 from blogtrawl.crawler.workers.links.stored import LinkReader
-from blogtrawl.models.links.content.experiments import FOLDS, LEAST_PAIRS, Result, experiments
+from blogtrawl.models.links.content.experiments import LEAST_PAIRS, PredictorResult, experiments
 from blogtrawl.models.links.content.pairs import Pairs
+from blogtrawl.models.numeric.folds import FOLDS
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.queries.links import pages_in_language
 from blogtrawl.storage.records import UserError
 
 MOST_PAIRS = 1_000_000
@@ -67,14 +69,12 @@ def report_reproduction(as_json: bool) -> None:
 def folder_pairs(folder: Folder, lang: str | None = None) -> Pairs:
     """The links between the folder's stored pages, or between those in one language."""
     with closing(folder.read()) as stored:
-        reader = LinkReader(stored)
-        query = "SELECT id FROM pages WHERE NOT is_feed AND (?1 IS NULL OR lang = ?1) ORDER BY id LIMIT ?2"
-        page_ids = reader.column(query, lang, MOST_PAIRS)
+        page_ids = pages_in_language(stored, lang, MOST_PAIRS)
         random.Random(0).shuffle(page_ids)
-        return read_pairs(reader, page_ids, MOST_PAIRS, among=page_ids if lang else None)
+        return read_pairs(LinkReader(stored), page_ids, MOST_PAIRS, among=page_ids if lang else None)
 
 
-def _report(results: list[Result], as_json: bool, **more: str) -> None:
+def _report(results: list[PredictorResult], as_json: bool, **more: str) -> None:
     if as_json:
         for result in results:
             rounded = {name: round(getattr(result, name), 4) for name in ("precision", "recall", "f1")}

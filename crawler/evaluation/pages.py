@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from blogtrawl.crawler.terminal import say
 from blogtrawl.crawler.workers.pages.stored import Reread, Rereader
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.queries.learning import sample_corpus
 from blogtrawl.storage.records import UserError
 
 MOST_LABELLED = 20_000
@@ -14,19 +15,19 @@ PROGRESS_EVERY = 2000
 
 def labelled_ids(folder: Folder, stored: sqlite3.Connection, least_pages: int, least_sites: int) -> list[int]:
     """The pages that users have labelled. Refuses a folder that has too few of them."""
-    rows = _sample(stored, "user_label NOT NULL", MOST_LABELLED)
-    sites, labels = {row["site_id"] for row in rows}, {row["user_label"] for row in rows}
+    rows = sample_corpus(stored, MOST_LABELLED, labelled=True)
+    sites, labels = {row.site_id for row in rows}, {row.user_label for row in rows}
     if len(rows) < least_pages or len(sites) < least_sites or len(labels) < 2:
         raise UserError(
             f"This evaluation needs {least_pages} labelled pages from {least_sites} sites, blogs and non-blogs, and "
             f"{folder.path} has {len(rows):,} from {len(sites):,}{', all of one label' if len(labels) == 1 else ''}. "
             f"Add labels with: blogtrawl label {folder.path} TABLE"
         )
-    return [row["id"] for row in rows]
+    return [row.id for row in rows]
 
 
 def unlabelled_ids(stored: sqlite3.Connection, most: int) -> list[int]:
-    return [row["id"] for row in _sample(stored, "user_label IS NULL", most)]
+    return [row.id for row in sample_corpus(stored, most, labelled=False)]
 
 
 def read_with_progress(reader: Rereader, ids: list[int]) -> Iterator[Reread]:
@@ -34,11 +35,3 @@ def read_with_progress(reader: Rereader, ids: list[int]) -> Iterator[Reread]:
         if done % PROGRESS_EVERY == 0:
             say(f"Reading pages: {done:,} of {len(ids):,}")
         yield page
-
-
-def _sample(stored: sqlite3.Connection, condition: str, most: int) -> list[sqlite3.Row]:
-    """An id's last bits are a hash of its URL, so this is a random sample, and the same each time."""
-    query = (
-        f"SELECT id, site_id, user_label FROM pages WHERE in_corpus AND {condition} ORDER BY id & 0xFFFFFFFF LIMIT ?"
-    )
-    return stored.execute(query, (most,)).fetchall()

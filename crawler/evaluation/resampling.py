@@ -11,7 +11,7 @@ from blogtrawl.crawler.evaluation.tables import show_table
 from blogtrawl.crawler.terminal import say, show, show_json
 from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.models.learning import agreement, experiment
-from blogtrawl.models.learning.experiment import Outcome, Point, Split
+from blogtrawl.models.learning.experiment import Point, RoundOutcome, Split
 from blogtrawl.models.learning.sizes import BATCH, DEFAULT_METHOD, PAPER_METHODS, START
 from blogtrawl.models.paper.pages import PaperPage, labels_of
 from blogtrawl.storage.folder import Folder
@@ -60,9 +60,9 @@ def read_both_ways(folder: Folder) -> tuple[list[PaperPage], list[agreement.Page
 
 def run_methods(
     pages: Sequence[PaperPage], ours: Sequence[agreement.Page] | None, splits: Sequence[Split]
-) -> dict[str, list[list[Outcome]]]:
+) -> dict[str, list[list[RoundOutcome]]]:
     """Each method's run from each start. Without `ours`, only the paper's methods."""
-    runs: dict[str, list[list[Outcome]]] = {}
+    runs: dict[str, list[list[RoundOutcome]]] = {}
     for number, split in enumerate(splits, 1):
         say(f"Start {number} of {len(splits)}: {len(split.batches)} rounds, {len(split.test):,} test pages")
         for method in PAPER_METHODS:
@@ -72,7 +72,9 @@ def run_methods(
     return runs
 
 
-def curves_of(pages: Sequence[PaperPage], splits: Sequence[Split], runs: Mapping[str, list[list[Outcome]]]) -> Curves:
+def curves_of(
+    pages: Sequence[PaperPage], splits: Sequence[Split], runs: Mapping[str, list[list[RoundOutcome]]]
+) -> Curves:
     truths = [labels_of([pages[row] for row in split.test]) for split in splits]
     return {method: experiment.curve(truths, of_method) for method, of_method in runs.items()}
 

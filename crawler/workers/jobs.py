@@ -6,8 +6,8 @@ A job is a module. The crawl imports it to ask `is_due`, so it imports whatever 
 from collections.abc import Callable
 from typing import Protocol
 
-from blogtrawl.crawler.cluster.shard import reranking
-from blogtrawl.crawler.workers import links
+from blogtrawl.crawler.workers.links import schedule as link_schedule
+from blogtrawl.crawler.workers.links import shard_reranking
 from blogtrawl.crawler.workers.pages import relabelling, schedule
 from blogtrawl.crawler.workers.pages.choice import see_queue_applied
 from blogtrawl.storage.folder import Folder
@@ -15,7 +15,7 @@ from blogtrawl.storage.folder import Folder
 Progress = Callable[[str], None]
 
 
-class Job(Protocol):
+class WorkerJob(Protocol):
     def is_due(self, folder: Folder) -> bool:
         """Whether a step is waiting. It costs a query or two."""
 
@@ -23,11 +23,11 @@ class Job(Protocol):
         """Do a bounded piece of work and commit it with its cursor: the process may be killed at any moment."""
 
 
-JOBS: tuple[Job, ...] = (schedule, relabelling, links)
-SHARD_JOBS: tuple[Job, ...] = (relabelling, reranking)  # a cluster's one trainer works in the head's folder
+JOBS: tuple[WorkerJob, ...] = (schedule, relabelling, link_schedule)
+SHARD_JOBS: tuple[WorkerJob, ...] = (relabelling, shard_reranking)  # a cluster trains only in the head's folder
 
 
-def _jobs_of(folder: Folder) -> tuple[Job, ...]:
+def _jobs_of(folder: Folder) -> tuple[WorkerJob, ...]:
     return SHARD_JOBS if folder.shard_file.exists() else JOBS
 
 

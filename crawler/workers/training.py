@@ -6,9 +6,9 @@ from blogtrawl.crawler.settings import load_settings
 from blogtrawl.crawler.workers.jobs import Progress, has_work, work_until_done
 from blogtrawl.crawler.workers.lock import WorkerBusy, worker_lock, worker_pid
 from blogtrawl.crawler.workers.pages.choice import choose_method
-from blogtrawl.crawler.workers.pages.schedule import newest_seq
 from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.queries.learning import newest_seq
 from blogtrawl.storage.records import UserError
 
 

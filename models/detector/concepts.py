@@ -10,10 +10,15 @@ from blogtrawl.models.detector.fields import FIELDS
 from blogtrawl.models.detector.hashing import TERM_BITS, Terms, terms_of, tokens_in
 
 _TABLE = tomllib.loads(Path(__file__).with_name("concepts.toml").read_text(encoding="utf-8"))
-_PLACED = [(concept, field) for concept in _TABLE.values() for field in concept["fields"].split()]
+_PLACED = [(concept, field) for concept in _TABLE for field in _TABLE[concept]["fields"].split()]
 
-COUNTS = [f"{concept['says']} in {FIELDS[field].description}" for concept, field in _PLACED]
+# Each count's name, and how the evidence words it.
+COUNTS = {
+    f"{concept}:{field}": f"{_TABLE[concept]['description']} in {FIELDS[field].description}"
+    for concept, field in _PLACED
+}
 COUNTS_IN_URL = [FIELDS[field].view == "url" for _, field in _PLACED]
+COUNTED_WORDS = [word for concept in _TABLE.values() for word in sorted(concept["words"].split())]
 
 
 def concept_words(concept: str) -> frozenset[str]:
@@ -22,12 +27,12 @@ def concept_words(concept: str) -> frozenset[str]:
 
 def count_number(concept: str, field: str) -> int:
     """Where a count stands among `COUNTS`."""
-    return _PLACED.index((_TABLE[concept], field))
+    return _PLACED.index((concept, field))
 
 
 def _index() -> tuple[NDArray[np.uint16], NDArray[np.uint32], NDArray[np.intp]]:
     """Each term's row, and each row's token and count. Row 0 is no word. A word adds to one count in a field."""
-    by_count = [tokens_in(list(FIELDS).index(field), concept["words"].split()) for concept, field in _PLACED]
+    by_count = [tokens_in(list(FIELDS).index(field), _TABLE[concept]["words"].split()) for concept, field in _PLACED]
     tokens = np.concatenate([np.zeros(1, np.uint32), *by_count])
     counts = np.arange(len(by_count)).repeat(list(map(len, by_count)))
     terms, firsts = np.unique(terms_of(tokens[1:]), return_index=True)

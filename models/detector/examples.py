@@ -6,8 +6,9 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from blogtrawl.models.detector.archive import Arrays, read_arrays, write_arrays
+from blogtrawl.models.detector.layout import LAYOUT, check_layout
 from blogtrawl.models.detector.vectors import FACTS, Example, Vector
+from blogtrawl.models.numeric.arrays import Arrays, from_byte_planes, open_arrays, save_arrays, to_byte_planes
 
 STARTER = Path(__file__).with_name("data") / "starter.npz"
 
@@ -21,23 +22,29 @@ def save_examples(path: Path, examples: Sequence[Example]) -> None:
     gaps = [np.diff(np.sort(ranks[terms.searchsorted(vector.terms)]), prepend=0) for vector in vectors]
     notes = [(e.site, e.label, e.kind, e.author_type, e.weight, e.vector.shape, e.vector.spam) for e in examples]
     arrays: Arrays = {
+        "layout": np.array(LAYOUT),
         "terms": terms[by_frequency],
         "sizes": np.array([len(vector.terms) for vector in vectors], np.uint32),
-        "gaps": np.concatenate([np.zeros(0, int), *gaps]).astype("<u4").view(np.uint8).reshape(-1, 4).T.copy(),
+        "gaps": to_byte_planes(np.concatenate([np.zeros(0, int), *gaps])),
         "facts": np.array([vector.facts for vector in vectors], np.float32).reshape(-1, len(FACTS)).T.copy(),
         "notes": np.frombuffer(msgspec.json.encode(notes), np.uint8),
     }
-    write_arrays(path, arrays)
+    save_arrays(path, arrays)
 
 
 def load_examples(path: Path = STARTER) -> list[Example]:
-    arrays = read_arrays(path)
+    with open_arrays(path, "a set of examples") as arrays:
+        check_layout(arrays, path)
+        return _examples_in(arrays)
+
+
+def _examples_in(arrays: Arrays) -> list[Example]:
     examples = []
     start = 0
     notes = msgspec.json.decode(arrays["notes"].tobytes())
     for size, facts, note in zip(arrays["sizes"].tolist(), arrays["facts"].T.copy(), notes, strict=True):
         site, label, kind, author_type, weight, shape, spam = note
-        ranks = arrays["gaps"][:, start : start + size].T.copy().view("<u4").cumsum()
+        ranks = from_byte_planes(arrays["gaps"][:, start : start + size]).cumsum()
         vector = Vector(np.sort(arrays["terms"][ranks]), facts, shape, spam)
         examples.append(Example(vector, site, label, kind, author_type, weight))
         start += size

@@ -1,4 +1,4 @@
-"""Numbers that describe a page's address and build. Each is named as the evidence would name it."""
+"""Numbers that describe a page's address and build. facts.toml puts each into words."""
 
 import re
 
@@ -11,6 +11,7 @@ Facts = dict[str, float]
 _DATED_PATH = re.compile(r"(?:19|20)\d\d[/-]\d\d?[/-]")
 _LONG_NUMBER = re.compile(r"\d{5}")
 _SAMPLED = 1500  # elements
+_END_CHARS = 2000
 
 
 def address_facts(address: Address) -> Facts:
@@ -18,17 +19,17 @@ def address_facts(address: Address) -> Facts:
     path = "/".join(segments)
     slug = segments[-1] if segments else ""
     return {
-        "levels in the address": len(segments),
-        "characters in the last part of the address": len(slug),
-        "hyphens in the last part of the address": slug.count("-") + slug.count("_"),
-        "an address at the top of a site": not segments,
-        "an address one level down": len(segments) == 1,
-        "characters in the address's query": len(query),
-        "an address that ends in a number": slug.isdigit(),
-        "a date in the address": _DATED_PATH.search(path) is not None,
-        "a long number in the address": _LONG_NUMBER.search(path) is not None,
-        '"blog" in the address': "blog" in host or "blog" in path,
-        '"blog" in the host or the section': "blog" in host or "blog" in path[: -len(slug)],
+        "path_depth": len(segments),
+        "slug_length": len(slug),
+        "slug_hyphens": slug.count("-") + slug.count("_"),
+        "is_front_page": not segments,
+        "is_one_level_down": len(segments) == 1,
+        "query_length": len(query),
+        "slug_is_number": slug.isdigit(),
+        "path_has_date": _DATED_PATH.search(path) is not None,
+        "path_has_long_number": _LONG_NUMBER.search(path) is not None,
+        "blog_in_address": "blog" in host or "blog" in path,
+        "blog_in_host_or_section": "blog" in host or "blog" in path[: -len(slug)],
     }
 
 
@@ -37,29 +38,31 @@ def content_facts(reading: Reading, verdict: Verdict) -> Facts:
     listed = content.listed[:20]
     relations = [link.get("rel") for link in reading.head_links[:30]]
     listed_characters = sum([len(entry.text) + len(entry.title or "") for entry in listed])
+    dated_entries = sum([entry.published is not None for entry in listed])
+    top, foot = visible[:_END_CHARS], visible[max(_END_CHARS, len(visible) - _END_CHARS) :]
     return {
-        "a blog platform's host": verdict.rule.startswith("host"),
-        "a blog engine's signature": verdict.rule.startswith(("generator", "powered")),
-        "a sign of a blog that the heuristic knows": verdict.promising,
-        "a sign of a blog beside dated entries": verdict.label == "blog",
-        "a feed": content.feed is not None,
-        "a publication date": content.published is not None,
-        "a link to a next or previous page": "next" in relations or "prev" in relations,
-        "a site named after its author": _is_named_after_author(reading),
-        "a named author": content.author is not None,
-        "a known platform": content.platform is not None,
-        "listed entries": len(content.listed),
-        "a date or dated entries": content.published is not None or any(entry.published for entry in listed),
-        "dated entries": sum([entry.published is not None for entry in listed]),
-        "per cent of the page that is listed entries": 100 * listed_characters // (len(visible) + 1),
-        "characters per listed entry": listed_characters // max(1, len(listed)),
-        "characters in the title": len(content.title or ""),
-        "characters of main text": len(content.text),
-        "exclamation marks in the text": content.text.count("!", 0, 3000),
-        'mentions of "blog"': visible.count("blog", 0, 2000) + visible.count("blog", max(2000, len(visible) - 2000)),
-        "a declared type of blog post": "BlogPosting" in reading.item_types,
-        "a declared type of news article": "NewsArticle" in reading.item_types,
-        "a declared type of article": reading.meta.get("og:type") == "article",
+        "platform_host": verdict.rule.startswith("host"),
+        "engine_signature": verdict.rule.startswith(("generator", "powered")),
+        "heuristic_promising": verdict.promising,
+        "heuristic_blog": verdict.label == "blog",
+        "has_feed": content.feed is not None,
+        "has_date": content.published is not None,
+        "has_next_or_previous": "next" in relations or "prev" in relations,
+        "site_named_after_author": _is_named_after_author(reading),
+        "has_author": content.author is not None,
+        "has_platform": content.platform is not None,
+        "listed_entries": len(content.listed),
+        "has_any_date": content.published is not None or any(entry.published for entry in listed),
+        "dated_entries": dated_entries,
+        "listed_share": 100 * listed_characters // (len(visible) + 1),
+        "entry_length": listed_characters // max(1, len(listed)),
+        "title_length": len(content.title or ""),
+        "text_length": len(content.text),
+        "exclamations": content.text.count("!", 0, 3000),
+        "blog_mentions": top.count("blog") + foot.count("blog"),
+        "declares_blog_post": "BlogPosting" in reading.item_types,
+        "declares_news_article": "NewsArticle" in reading.item_types,
+        "declares_article": reading.meta.get("og:type") == "article",
     }
 
 
@@ -68,25 +71,25 @@ def layout_facts(reading: Reading) -> Facts:
     characters = len(reading.visible) + 1
     tags = reading.tags[:_SAMPLED]
     return {
-        "characters on the page": characters,
-        "per cent of the page that is main text": 100 * len(reading.content.text) // characters,
-        "lines before the main text": main[0] if main else 0,
-        "lines after the main text": len(lines) - main[-1] - 1 if main else 0,
-        "lines of main text": len(main),
-        "characters per line of main text": len(reading.content.text) // (len(main) + 1),
+        "page_length": characters,
+        "main_text_share": 100 * len(reading.content.text) // characters,
+        "lines_before_text": main[0] if main else 0,
+        "lines_after_text": len(lines) - main[-1] - 1 if main else 0,
+        "text_lines": len(main),
+        "text_line_length": len(reading.content.text) // (len(main) + 1),
         "links": len(reading.anchors),
-        "links per 1,000 characters": 1000 * len(reading.anchors) // characters,
+        "link_density": 1000 * len(reading.anchors) // characters,
         "elements": len(reading.tags),
         "scripts": len(reading.scripts),
-        "metadata tags": len(reading.meta),
-        "form fields": len(reading.inputs),
+        "meta_tags": len(reading.meta),
+        "form_fields": len(reading.inputs),
         "headings": len(reading.headings),
-        "marked-up dates": len(reading.dates),
-        "marked-up authors": len(reading.authors),
-        "lines of comments": places.count("comments"),
-        "lines of navigation": places.count("navigation"),
-        "article elements": tags.count("article"),
-        "a title shown on the page": reading.title_line is not None,
+        "marked_dates": len(reading.dates),
+        "marked_authors": len(reading.authors),
+        "comment_lines": places.count("comments"),
+        "navigation_lines": places.count("navigation"),
+        "article_elements": tags.count("article"),
+        "shows_title": reading.title_line is not None,
     }
 
 
@@ -97,9 +100,9 @@ def menu_facts(reading: Reading, address: Address) -> Facts:
     paths = [target.segments for target in targets if target and target.host == address.host]
     is_inside = any(path == address.segments[: len(path)] for path in paths if path)
     return {
-        'a place in the section that the menu calls "blog"': is_inside,
-        'a place outside the section that the menu calls "blog"': bool(targets) and not is_inside and [] not in paths,
-        'a front page that the menu calls "blog"': [] in paths,
+        "inside_menu_blog": is_inside,
+        "outside_menu_blog": bool(targets) and not is_inside and [] not in paths,
+        "front_page_is_menu_blog": [] in paths,
     }
 
 

@@ -4,12 +4,13 @@ A word is known by its first eight bytes, read from the text as one integer. Tha
 process, and a rough stemmer besides. All digits are alike, so /2020/05/ and /1999/12/ are the same two words.
 """
 
-import re
 from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
+
+from blogtrawl.models.text.words import SEPARATORS_TO_SPACES
 
 Terms = NDArray[np.uint32]
 
@@ -25,26 +26,12 @@ _TOKEN_TO_TERM = np.uint32(TOKEN_BITS - TERM_BITS)
 _FIELD_MARKS = np.arange(1 << 32 - TOKEN_BITS, dtype=np.uint32) << TOKEN_BITS
 _MASKS = np.array([(1 << 8 * length) - 1 for length in range(KEY_BYTES + 1)], dtype=np.uint64)
 _BLANK = b"\0"
-_WORD = re.compile(r"[0-9A-Za-z\x80-\U0010ffff]+")
-
-
-def _folded(code: int) -> int:
-    character = chr(code)
-    if code >= 128:
-        return code
-    return ord("0") if character.isdigit() else ord(character.lower()) if character.isalpha() else 0
-
-
-_FOLD = bytes(map(_folded, range(256)))
-
-
-def split_words(text: str) -> list[str]:
-    """The words that `tokens_of` sees."""
-    return _WORD.findall(text)
+# Letters go to lower case, digits to "0" and separators to `_BLANK`.
+_FOLD = SEPARATORS_TO_SPACES.lower().translate(bytes.maketrans(b" 123456789", _BLANK + b"0" * 9))
 
 
 def tokens_of(texts: Sequence[str]) -> NDArray[np.uint32]:
-    """A token for each word of each field's text, in order."""
+    """A token for each of the `coarse_words` of each field's text, in order."""
     parts = [text.encode("utf-8", "replace") for text in texts]
     data = _BLANK.join([b"", *parts, _BLANK * KEY_BYTES]).translate(_FOLD)
     inside = np.frombuffer(data, np.uint8).astype(bool)

@@ -1,19 +1,17 @@
-"""The first stage: for each view of a page, a linear support-vector machine over its terms.
+"""The first stage: for each view of a page, linear support-vector machines over its terms.
 
-Terms are scaled by their naive Bayes log ratio (Wang and Manning, 2012), and the machines are fitted by dual
-coordinate descent (Hsieh and others, 2008). A machine is a column, and all columns are fitted in one pass.
+Terms are scaled by their naive Bayes log ratio (Wang and Manning, 2012).
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from blogtrawl.models.detector.fields import FIELDS, VIEWS
 from blogtrawl.models.detector.hashing import TERM_BITS, Terms
-
-Floats = NDArray[np.float32]
+from blogtrawl.models.numeric.arrays import Floats, Mask, Sparse
+from blogtrawl.models.numeric.fitting import fit_svm
 
 TABLE_ROWS = len(FIELDS) << TERM_BITS
 COST = 0.3
@@ -32,47 +30,46 @@ def view_matrix(terms: Terms) -> Floats:
     return matrix
 
 
-class Machines(NamedTuple):
-    terms: Terms
-    weights: Floats  # terms by columns
-    biases: Floats  # views by columns
-    margins: Floats  # pages by views by columns
+class Svms(NamedTuple):
+    weights: Floats  # the vocabulary's terms by questions
+    biases: Floats  # views by questions
+    margins: Floats  # pages by views by questions
 
 
-def fit_machines(pages: Sequence[Terms], known: Terms, signs: Floats, importance: Floats) -> Machines:
-    """`signs` (+1 or -1) and `importance` are pages by columns. A column ignores a page of no importance to it."""
-    row_of = np.zeros(TABLE_ROWS, np.int32)  # row 0 stands for every unknown term, and stays zero
-    row_of[known] = np.arange(1, len(known) + 1)
-    scales = _log_ratios(pages, row_of, signs, importance)
-    weights = np.zeros_like(scales)
-    biases = np.zeros((len(VIEWS), signs.shape[1]), np.float32)
-    duals = np.zeros((len(pages), *biases.shape), np.float32)
-    slack = 1 / (2 * COST * np.maximum(importance, 1e-12))
-    order = np.random.default_rng(0)
-    for _ in range(EPOCHS):
-        for page in order.permutation(len(pages)):
-            rows, matrix = row_of.take(pages[page]), view_matrix(pages[page])
-            own, scale = weights.take(rows, axis=0), scales.take(rows, axis=0)
-            gradient = signs[page] * (matrix @ own + biases) - 1 + slack[page] * duals[page]
-            curvature = matrix**2 @ scale + 1 + slack[page]
-            step = np.maximum(-gradient / curvature, -duals[page])
-            duals[page] += step
-            step *= signs[page]
-            biases += step
-            own += matrix.T @ step * scale
-            weights[rows] = own
-    margins = [view_matrix(terms) @ weights[row_of[terms]] for terms in pages]
-    return Machines(known, weights[1:], biases, np.array(margins) + biases)
+class TermMatrix:
+    """Training pages by the terms of a vocabulary, with a sparse matrix for each view."""
+
+    def __init__(self, pages: Sequence[Terms], vocabulary: Terms) -> None:
+        from scipy.sparse import csr_array  # scoring, which imports this module, must not pay for SciPy
+
+        values = np.concatenate([view_matrix(terms).sum(axis=0) for terms in pages])
+        starts = np.cumsum([0, *map(len, pages)], dtype=np.int32)
+        matrix = csr_array((values, np.concatenate(pages, dtype=np.int32), starts), shape=(len(pages), TABLE_ROWS))
+        self._terms = len(vocabulary)
+        self._views = [
+            (in_view, matrix[:, vocabulary[in_view]]) for in_view in _IN_VIEW[:, vocabulary >> TERM_BITS] > 0
+        ]
+
+    def fit(self, labels: Mask, sample_weight: Floats) -> Svms:
+        """Both arguments are pages by questions. A page of no weight is left out, but gets its margins too."""
+        pages, questions = labels.shape
+        weights = np.zeros((self._terms, questions), np.float32)
+        biases = np.zeros((len(VIEWS), questions), np.float32)
+        margins = np.zeros((pages, len(VIEWS), questions), np.float32)
+        for view, (in_view, matrix) in enumerate(self._views):
+            for question in range(questions):
+                rows = np.flatnonzero(sample_weight[:, question])
+                fitted = _fit_scaled(matrix[rows], labels[rows, question], sample_weight[rows, question])
+                weights[in_view, question], biases[view, question] = fitted
+            margins[:, view] = matrix @ weights[in_view] + biases[view]
+        return Svms(weights, biases, margins)
 
 
-def _log_ratios(pages: Sequence[Terms], row_of: NDArray[np.int32], signs: Floats, importance: Floats) -> Floats:
-    """Terms by columns: how much commoner a term is in one class than in the other."""
-    shares = np.hstack((importance * (signs > 0), importance * (signs < 0)))
-    counts = np.ones((row_of.max() + 1, shares.shape[1]), np.float32)
-    for terms, share in zip(pages, shares, strict=True):
-        counts[row_of.take(terms)] += share
-    counts /= shares.sum(axis=0) + 1
-    positive, negative = np.hsplit(np.log(counts, out=counts), 2)
-    ratios: Floats = np.abs(positive - negative)
-    ratios[0] = 0
-    return ratios
+def _fit_scaled(matrix: Sparse, labels: Mask, sample_weight: Floats) -> tuple[Floats, float]:
+    """Changes the matrix. The weights that it returns apply to terms that are not scaled."""
+    by_class = np.column_stack((sample_weight * labels, sample_weight * ~labels))
+    shares = (matrix.sign().T @ by_class + 1) / (by_class.sum(axis=0) + 1)
+    scales = np.sqrt(np.abs(np.log(shares[:, 0] / shares[:, 1])))
+    matrix.data *= scales.take(matrix.indices)
+    weights, bias = fit_svm(matrix, labels, sample_weight, COST, EPOCHS)
+    return weights * scales, bias

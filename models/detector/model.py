@@ -1,4 +1,4 @@
-"""The model that judges a page: linear machines over each view's words, then a network over those and the facts."""
+"""The model that judges a page: linear SVMs over each view's words, then a network over those and the facts."""
 
 import math
 from pathlib import Path
@@ -7,22 +7,25 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from blogtrawl.models.detector.archive import Arrays, read_arrays, write_arrays
 from blogtrawl.models.detector.evidence import Reason, explain
 from blogtrawl.models.detector.fields import VIEWS, View
 from blogtrawl.models.detector.hashing import Terms
-from blogtrawl.models.detector.linear import TABLE_ROWS, Floats, view_matrix
-from blogtrawl.models.detector.network import Network
+from blogtrawl.models.detector.layout import LAYOUT, check_layout
+from blogtrawl.models.detector.linear import TABLE_ROWS, view_matrix
+from blogtrawl.models.detector.scaling import Scaler
 from blogtrawl.models.detector.site import SiteEvidence
 from blogtrawl.models.detector.vectors import FACTS_OF_URL, Vector, vectorise
+from blogtrawl.models.numeric.arrays import Arrays, Floats, open_arrays, save_arrays
+from blogtrawl.models.numeric.network import Network
 from blogtrawl.models.reading.records import Reading
-from blogtrawl.storage.records import Judgement, UserError, Verdict
+from blogtrawl.storage.records import Judgement, Verdict
 
 __all__ = ["PageModel", "SiteEvidence"]
 
 SHIPPED = Path(__file__).with_name("data") / "model.npz"
 
-# "entry" asks, of a site that has a blog, whether the page belongs to it. It only helps to answer "blog".
+# "entry" asks, of a site that has a blog, whether the page belongs to it. Only the SVMs answer it, as a
+# feature for the network.
 QUESTIONS = ("blog", "index", "personal", "entry")
 WEIGHT_UNIT = np.float32(1 / 4096)  # the terms' weights are whole multiples of this
 INPUTS_OF_URL = np.concatenate((np.repeat([view == "url" for view in VIEWS], len(QUESTIONS)), FACTS_OF_URL))
@@ -30,45 +33,47 @@ INPUTS_OF_URL = np.concatenate((np.repeat([view == "url" for view in VIEWS], len
 
 class PageModel:
     def __init__(
-        self, version: str, terms: Terms, weights: NDArray[np.int16], biases: Floats, network: Network
+        self, version: str, terms: Terms, weights: NDArray[np.int16], biases: Floats, scaler: Scaler, network: Network
     ) -> None:
         self.version = version
         self.scores: dict[str, float] = {}  # accuracy and f1 on sites left out of training, where measured
         self.table = np.zeros((TABLE_ROWS, len(QUESTIONS)), np.int16)
         self.table[terms] = weights
         self.biases = biases
+        self.scaler = scaler
         self.network = network
 
     @classmethod
     def load(cls, path: Path | None = None) -> "PageModel":
         """The model in a file, or the shipped one."""
-        arrays = read_arrays(path or SHIPPED)
-        try:
+        path = path or SHIPPED
+        with open_arrays(path, "a page model") as arrays:
+            check_layout(arrays, path)
             version, scores = msgspec.json.decode(arrays["notes"].tobytes(), type=tuple[str, dict[str, float]])
+            scaler = Scaler(*(arrays[name] for name in Scaler._fields))
             network = Network(*(arrays[name] for name in Network._fields))
-            model = cls(version, arrays["gaps"].cumsum(), arrays["weights"], arrays["biases"], network)
-            network.log_odds(np.zeros(len(INPUTS_OF_URL), np.float32))
-        except (KeyError, IndexError, TypeError, ValueError) as error:
-            raise UserError(f"{path} is not a page model. Restore the file, or use another model.") from error
+            model = cls(version, arrays["gaps"].cumsum(), arrays["weights"], arrays["biases"], scaler, network)
+            network.log_odds(np.zeros(len(INPUTS_OF_URL), np.float32))  # which fails if the shapes do not fit
         model.scores = scores
         return model
 
     def save(self, path: Path) -> None:
         terms = np.flatnonzero(self.table.any(axis=1))
         arrays: Arrays = {
+            "layout": np.array(LAYOUT),
             "notes": np.frombuffer(msgspec.json.encode((self.version, self.scores)), np.uint8),
             "gaps": np.diff(terms, prepend=0).astype(np.uint32),
             "weights": self.table[terms],
             "biases": self.biases,
         }
-        write_arrays(path, arrays | self.network._asdict())
+        save_arrays(path, {**arrays, **self.scaler._asdict(), **self.network._asdict()})
 
     def judge(self, reading: Reading, verdict: Verdict, site: SiteEvidence | None = None) -> Judgement:
         """Judge a page alone or, given its site's evidence, in the light of the earlier pages too."""
         return self.judge_vector(vectorise(reading, verdict), site)
 
     def judge_vector(self, vector: Vector, site: SiteEvidence | None = None) -> Judgement:
-        blog, index, personal, _ = self.log_odds(vector)
+        blog, index, personal, *_ = self.log_odds(vector)
         if site is not None:
             blog, personal = site.weigh(vector, blog, personal)
         score = round(0.5 + 0.5 * math.tanh(blog / 2), 4)
@@ -83,17 +88,18 @@ class PageModel:
 
     def explain(self, reading: Reading, verdict: Verdict) -> list[Reason]:
         """The evidence on the page itself, in plain words."""
-        return explain(self, reading, verdict)
+        vector = vectorise(reading, verdict)
+        return explain(reading, vector, self.standardised(vector), self.network, self.table[:, 0])
 
     def view_margins(self, vector: Vector) -> dict[View, float]:
         """What each view says alone: above zero for a blog, and beyond one either way when it is sure."""
         return dict(zip(VIEWS, self._margins(vector.terms)[:, 0].tolist(), strict=True))
 
     def standardised(self, vector: Vector) -> Floats:
-        return self.network.standardise(network_inputs(self._margins(vector.terms), vector))
+        return self.scaler.standardise(network_inputs(self._margins(vector.terms), vector))
 
     def log_odds(self, vector: Vector) -> list[float]:
-        """For each of `QUESTIONS`."""
+        """Of "blog", "index" and "personal", in that order."""
         answers: list[float] = self.network.log_odds(self.standardised(vector)).tolist()
         return answers
 

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from blogtrawl.models.detector.vectors import Vector
 
-SHAPE_PULL = 0.3  # towards the mean of the earlier pages of the same shape
-LISTING_PULL = 0.4  # towards the page that listed this one as an entry
+SHAPE_SHRINKAGE = 0.3  # towards the mean of the earlier pages of the same shape
+LISTING_SHRINKAGE = 0.4  # towards the page that listed this one as an entry
 MOST_SHAPES = 32
 MOST_LISTED = 128
 
@@ -29,16 +29,16 @@ class SiteEvidence:
     def weigh(self, vector: Vector, blog: float, personal: float) -> tuple[float, float]:
         """From a page's own log odds to those in the light of its site. Only the second's sign has a meaning."""
         pages, total = self._shapes.pop(vector.shape, (0, 0.0))
-        pull = SHAPE_PULL * (total - pages * blog) / (pages + 1)
-        pull += LISTING_PULL * (self._listed.pop(vector.own, blog) - blog)
+        shift = SHAPE_SHRINKAGE * (total - pages * blog) / (pages + 1)
+        shift += LISTING_SHRINKAGE * (self._listed.pop(vector.own, blog) - blog)
 
         self._shapes[vector.shape] = pages + 1, total + blog
         for entry in vector.listed:
             self._listed.setdefault(entry, blog)
         _forget_oldest(self._shapes, MOST_SHAPES)
         _forget_oldest(self._listed, MOST_LISTED)
-        self._personal += personal * (1 + math.tanh(blog / 2))  # the likelier a blog's page, the more say it has
-        return blog + pull, self._personal
+        self._personal += personal * (1 + math.tanh(blog / 2))  # the likelier a blog's page, the more it weighs
+        return blog + shift, self._personal
 
 
 def _forget_oldest(items: dict[int, _Value], most: int) -> None:

@@ -10,7 +10,7 @@ from blogtrawl.models.detector.concepts import concept_words
 from blogtrawl.models.text.words import words
 from blogtrawl.storage.records import Content
 
-_NO_SIGN = math.log(1 / 99)
+_PRIOR_LOG_ODDS = math.log(1 / 99)
 _READ_CHARS = 2500
 _LEAST_WORDS = 60  # a shorter text counts as this long, so that one word makes no rate
 _KEYWORD_LETTERS = 4
@@ -22,7 +22,7 @@ _PITCH = concept_words("pitch")
 
 def spam_score(content: Content, has_spam_words: bool, repeats_itself: bool) -> float:
     """The two flags come from the page's hashed words. Only a page that raises one is read word by word."""
-    log_odds = _NO_SIGN
+    log_odds = _PRIOR_LOG_ODDS
     if has_spam_words:
         log_odds += _selling(f"{(content.title or '')[:200]} {content.text[:_READ_CHARS]}")
     if repeats_itself:

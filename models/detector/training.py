@@ -1,70 +1,79 @@
-"""Training a model from labelled vectors, with NumPy alone. The same examples give the same model."""
+"""Training a model from labelled vectors. The same examples give the same model."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from blogtrawl.models.detector.hashing import Terms
-from blogtrawl.models.detector.linear import TABLE_ROWS, Floats, fit_machines
+from blogtrawl.models.detector.linear import TABLE_ROWS, TermMatrix
 from blogtrawl.models.detector.model import INPUTS_OF_URL, QUESTIONS, WEIGHT_UNIT, PageModel, network_inputs
-from blogtrawl.models.detector.network import fit_network
+from blogtrawl.models.detector.scaling import Scaler
 from blogtrawl.models.detector.vectors import Example
+from blogtrawl.models.numeric.arrays import Floats, Indices, Mask
+from blogtrawl.models.numeric.fitting import NetworkSettings, fit_network
+from blogtrawl.models.numeric.folds import group_folds
+from blogtrawl.models.numeric.network import Network
 
-PARTS = 4
+INNER_FOLDS = 4
 LEAST_SITES = 3  # a term seen on fewer sites names a site, not a sort of page
 
-_SIGNS = {"index": 1, "post": -1, "personal": 1, "organisation": -1, None: 0}
+# For each of the model's outputs, the hidden units of the networks that are averaged.
+ENSEMBLES = {"blog": (40, 40, 40), "index": (16,), "personal": (16,)}
+EPOCHS = 25
+LEAST_STEPS = 100
+BATCH_SIZE = 256
+LEARNING_RATE = 0.006
+DROPOUT = 0.5
+HIDE_ADDRESS_ONE_IN = 10  # as for a saved file that does not say where it came from
 
 
 def train(examples: Sequence[Example], version: str) -> PageModel:
-    """The network must learn how far to trust the machines on a new site. So the sites are dealt into parts, each
-    part's margins come from machines fitted on the others, and the model's machines are the mean of those.
+    """The network must learn how far to trust the SVMs on a new site. So it learns from out-of-fold margins, and the
+    model's SVMs are the mean of the folds'.
     """
-    signs = _answers(examples)
-    importance = np.abs(signs) * _weights(examples)[:, None]
-    part = _parts(examples)
-    outside = part[:, None] != np.arange(PARTS)
-    machines = fit_machines(
-        [example.vector.terms for example in examples],
-        _common_terms(examples),
-        signs.repeat(PARTS, axis=1),
-        importance.repeat(PARTS, axis=1) * np.tile(outside, len(QUESTIONS)),
-    )
-    margins = _by_part(machines.margins)[np.arange(len(examples)), ..., part]
+    labels, is_known = _labels(examples)
+    sample_weight = is_known * _sample_weights(examples)[:, None]
+    vocabulary = _common_terms(examples)
+    matrix = TermMatrix([example.vector.terms for example in examples], vocabulary)
+    folds = _inner_folds(examples)
+    svms = [matrix.fit(labels, sample_weight * (folds != fold)[:, None]) for fold in range(INNER_FOLDS)]
+
+    margins = [svms[fold].margins[row] for row, fold in enumerate(folds)]
     inputs = np.array([network_inputs(own, example.vector) for own, example in zip(margins, examples, strict=True)])
-    network = fit_network(inputs, signs, importance, INPUTS_OF_URL)
-    weights = (_by_part(machines.weights).mean(axis=-1) / WEIGHT_UNIT).round().clip(-32767, 32767).astype(np.int16)
-    return PageModel(version, machines.terms, weights, _by_part(machines.biases).mean(axis=-1), network)
+    scaler = Scaler.fit(inputs)
+    network = _fit_ensembles(scaler.standardise(inputs), labels, sample_weight)
+
+    weights = np.mean([each.weights for each in svms], axis=0) / WEIGHT_UNIT
+    biases = np.mean([each.biases for each in svms], axis=0)
+    return PageModel(version, vocabulary, weights.round().clip(-32767, 32767).astype(np.int16), biases, scaler, network)
 
 
-def _answers(examples: Sequence[Example]) -> Floats:
-    """Pages by `QUESTIONS`: 1 for yes, -1 for no and 0 where it is not known or does not apply."""
-    blogs = {example.site for example in examples if example.label == "blog"}
-    mixed = blogs & {example.site for example in examples if example.label != "blog"}
-    answers = []
-    for example in examples:
-        if example.label == "blog":
-            answers.append((1, _SIGNS[example.kind], _SIGNS[example.author_type], int(example.site in mixed)))
-        else:
-            answers.append((-1, 0, 0, -(example.site in mixed)))
-    return np.array(answers, np.float32)
+def _labels(examples: Sequence[Example]) -> tuple[Mask, Mask]:
+    """Pages by `QUESTIONS`: the answer, and whether there is one."""
+    with_blog = {example.site for example in examples if example.label == "blog"}
+    mixed = with_blog & {example.site for example in examples if example.label != "blog"}
+    labels, is_known = [], []
+    for each in examples:
+        is_blog = each.label == "blog"
+        labels.append((is_blog, each.kind == "index", each.author_type == "personal", is_blog))
+        is_known.append((True, is_blog and bool(each.kind), is_blog and bool(each.author_type), each.site in mixed))
+    return np.array(labels), np.array(is_known)
 
 
-def _weights(examples: Sequence[Example]) -> Floats:
+def _sample_weights(examples: Sequence[Example]) -> Floats:
     """A site's pages of one sort are much alike: n of them count as the square root of n."""
     sizes = Counter((example.site, example.label, example.kind) for example in examples)
     return np.array([each.weight / sizes[each.site, each.label, each.kind] ** 0.5 for each in examples], np.float32)
 
 
-def _parts(examples: Sequence[Example]) -> NDArray[np.intp]:
-    """Dealt in turn, blogs first and large sites first, so that even a small set's parts are alike."""
+def _inner_folds(examples: Sequence[Example]) -> Indices:
+    """Sites take the folds in turn, blogs first and large sites first, so that even a small set's folds are alike."""
     blogs = Counter(example.site for example in examples if example.label == "blog")
     pages = Counter(example.site for example in examples)
     sites = sorted(pages, key=lambda site: (-blogs[site], -pages[site], site))
-    part_of = {site: number % PARTS for number, site in enumerate(sites)}
-    return np.array([part_of[example.site] for example in examples])
+    rank_of = {site: rank for rank, site in enumerate(sites)}
+    return group_folds([rank_of[example.site] for example in examples], INNER_FOLDS)
 
 
 def _common_terms(examples: Sequence[Example]) -> Terms:
@@ -77,5 +86,24 @@ def _common_terms(examples: Sequence[Example]) -> Terms:
     return (sites >= LEAST_SITES).nonzero()[0].astype(np.uint32)
 
 
-def _by_part(columns: Floats) -> Floats:
-    return columns.reshape(*columns.shape[:-1], len(QUESTIONS), PARTS)
+def _fit_ensembles(features: Floats, labels: Mask, sample_weight: Floats) -> Network:
+    """Small networks side by side in one, whose outputs are the means of `ENSEMBLES`."""
+    members = []
+    for question, sizes in ENSEMBLES.items():
+        column = QUESTIONS.index(question)
+        rows = np.flatnonzero(sample_weight[:, column])
+        steps = max(LEAST_STEPS, EPOCHS * len(rows) // BATCH_SIZE)
+        share = np.eye(len(ENSEMBLES), dtype=np.float32)[column] / len(sizes)  # of each output
+        for seed, units in enumerate(sizes):
+            settings = NetworkSettings(units, steps, BATCH_SIZE, LEARNING_RATE, _drop_inputs)
+            member = fit_network(features[rows], labels[rows, column], settings, seed, sample_weight[rows, column])
+            output, output_biases = np.outer(member.output, share), member.output_biases * share
+            members.append(member._replace(output=output, output_biases=output_biases))
+    hidden, hidden_biases, outputs, biases = zip(*members, strict=True)
+    return Network(np.hstack(hidden), np.hstack(hidden_biases), np.vstack(outputs), np.sum(biases, axis=0))
+
+
+def _drop_inputs(features: Floats, random: np.random.Generator) -> None:
+    features *= random.integers(256, size=features.shape, dtype=np.uint8) >= round(256 * DROPOUT)
+    features[::HIDE_ADDRESS_ONE_IN, INPUTS_OF_URL] = 0
+    features /= 1 - DROPOUT

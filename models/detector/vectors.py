@@ -2,7 +2,6 @@
 
 import math
 import zlib
-from itertools import chain
 
 import numpy as np
 from msgspec import Struct
@@ -39,22 +38,23 @@ class Example(Struct, gc=False, eq=False):
     weight: float = 1.0
 
 
-def _page_facts(reading: Reading, verdict: Verdict, address: Address) -> list[Facts]:
-    return [
-        address_facts(address),
-        menu_facts(reading, address),
-        content_facts(reading, verdict),
-        layout_facts(reading),
-    ]
+def _page_facts(reading: Reading, verdict: Verdict, address: Address) -> Facts:
+    return {
+        **address_facts(address),
+        **menu_facts(reading, address),
+        **content_facts(reading, verdict),
+        **layout_facts(reading),
+    }
 
 
 _NO_ADDRESS = Address("", [], "")
-_BLANK = _page_facts(Reading("", Document("", b"")), Verdict("non-blog", None, "", promising=False), _NO_ADDRESS)
-FACTS = [*chain(*_BLANK), *COUNTS]
-YES_OR_NO_FACTS = {name for facts in _BLANK for name, value in facts.items() if isinstance(value, bool)}
-FACTS_OF_URL = np.array([facts is _BLANK[0] or facts is _BLANK[1] for facts in _BLANK for _ in facts] + COUNTS_IN_URL)
-# Files of models and vectors record this, since they mean nothing under other fields or facts.
-LAYOUT = zlib.crc32("\n".join([*FIELDS, *FACTS]).encode())
+_BLANK_PAGE = Reading("", Document("", b"")), Verdict("non-blog", None, "", promising=False)
+_BLANK_FACTS = _page_facts(*_BLANK_PAGE, _NO_ADDRESS)
+_URL_FACTS = address_facts(_NO_ADDRESS) | menu_facts(_BLANK_PAGE[0], _NO_ADDRESS)
+
+FACTS = [*_BLANK_FACTS, *COUNTS]
+YES_OR_NO_FACTS = {name for name, value in _BLANK_FACTS.items() if isinstance(value, bool)}
+FACTS_OF_URL = np.array([name in _URL_FACTS for name in _BLANK_FACTS] + COUNTS_IN_URL)
 
 _TRADES, _PITCH = count_number("spam_trades", "text"), count_number("pitch", "text")
 _FIRST_TEXT_TERM = np.uint32(list(FIELDS).index("text") << TERM_BITS)  # the text is the last field
@@ -63,17 +63,19 @@ _MOST_LISTED = 30
 
 def vectorise(reading: Reading, verdict: Verdict) -> Vector:
     address = address_of(reading.url)
-    every_term = terms_of(tokens := tokens_of(read_fields(reading, address)))
+    tokens = tokens_of(read_fields(reading, address))
+    every_term = terms_of(tokens)
     counts = count_concepts(tokens, every_term)
     terms = distinct(every_term)
     facts = np.empty(len(FACTS), np.float32)
-    facts[: -len(COUNTS)] = [*chain(*map(dict.values, _page_facts(reading, verdict, address or _NO_ADDRESS)))]
+    facts[: -len(COUNTS)] = list(_page_facts(reading, verdict, address or _NO_ADDRESS).values())
     facts[-len(COUNTS) :] = counts
     if address is None:
         facts[FACTS_OF_URL] = np.nan
     content = reading.content
     has_spam_words = 2 * counts[_TRADES] + counts[_PITCH] > 2
-    spam = spam_score(content, has_spam_words, not content.listed and _repeats_itself(every_term, terms))
+    repeats_itself = not content.listed and _repeats_itself(every_term, terms)
+    spam = spam_score(content, has_spam_words, repeats_itself)
     listed = tuple([_key(entry.url) for entry in content.listed[:_MOST_LISTED] if entry.url])
     return Vector(terms, facts, _shape(reading, address or _NO_ADDRESS), spam, _key(reading.url), listed)
 

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from blogtrawl.models.learning import agreement
 from blogtrawl.models.learning.resampling import resample
 from blogtrawl.models.learning.sizes import BATCH, START
+from blogtrawl.models.numeric.folds import group_folds
 from blogtrawl.models.paper.attributes import PaperAttributes
 from blogtrawl.models.paper.pages import PaperPage, labels_of
 from blogtrawl.models.paper.scores import Scores, score
 
-TEST_SITES = 1 / 4
+TEST_SITES_ONE_IN = 4
 MOST_PER_SITE_AND_CLASS = 20  # among the start and the test pages, so that no large site decides a score
 
 
@@ -26,7 +27,7 @@ class Split(NamedTuple):
     test: list[int]
 
 
-class Outcome(NamedTuple):
+class RoundOutcome(NamedTuple):
     """Of one round of one start."""
 
     training_pages: int
@@ -46,7 +47,8 @@ def draw_split(pages: Sequence[PaperPage], seed: int) -> Split:
     """The batches are all the other pages outside the test sites, in random order. Their labels are never read."""
     random = np.random.default_rng(seed)
     sites = sorted({page.site for page in pages if page.is_blog is not None})
-    test_sites = {sites[index] for index in random.permutation(len(sites))[: round(len(sites) * TEST_SITES)]}
+    folds = group_folds(sites, TEST_SITES_ONE_IN, random)
+    test_sites = {site for site, fold in zip(sites, folds, strict=True) if fold == 0}
     order = random.permutation(len(pages)).tolist()
     labelled = list(evenly(pages, (row for row in order if pages[row].is_blog is not None)))
     start = [row for row in labelled if pages[row].site not in test_sites][:START]
@@ -68,7 +70,7 @@ def in_batches(rows: list[int]) -> list[list[int]]:
     return [rows[first : first + BATCH] for first in range(0, len(rows), BATCH)]
 
 
-def run_paper_method(method: str, pages: Sequence[PaperPage], split: Split) -> list[Outcome]:
+def run_paper_method(method: str, pages: Sequence[PaperPage], split: Split) -> list[RoundOutcome]:
     """The term lists come from the starting pages, and the SVM scores each round."""
     labels = labels_of([pages[row] for row in split.start])
     attributes = PaperAttributes.learn([pages[row].observation for row in split.start], labels)
@@ -78,21 +80,21 @@ def run_paper_method(method: str, pages: Sequence[PaperPage], split: Split) -> l
 
     test = table(split.test)
     stages = resample(method, table(split.start), labels, map(table, split.batches))
-    return [Outcome(stage.training_rows, stage.svm.predict(test)) for stage in stages]
+    return [RoundOutcome(stage.training_rows, stage.svm.predict(test)) for stage in stages]
 
 
-def run_our_method(pages: Sequence[PaperPage], ours: Sequence[agreement.Page], split: Split) -> list[Outcome]:
+def run_our_method(pages: Sequence[PaperPage], ours: Sequence[agreement.Page], split: Split) -> list[RoundOutcome]:
     """`ours` is the same pages, as our model sees them. The starting labels count as a user's."""
     start = [
         ours[row].example("blog" if pages[row].is_blog else "non-blog", agreement.USER_WEIGHT) for row in split.start
     ]
     return [
-        Outcome(size, np.array([model.judge_vector(ours[row].vector).label == "blog" for row in split.test]))
+        RoundOutcome(size, np.array([model.judge_vector(ours[row].vector).label == "blog" for row in split.test]))
         for model, size in agreement.learn(start, [[ours[row] for row in batch] for batch in split.batches])
     ]
 
 
-def curve(truths: Sequence[NDArray[np.bool_]], runs: Sequence[Sequence[Outcome]]) -> list[Point]:
+def curve(truths: Sequence[NDArray[np.bool_]], runs: Sequence[Sequence[RoundOutcome]]) -> list[Point]:
     """One truth and one run for each start. Starts differ in their number of batches: a shorter run keeps its end."""
     points = []
     for number in range(max(map(len, runs))):

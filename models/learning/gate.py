@@ -17,7 +17,7 @@ from blogtrawl.models.urls.sites import site_of
 ONE_SITE_IN = 4
 
 
-class Marks(NamedTuple):
+class GateResult(NamedTuple):
     pages: int
     candidate: float  # accuracy, by the examples' weights
     incumbent: float
@@ -29,7 +29,10 @@ class Marks(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def is_gate_site(name: str) -> bool:
-    """A host goes with its site, since the starter set names some sites by their host."""
+    """A host goes with its site, since the starter set names some sites by their host.
+
+    The twins in users' folders were trained without exactly these sites, so this choice cannot change.
+    """
     return crc32(f"gate {site_of(f'https://{name}/')}".encode()) % ONE_SITE_IN == 0
 
 
@@ -37,10 +40,10 @@ def train_twin(examples: Sequence[Example]) -> PageModel:
     return train([example for example in examples if not is_gate_site(example.site)], "twin")
 
 
-def examine(candidate: PageModel, incumbent: PageModel, labelled: Sequence[Example]) -> Marks:
-    """Mark two twins. `labelled` holds no machine label."""
+def compare_twins(candidate: PageModel, incumbent: PageModel, labelled: Sequence[Example]) -> GateResult:
+    """`labelled` holds no machine label."""
     unseen = [example for example in labelled if is_gate_site(example.site)]
-    return Marks(len(unseen), _accuracy(candidate, unseen), _accuracy(incumbent, unseen))
+    return GateResult(len(unseen), _accuracy(candidate, unseen), _accuracy(incumbent, unseen))
 
 
 def _accuracy(model: PageModel, examples: Sequence[Example]) -> float:

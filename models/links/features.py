@@ -25,7 +25,7 @@ _PAGE_TYPES = frozenset(["html", "htm", "php", "asp", "aspx", "shtml", "xml", "r
 _SIZES = "0123445555666666"  # counts in bands, as characters
 _MAX_PART_CHARS = 200
 _MAX_HEADING_CHARS = 32
-_BARREN = ("operator without blogs",)
+_WITHOUT_BLOGS = ("operator without blogs",)
 
 
 @dataclass(slots=True)
@@ -64,12 +64,11 @@ def _inward(link: Link, address: _Address, source: LinkSource, here: _Address, a
     page, place = source.kind or source.label or "listing", link.place
     anchor = words(link.anchor)
     size = _size(len(anchor))
-    kinship = "same" if address.shape == here.shape else "near" if address.folder == here.folder else "far"
     # A URL spells a post's title or a tag's name, but not "read more".
     echo = _size(min(3, len(set(anchor).intersection(address.name_words))))
     features = [
         f"in {page} {place}",
-        f"in {page} {kinship} {address.name_shape}",
+        f"in {page} {_kinship(address, here)} {address.name_shape}",
         f"in {page} alike {0 if place == 'sitemap' else alike.bit_length()}",
         f"in {place} {address.name_shape}",
         f"in {place} anchor {size}",
@@ -89,10 +88,16 @@ def _inward(link: Link, address: _Address, source: LinkSource, here: _Address, a
     return features
 
 
+def _kinship(address: _Address, source: _Address) -> str:
+    if address.shape == source.shape:
+        return "same"
+    return "near" if address.folder == source.folder else "far"
+
+
 def _outward(link: Link, source: LinkSource) -> list[str]:
     _, _, host, path = link.url.split("/", 3)
     of_host = _host_features(host)
-    if of_host is _BARREN:  # half of all outward links: nothing else about them matters
+    if of_host is _WITHOUT_BLOGS:  # half of all outward links: nothing else about them matters
         return list(of_host)
     page, depth = source.label or "listing", "deep" if path else "front"
     features = [
@@ -141,7 +146,8 @@ def _read_address(url: str) -> _Address:
         features += [f"name is {word}" for word in name_words if not word.isdigit()]
     else:
         features.append(f"name starts {name_words[0]}")
-    shape = f"{folder_shape}/{name_shape if name_shape.isalpha() else '*' if stem else ''}"
+    any_name = "*" if stem else ""
+    shape = f"{folder_shape}/{name_shape if name_shape.isalpha() else any_name}"
     if query:
         keys = sorted({pair.partition("=")[0][:20] for pair in query.lower().split("&", 5)})
         features += ["query", *(f"query {key}" for key in keys)]
@@ -187,7 +193,7 @@ def _heading_features(heading: str, prefix: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def _host_features(host: str) -> tuple[str, ...]:
     if operator_of(host) in read_priors().without_blogs and not host.startswith("blog"):
-        return _BARREN
+        return _WITHOUT_BLOGS
     labels = host.partition(":")[0].removeprefix("www.").split(".")
     features = [f"operator {operator_of(host)}", f"domain ends {labels[-1]}"]
     if len(labels) > 2:

@@ -1,18 +1,15 @@
 """The link model: two logistic regressions over the same named features."""
 
 import math
-import zipfile
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import repeat
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 
 from blogtrawl.models.links.priors import read_priors
-from blogtrawl.storage.records import UserError
+from blogtrawl.models.numeric.arrays import Arrays, open_arrays, pack_lines, save_arrays, unpack_lines
 
 SHIPPED = Path(__file__).with_name("link-model.npz")
 FORMAT = 1
@@ -27,18 +24,11 @@ class LinkModel:
 
     @classmethod
     def load(cls, path: Path | None = None) -> "LinkModel":
-        try:
-            with np.load(path or SHIPPED, allow_pickle=False) as file:
-                if file["link_model_format"] != FORMAT:
-                    raise ValueError("another format")
-                names = file["names"].tobytes().decode().split("\n")
-                return cls(*(dict(zip(names, file[head].tolist(), strict=True)) for head in ("worth", "post")))
-        except (OSError, ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile, zlib.error) as error:
-            cause = error.strerror if isinstance(error, OSError) else "it is damaged, or another kind of file"
-            raise UserError(
-                f"{path or SHIPPED} cannot be read as a link model: {cause}. "
-                "Name a link model of this release, or leave the option out to use the shipped one."
-            ) from None
+        with open_arrays(path or SHIPPED, "a link model") as arrays:
+            if arrays["link_model_format"] != FORMAT:
+                raise ValueError("another format")
+            names = unpack_lines(arrays["names"])
+            return cls(*(dict(zip(names, arrays[head].tolist(), strict=True)) for head in ("worth", "post")))
 
     @classmethod
     def prior(cls) -> "LinkModel":
@@ -46,14 +36,14 @@ class LinkModel:
         weights = read_priors().weights
         return cls(weights, weights)
 
-    def save(self, file: IO[bytes]) -> None:
-        np.savez_compressed(
-            file,
-            link_model_format=FORMAT,
-            names=np.frombuffer("\n".join(self.worth).encode(errors="replace"), np.uint8),
-            worth=np.array(list(self.worth.values()), np.float16),
-            post=np.array(list(self.post.values()), np.float16),
-        )
+    def save(self, path: Path) -> None:
+        arrays: Arrays = {
+            "link_model_format": np.array(FORMAT),
+            "names": pack_lines(self.worth),
+            "worth": np.array(list(self.worth.values()), np.float16),
+            "post": np.array(list(self.post.values()), np.float16),
+        }
+        save_arrays(path, arrays)
 
 
 def log_odds(weights: Weights, features: Iterable[str]) -> float:

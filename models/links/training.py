@@ -9,17 +9,18 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from blogtrawl.models.links.content.vectors import Floats, Sparse
 from blogtrawl.models.links.features import LOCAL
 from blogtrawl.models.links.model import LinkModel, Weights, log_odds
+from blogtrawl.models.numeric.arrays import Floats, Sparse
+from blogtrawl.models.numeric.fitting import fit_logistic, log_losses
 
 MAX_NEW_FEATURES = 20_000
 MAX_FEATURES = 50_000  # past it, those with the least weight are forgotten
 _LIST_WORTH = 0.6  # of a page that leads to very many posts: less than a post, which needs no second request
-_STEPS = 150
+_L2 = 1.5
 
 
-class Example(NamedTuple):
+class LinkExample(NamedTuple):
     features: list[str]
     site: str
     worth: float
@@ -31,37 +32,37 @@ def worth_of_list(new_posts: float) -> float:
     return _LIST_WORTH * (1 - math.exp(-new_posts / 4))
 
 
-def train(examples: Sequence[Example], start: LinkModel, *, for_these_sites: bool, pull: float = 1.5) -> LinkModel:
-    """Logistic regressions whose weights are pulled towards those of `start`.
+def train(examples: Sequence[LinkExample], start: LinkModel, *, for_these_sites: bool) -> LinkModel:
+    """Logistic regressions with an L2 penalty on the distance of their weights from those of `start`.
 
     Unless the model is `for_these_sites`, it learns only from features that several sites share.
     """
     names = list(dict.fromkeys([*start.worth, *_useful_features(examples, for_these_sites)]))
     matrix = _matrix(examples, names)
-    say = _say_of_examples(examples)
+    sample_weight = _sample_weights(examples)
 
-    def fit(first: Weights, truth: list[float]) -> Weights:
-        centre = np.array([first.get(name, 0.0) for name in names], np.float32)
-        weights = regress(matrix, np.array(truth, np.float32), say, centre, pull)
+    def fit(first: Weights, targets: list[float]) -> Weights:
+        prior = np.array([first.get(name, 0.0) for name in names])
+        weights = fit_logistic(matrix, np.array(targets, float), sample_weight, prior, _L2)
         return dict(zip(names, weights.tolist(), strict=True))
 
     worth = fit(start.worth, [example.worth for example in examples])
     post = fit(start.post, [example.is_post for example in examples])
-    kept = sorted(sorted(names, key=lambda name: -abs(worth[name]) - abs(post[name]))[:MAX_FEATURES])
+    heaviest_first = sorted(names, key=lambda name: -abs(worth[name]) - abs(post[name]))
+    kept = sorted(heaviest_first[:MAX_FEATURES])
     return LinkModel({name: worth[name] for name in kept}, {name: post[name] for name in kept})
 
 
-def worth_odds(model: LinkModel, examples: Sequence[Example]) -> Floats:
+def worth_odds(model: LinkModel, examples: Sequence[LinkExample]) -> Floats:
     return np.array([log_odds(model.worth, example.features) for example in examples])
 
 
-def loss(odds: Floats, examples: Sequence[Example]) -> float:
+def loss(odds: Floats, examples: Sequence[LinkExample]) -> float:
     """The mean log loss of these log-odds of the examples' worth."""
-    truth = np.array([example.worth for example in examples])
-    return float(np.mean(np.logaddexp(0, odds) - truth * odds))
+    return float(log_losses(odds, np.array([example.worth for example in examples])).mean())
 
 
-def _useful_features(examples: Sequence[Example], for_these_sites: bool) -> list[str]:
+def _useful_features(examples: Sequence[LinkExample], for_these_sites: bool) -> list[str]:
     by_site: dict[str, set[str]] = {}
     for example in examples:
         by_site.setdefault(example.site, set()).update(example.features)
@@ -70,29 +71,16 @@ def _useful_features(examples: Sequence[Example], for_these_sites: bool) -> list
     return sorted(useful, key=lambda name: (-sites[name], name))[:MAX_NEW_FEATURES]
 
 
-def _matrix(examples: Sequence[Example], names: list[str]) -> Sparse:
+def _matrix(examples: Sequence[LinkExample], names: list[str]) -> Sparse:
     column_of = {name: column for column, name in enumerate(names)}
     columns, starts = array("i"), array("i", [0])
     for example in examples:
         columns.extend([column_of[name] for name in example.features if name in column_of])
         starts.append(len(columns))
-    return csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(examples), len(names)))
+    return csr_array((np.ones(len(columns)), columns, starts), shape=(len(examples), len(names)))
 
 
-def _say_of_examples(examples: Sequence[Example]) -> Floats:
+def _sample_weights(examples: Sequence[LinkExample]) -> Floats:
     """A site's links resemble each other, so a large site must not count in proportion."""
     sizes = Counter(example.site for example in examples)
-    return np.array([min(1.0, (20 / sizes[example.site]) ** 0.7) for example in examples], np.float32)
-
-
-def regress(matrix: Sparse, truth: Floats, say: Floats, centre: Floats, pull: float) -> Floats:
-    """Accelerated gradient descent, with each weight's step set by a bound on its curvature."""
-    transposed = matrix.T.tocsr()
-    curvature = abs(transposed) @ (say * abs(matrix).sum(axis=1)) / 4 + pull
-    weights = ahead = centre
-    for step in range(_STEPS):
-        said = 0.5 + 0.5 * np.tanh(matrix @ ahead / 2)
-        gradient = transposed @ (say * (said - truth)) + pull * (ahead - centre)
-        weights, before = ahead - gradient / curvature, weights
-        ahead = weights + step / (step + 3) * (weights - before)
-    return weights
+    return np.array([min(1.0, (20 / sizes[example.site]) ** 0.7) for example in examples])

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from blogtrawl.models.links.content.terms import content_words
 from blogtrawl.models.links.features import leads_outward
 from blogtrawl.models.links.sightings import LinkSource
 from blogtrawl.models.text.language import detect_language
-from blogtrawl.models.text.words import words
+from blogtrawl.models.text.words import content_words, words
 from blogtrawl.storage.records import Link
 
 MAX_TOPIC_WORDS = 100
 _SOURCE_CHARS = 10_000
+_LEAST_ANCHOR_BYTES = 24  # to tell its language
 _LETTER = r"[a-z\u00c0-\u06ff]"  # of a script with spaces
 
 # The chance that a page is on the topic, if the topic's words stand...
@@ -77,15 +77,16 @@ def language_chance(link: Link, source: LinkSource, wanted: frozenset[str]) -> f
     """By the URL's own marker if it has one, then by the anchor's words, the country's domain and the source."""
     if marked := _MARKED.search(link.url.lower()):
         return 1.0 if marked[marked.lastindex or 0] in wanted else _DIFFERS
-    if spoken := detect_language(link.anchor) if len(link.anchor.encode(errors="replace")) >= 24 else None:
-        if spoken in wanted:
-            return 1.0
-        if spoken == source.lang:
-            return _DIFFERS
+    is_long_enough = len(link.anchor.encode(errors="replace")) >= _LEAST_ANCHOR_BYTES
+    anchor_lang = detect_language(link.anchor) if is_long_enough else None
+    if anchor_lang in wanted:
+        return 1.0
+    if anchor_lang and anchor_lang == source.lang:
+        return _DIFFERS
     is_outward = leads_outward(link, source)
     if is_outward and (local := _LANGUAGE_OF_DOMAIN.get(link.url.split("/", 3)[2].rpartition(".")[2])):
         return 1.0 if local in wanted else _SOURCE_DIFFERS_OUTWARD
-    if source.lang is None or spoken:
+    if source.lang is None or anchor_lang:
         return _UNKNOWN
     if source.lang in wanted:
         return 1.0

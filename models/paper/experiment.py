@@ -1,14 +1,14 @@
 """The paper's first experiment (section 3.3): every learner under ten-fold cross-validation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.model_selection import GroupKFold, KFold
 
+from blogtrawl.models.numeric.folds import group_folds
 from blogtrawl.models.paper.attributes import PaperAttributes
-from blogtrawl.models.paper.learners import LEARNERS, Heuristic, fit
+from blogtrawl.models.paper.learners import LEARNERS, fit
 from blogtrawl.models.paper.pages import PaperPage, labels_of
 from blogtrawl.models.paper.ripper import Ripper
 from blogtrawl.models.paper.scores import Scores, interval, score
@@ -16,19 +16,19 @@ from blogtrawl.models.paper.scores import Scores, interval, score
 FOLDS = 10
 
 
-class Result(NamedTuple):
+class LearnerResult(NamedTuple):
     learner: str
     scores: Scores
     low: Scores
     high: Scores
 
 
-def cross_validate(pages: Sequence[PaperPage], by_site: bool) -> list[Result]:
+def cross_validate(pages: Sequence[PaperPage], by_site: bool) -> list[LearnerResult]:
     """Each learner's scores on labelled pages. `by_site` keeps a site's pages in one fold, as the paper did not."""
     truth = labels_of(pages)
     sites = [page.site for page in pages]
     return [
-        Result(learner, score(truth, predicted), *interval(truth, predicted, sites))
+        LearnerResult(learner, score(truth, predicted), *interval(truth, predicted, sites))
         for learner, predicted in predict_by_folds(pages, by_site).items()
     ]
 
@@ -36,11 +36,13 @@ def cross_validate(pages: Sequence[PaperPage], by_site: bool) -> list[Result]:
 def predict_by_folds(pages: Sequence[PaperPage], by_site: bool) -> dict[str, NDArray[np.bool_]]:
     """What each learner says of each page when trained, term lists included, on the other folds."""
     truth = labels_of(pages)
-    verdicts = [[page.heuristic] for page in pages]
-    predicted = {"Heuristic": Heuristic().fit(verdicts, truth).predict(verdicts)}
+    predicted = {"Heuristic": np.array([page.heuristic for page in pages])}
     predicted |= {name: np.zeros(len(pages), dtype=bool) for name in LEARNERS}
     observations = [page.observation for page in pages]
-    for training, test in _folds(pages, by_site):
+    groups = [page.site for page in pages] if by_site else np.arange(len(pages))
+    folds = group_folds(groups, FOLDS, np.random.default_rng(0))
+    for fold in range(FOLDS):
+        training, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
         table = PaperAttributes.learn([observations[row] for row in training], truth[training]).rows(observations)
         for name in LEARNERS:
             predicted[name][test] = fit(name, table[training], truth[training]).predict(table[test])
@@ -53,11 +55,3 @@ def rules_of(pages: Sequence[PaperPage]) -> list[str]:
     attributes = PaperAttributes.learn(observations, labels_of(pages))
     ripper = Ripper().fit(attributes.rows(observations), labels_of(pages))
     return ripper.describe([column.name for column in attributes.columns], ["non-blog", "blog"])
-
-
-def _folds(pages: Sequence[PaperPage], by_site: bool) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
-    rows = np.arange(len(pages))
-    if by_site:
-        yield from GroupKFold(FOLDS, shuffle=True, random_state=0).split(rows, groups=[page.site for page in pages])
-    else:
-        yield from KFold(FOLDS, shuffle=True, random_state=0).split(rows)

@@ -22,17 +22,6 @@ from blogtrawl.models.paper.tree import PrunedTree
 Estimator = Any  # scikit-learn has no type information
 
 
-class Heuristic(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """The paper's baseline. It learns nothing: its one column is the heuristic's verdict, true for a blog."""
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self.classes_ = np.array([False, True])
-        return self
-
-    def predict(self, X: ArrayLike) -> NDArray[np.bool_]:
-        return np.asarray(X, dtype=bool)[:, 0]
-
-
 class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """As Weka's: smoothed counts for the flags, and a normal distribution for each number."""
 

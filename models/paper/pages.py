@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from blogtrawl.models.numeric.arrays import Arrays, open_arrays, save_arrays
 from blogtrawl.models.paper.attributes import Observation
 
 PACKAGED = Path(__file__).with_name("pages.npz")
@@ -36,21 +37,24 @@ def save_pages(pages: Sequence[PaperPage], path: Path) -> None:
         for part, terms in enumerate((seen.first_lines, seen.last_lines, text)):
             places = np.searchsorted(vocabulary, terms[np.isin(terms, vocabulary)])
             counts[part, row] = np.bincount(places, minlength=len(vocabulary)).clip(max=255)
-    np.savez_compressed(
-        path,
-        vocabulary=vocabulary,
-        counts=counts,
-        sites=[page.site.encode() for page in pages],
-        hosts=[page.observation.host.encode() for page in pages],
-        measures=np.array([page.observation.measures for page in pages], dtype=np.int32),
-        heuristic=[page.heuristic for page in pages],
-        labels=np.array([-1 if page.is_blog is None else page.is_blog for page in pages], dtype=np.int8),
-    )
+    arrays: Arrays = {
+        "vocabulary": vocabulary,
+        "counts": counts,
+        "sites": np.array([page.site.encode() for page in pages]),
+        "hosts": np.array([page.observation.host.encode() for page in pages]),
+        "measures": np.array([page.observation.measures for page in pages], np.int32),
+        "heuristic": np.array([page.heuristic for page in pages]),
+        "labels": np.array([-1 if page.is_blog is None else page.is_blog for page in pages], np.int8),
+    }
+    save_arrays(path, arrays)
 
 
 def load_pages(path: Path = PACKAGED) -> list[PaperPage]:
-    with np.load(path) as file:
-        data = dict(file)
+    with open_arrays(path, "a set of pages") as arrays:
+        return _pages_in(arrays)
+
+
+def _pages_in(data: Arrays) -> list[PaperPage]:
     vocabulary = data["vocabulary"]
     pages = []
     for row, (first, last, text) in enumerate(zip(*data["counts"], strict=True)):

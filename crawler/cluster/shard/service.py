@@ -15,7 +15,7 @@ from blogtrawl.crawler.cluster.shard.share import ShardShare
 from blogtrawl.crawler.engine.run import run_crawl
 from blogtrawl.crawler.settings import Settings, save_settings
 from blogtrawl.crawler.status import HOSTS_SHOWN, pages_in, usable_posts_in
-from blogtrawl.crawler.workers.pages.schedule import newest_seq
+from blogtrawl.storage.queries.learning import newest_seq
 from blogtrawl.storage.reading import read_counts, read_meta
 from blogtrawl.storage.rows import HostRow
 

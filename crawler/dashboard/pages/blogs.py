@@ -55,7 +55,7 @@ class Visit(Struct):
     offset: Offset = 0
 
 
-class Sighting(NamedTuple):
+class EntrySighting(NamedTuple):
     published: str | None
     id: int
     seq: int
@@ -110,11 +110,13 @@ def show_blog(folder: Folder, visit: Visit) -> dict[str, Any]:
     }
 
 
-def _entries(stored: sqlite3.Connection, pages: list[sqlite3.Row]) -> tuple[list[Sighting], bool]:
+def _entries(stored: sqlite3.Connection, pages: list[sqlite3.Row]) -> tuple[list[EntrySighting], bool]:
     """Each entry once, newest first, from its own page where that was fetched. Also whether the bound was met."""
 
-    def sightings(seqs: list[int], first: int, last: int) -> list[Sighting]:
-        return [Sighting(*row) for row in stored.execute(_SIGHTINGS, (json.dumps(seqs), first, last, MOST_SIGHTINGS))]
+    def sightings(seqs: list[int], first: int, last: int) -> list[EntrySighting]:
+        return [
+            EntrySighting(*row) for row in stored.execute(_SIGHTINGS, (json.dumps(seqs), first, last, MOST_SIGHTINGS))
+        ]
 
     listed = sightings([page["seq"] for page in pages if page["is_feed"] or page["kind"] == "index"], 1, MOST_SIGHTINGS)
     posts = sightings([page["seq"] for page in pages if page["kind"] == "post" and not page["is_feed"]], 0, 0)
@@ -125,7 +127,7 @@ def _entries(stored: sqlite3.Connection, pages: list[sqlite3.Row]) -> tuple[list
     ) == MOST_SIGHTINGS
 
 
-def _describe(stored: sqlite3.Connection, sighting: Sighting) -> dict[str, Any]:
+def _describe(stored: sqlite3.Connection, sighting: EntrySighting) -> dict[str, Any]:
     query = "SELECT id, url, content FROM pages JOIN bodies USING (seq) WHERE seq = ?"
     page_id, url, packed = stored.execute(query, (sighting.seq,)).fetchone()
     content = unpack_content(packed)

@@ -17,7 +17,7 @@ from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
 
 if TYPE_CHECKING:
-    from blogtrawl.crawler.workers.links.predicting import LinkPredictor
+    from blogtrawl.crawler.workers.links.predicting import FolderPredictor
 
 ROUNDS_SHOWN = 100
 
@@ -35,7 +35,7 @@ class Learning:
     def __init__(self, folder: Folder, scratch: Path) -> None:
         self._folder, self._scratch = folder, scratch
         self._training: Task | None = None
-        self._predictor: tuple[object, LinkPredictor] | None = None
+        self._predictor: tuple[object, FolderPredictor] | None = None
         self._predictor_lock = threading.Lock()
 
     def show(self) -> dict[str, Any]:
@@ -99,7 +99,7 @@ class Learning:
         if not (self._training and self._training.is_running):
             self._training = Task([*command, str(self._folder.path.resolve())], self._scratch / "train.log")
 
-    def _current_predictor(self) -> "LinkPredictor":
+    def _current_predictor(self) -> "FolderPredictor":
         from blogtrawl.crawler.workers.links import predicting  # it brings SciPy
 
         file = self._folder.link_words_file

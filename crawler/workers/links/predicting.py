@@ -1,15 +1,13 @@
 """What is expected behind links, by what a crawl has learned: for `predict`, exports and the dashboard."""
 
 import logging
-import zipfile
-import zlib
 from collections.abc import Sequence
 from contextlib import closing
 from itertools import groupby
 from typing import NamedTuple
 
 from blogtrawl.crawler.inputs.addresses import parse_address, quoted
-from blogtrawl.crawler.workers.links.lessons import read_pairs, sample_pages
+from blogtrawl.crawler.workers.links.examples import read_pairs, sample_pages
 from blogtrawl.crawler.workers.links.stored import LinkReader
 from blogtrawl.models.links.content.forecast import Forecaster
 from blogtrawl.models.links.content.pairs import Pairs
@@ -18,6 +16,7 @@ from blogtrawl.models.links.model import LinkModel, chance
 from blogtrawl.models.links.sightings import NOWHERE, Sighting
 from blogtrawl.models.text.words import words
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.queries.links import parents_of
 from blogtrawl.storage.reading import read_meta
 from blogtrawl.storage.records import Link, UserError
 
@@ -34,7 +33,7 @@ class Prediction(NamedTuple):
     post_chance: float
 
 
-class LinkPredictor:
+class FolderPredictor:
     def __init__(self, forecaster: Forecaster, model: LinkModel, is_from_crawl: bool) -> None:
         self.pairs = len(forecaster.pairs)
         self.is_from_crawl = is_from_crawl
@@ -66,17 +65,17 @@ def typed_link(text: str, url: str | None = None) -> Sighting:
     return Sighting(Link(address, text), NOWHERE)
 
 
-def load_predictor(folder: Folder) -> LinkPredictor:
+def load_predictor(folder: Folder) -> FolderPredictor:
     """The last round's predictor, or else one fitted now on a sample of the folder's links. Nothing is written."""
     model = link_model_of(folder)
     if forecaster := _saved_forecaster(folder):
-        return LinkPredictor(forecaster, model, is_from_crawl=True)
+        return FolderPredictor(forecaster, model, is_from_crawl=True)
     with closing(folder.read()) as stored:
         reader = LinkReader(stored)
         pages = sample_pages(reader, QUICK_PAGES)
-        pairs = read_pairs(reader, list(dict.fromkeys(pages + reader.parents_of(pages))), QUICK_PAIRS)
+        pairs = read_pairs(reader, list(dict.fromkeys(pages + parents_of(stored, pages))), QUICK_PAIRS)
     is_from_crawl = len(pairs) >= LEAST_PAIRS
-    return LinkPredictor(Forecaster.fit(pairs if is_from_crawl else Pairs.sample()), model, is_from_crawl)
+    return FolderPredictor(Forecaster.fit(pairs if is_from_crawl else Pairs.sample()), model, is_from_crawl)
 
 
 def link_model_of(folder: Folder) -> LinkModel:
@@ -86,10 +85,10 @@ def link_model_of(folder: Folder) -> LinkModel:
 
 
 def _saved_forecaster(folder: Folder) -> Forecaster | None:
+    if not folder.link_words_file.exists():
+        return None
     try:
         return Forecaster.load(folder.link_words_file)
-    except FileNotFoundError:
-        return None
-    except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
+    except UserError:
         log.warning("%s is damaged, so the stored pages are read again.", folder.link_words_file)
         return None

@@ -12,26 +12,19 @@ import numpy as np
 
 from blogtrawl.crawler.frontier.priority import link_score
 from blogtrawl.crawler.settings import Settings
-from blogtrawl.crawler.workers.links.stored import LinkReader, Showing, Target
-from blogtrawl.crawler.workers.links.study import Findings
+from blogtrawl.crawler.workers.links.stored import LinkReader, SourceLinks
+from blogtrawl.crawler.workers.links.training import LinkModels
 from blogtrawl.models.links.content.estimator import BATCH_LINKS
 from blogtrawl.models.links.features import link_features
 from blogtrawl.models.links.model import log_odds, to_chance
 from blogtrawl.models.links.scorer import LinkScorer
 from blogtrawl.models.links.sightings import Sighting
+from blogtrawl.storage.queries.links import Target, best_waiting, pages_after, parents_of
 from blogtrawl.storage.records import Fate
 
 MOST_RESCORED = 12_000
 MOST_SOURCES = 4000  # in each half
 _LINKS_PER_HOST = 16
-_HEAD = f"""
-    SELECT urls.id FROM (
-        SELECT id FROM (SELECT id FROM hosts WHERE state = 'leased' LIMIT ?1)
-        UNION ALL SELECT id FROM (SELECT id FROM hosts WHERE state = 'queued' ORDER BY priority DESC LIMIT ?1)
-    ) AS host JOIN urls ON urls.id IN (
-        SELECT id FROM urls WHERE host_id = host.id AND fate = 'waiting' ORDER BY score DESC LIMIT {_LINKS_PER_HOST}
-    ) ORDER BY score DESC LIMIT ?1
-"""
 
 
 class _Waiting(NamedTuple):
@@ -43,35 +36,34 @@ class _Waiting(NamedTuple):
 
 
 class Reranking:
-    def __init__(self, reader: LinkReader, findings: Findings, settings: Settings, swept_seq: int) -> None:
+    def __init__(self, reader: LinkReader, models: LinkModels, settings: Settings, swept_seq: int) -> None:
         self.scores: dict[int, float] = {}
         self.swept_seq = swept_seq
         self._reader = reader
-        self._findings = findings
+        self._models = models
         self._settings = settings
-        self._scorer = LinkScorer(findings.model, settings.topic, settings.lang)
-        terms, topic = findings.forecaster.pairs.vocabulary.terms if findings.forecaster else [], self._scorer.topic
-        self._topic_columns = [
-            column for column, term in enumerate(terms) if topic and " " not in term and topic.is_mentioned_in(term)
-        ]
+        self._scorer = LinkScorer(models.model, settings.topic, settings.lang)
+        self._topic_columns = []
+        if models.forecaster and (topic := self._scorer.topic):
+            terms = enumerate(models.forecaster.pairs.vocabulary.terms)
+            self._topic_columns = [column for column, term in terms if " " not in term and topic.is_mentioned_in(term)]
 
     def run(self) -> None:
-        head = self._reader.column(_HEAD, MOST_SOURCES)
-        parents = dict.fromkeys(self._reader.parents_of(head))
+        head = best_waiting(self._reader.stored, MOST_SOURCES, _LINKS_PER_HOST)
+        parents = dict.fromkeys(parents_of(self._reader.stored, head))
         self._take(chain(self._reader.on_pages(parents), self._reader.in_sitemaps(head)))
-        self._take(showing for showing in self._sweep() if showing.id not in parents)
+        self._take(group for group in self._sweep() if group.id not in parents)
 
-    def _sweep(self) -> Iterator[Showing]:
-        query = "SELECT seq FROM pages WHERE seq > ? ORDER BY seq LIMIT ?"
-        seqs = self._reader.column(query, self.swept_seq, MOST_SOURCES)
-        for seq in seqs:
+    def _sweep(self) -> Iterator[SourceLinks]:
+        pages = pages_after(self._reader.stored, self.swept_seq, MOST_SOURCES)
+        for seq, page_id in pages.items():
             self.swept_seq = seq
-            yield from self._reader.on_pages(self._reader.column("SELECT id FROM pages WHERE seq = ?", seq))
-        if len(seqs) < MOST_SOURCES:
+            yield from self._reader.on_pages([page_id])
+        if len(pages) < MOST_SOURCES:
             self.swept_seq = 0
 
-    def _take(self, showings: Iterable[Showing]) -> None:
-        waiting = islice(chain.from_iterable(map(self._waiting_in, showings)), MOST_RESCORED // 2)
+    def _take(self, groups: Iterable[SourceLinks]) -> None:
+        waiting = islice(chain.from_iterable(map(self._waiting_in, groups)), MOST_RESCORED // 2)
         while batch := list(islice(waiting, BATCH_LINKS)):
             for link, worth in zip(batch, self._worths(batch), strict=True):
                 score = link_score(worth, link.target.depth, self._settings)
@@ -79,29 +71,29 @@ class Reranking:
                 if link.is_first_sighting or score > link.target.score:
                     self.scores[link.target.id] = max(score, self.scores.get(link.target.id, 0.0))
 
-    def _waiting_in(self, showing: Showing) -> Iterator[_Waiting]:
+    def _waiting_in(self, group: SourceLinks) -> Iterator[_Waiting]:
         targets = {
             place: target
-            for place, target in enumerate(showing.targets)
+            for place, target in enumerate(group.targets)
             if target and target.fate == Fate.WAITING and target.depth > 0  # seeds keep their place at the front
         }
         if not targets:
             return
-        features = link_features(showing.links, showing.source)
-        matches = self._scorer.matches(showing.links, showing.source)
+        features = link_features(group.links, group.source)
+        matches = self._scorer.matches(group.links, group.source)
         for place, target in targets.items():
-            sighting = Sighting(showing.links[place], showing.source)
-            yield _Waiting(sighting, target, target.parent_id == showing.id, features[place], matches[place])
+            sighting = Sighting(group.links[place], group.source)
+            yield _Waiting(sighting, target, target.parent_id == group.id, features[place], matches[place])
 
     def _worths(self, batch: list[_Waiting]) -> list[float]:
-        findings = self._findings
-        odds = np.array([log_odds(findings.model.worth, link.features) for link in batch])
+        models = self._models
+        odds = np.array([log_odds(models.model.worth, link.features) for link in batch])
         matches = np.array([link.match for link in batch])
-        if forecaster := findings.forecaster:
+        if forecaster := models.forecaster:
             (chances,) = forecaster.chances(forecaster.vectorise([link.sighting for link in batch]))
             matches = np.maximum(matches, 1 - (1 - chances[:, self._topic_columns]).prod(axis=1))
-            if findings.content:
-                likeness, correction = findings.content
+            if models.content:
+                likeness, correction = models.content
                 odds = correction.apply(odds, likeness.of_all([chances]))
         return [
             self._scorer.favour_wanted(*link.sighting, link.features, to_chance(of_link), match)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from blogtrawl.crawler.quantities import counted
 from blogtrawl.storage import rounds
+from blogtrawl.storage.commands import last_queued
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.reading import read_meta
 from blogtrawl.storage.records import UserError
@@ -74,7 +75,7 @@ def see_queue_applied(folder: Folder) -> bool:
     from blogtrawl.crawler.control import see_applied
 
     with folder.control() as control:
-        last = control.execute("SELECT max(seq) FROM commands").fetchone()[0]
+        last = last_queued(control)
     return last is None or see_applied(folder, last)
 
 

@@ -14,21 +14,13 @@ from blogtrawl.crawler.workers.pages.choice import model_in_use, see_queue_appli
 from blogtrawl.storage import rounds
 from blogtrawl.storage.commands import Relabel, enqueue
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.queries.learning import pages_by_site
 from blogtrawl.storage.records import Judgement
 
 if TYPE_CHECKING:
     from blogtrawl.models.detector.model import PageModel
 
 STEP_PAGES = 1000
-
-_NEXT_PAGES = """
-    SELECT * FROM (SELECT id, site_id, seq, is_feed, model FROM pages WHERE site_id = :site AND seq > :seq
-                   ORDER BY seq LIMIT :most)
-    UNION ALL
-    SELECT * FROM (SELECT id, site_id, seq, is_feed, model FROM pages WHERE site_id > :site
-                   ORDER BY site_id, seq LIMIT :most)
-    LIMIT :most
-"""
 
 
 def is_due(folder: Folder) -> bool:
@@ -47,24 +39,22 @@ def step(folder: Folder, progress: Callable[[str], None]) -> None:
         return
     model = PageModel.load(model_in_use(folder))
     with closing(folder.read()) as stored:
-        cursor = {"site": state.relabel_site, "seq": state.relabel_seq, "most": STEP_PAGES}
-        rows = stored.execute(_NEXT_PAGES, cursor).fetchall()
-        stale = [row["id"] for row in rows if not row["is_feed"] and row["model"] != model.version]
+        rows = pages_by_site(stored, state.relabel_site, state.relabel_seq, STEP_PAGES)
+        stale = [row.id for row in rows if not row.is_feed and row.model != model.version]
         judgements = _judge(model, stored, stale)
     with folder.control() as control:
-        control.execute("BEGIN IMMEDIATE")
-        if rounds.read_state(control).in_use != state.in_use:
+        if rounds.lock_state(control).in_use != state.in_use:
             return
         if judgements:
             enqueue(control, Relabel(judgements))
         if rows:
-            rounds.update_state(control, relabel_site=rows[-1]["site_id"], relabel_seq=rows[-1]["seq"])
+            rounds.update_state(control, relabel_site=rows[-1].site_id, relabel_seq=rows[-1].seq)
         else:
             laps = state.relabel_laps - 1
             rounds.update_state(control, relabel_laps=laps, relabel_site=rounds.FIRST_SITE, relabel_seq=0)
     if judgements:
         # Site ids are hashes, spread evenly over their range.
-        share = (rows[-1]["site_id"] - rounds.FIRST_SITE) / 2**64
+        share = (rows[-1].site_id - rounds.FIRST_SITE) / 2**64
         progress(
             f"Labelled {len(judgements):,} stored pages again with {model.version}; {share:.0%} of the sites done."
         )

@@ -7,7 +7,7 @@ from contextlib import closing
 from math import ceil
 
 from blogtrawl.crawler.workers.pages.choice import describe_round, has_foreign_model, model_in_use
-from blogtrawl.crawler.workers.pages.schedule import Plan
+from blogtrawl.crawler.workers.pages.plan import RoundPlan
 from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.crawler.workers.pages.trial import Trial, read_user_labels
 from blogtrawl.models.detector.model import PageModel
@@ -16,20 +16,21 @@ from blogtrawl.models.learning.pool import MachineLabel, admit
 from blogtrawl.models.learning.sizes import BATCH, DEFAULT_METHOD, GROWTH
 from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.queries.learning import is_unlabelled, unlabelled_batch
 
 GROWTH_AFTER_REFUSAL = 1.25
-_UNLABELLED = "in_corpus AND user_label IS NULL"
 
 
-def run_round(folder: Folder, plan: Plan, progress: Callable[[str], None]) -> None:
+def run_round(folder: Folder, plan: RoundPlan, progress: Callable[[str], None]) -> None:
     state = plan.state
     done = rounds.Round(plan.number, time.time(), 0, state.method, plan.last_seq, 0, 0, 0, "gathered", "")
     with folder.control() as control:
         earlier = [MachineLabel(*row) for row in rounds.read_machine_labels(control)]
     with closing(folder.read()) as stored:
-        query = f"SELECT id FROM pages WHERE seq > ? AND seq <= ? AND {_UNLABELLED} ORDER BY site_id"
-        batch = [page for (page,) in stored.execute(query, (state.used_seq, plan.last_seq))]
-        pool = offered = _label_batch(folder, Rereader(stored), _standing(stored, earlier), batch, plan)
+        batch = unlabelled_batch(stored, state.used_seq, plan.last_seq)
+        # A machine label falls when its page is removed, or a user labels it.
+        standing = [each for each in earlier if is_unlabelled(stored, each.id)]
+        pool = offered = _label_batch(folder, Rereader(stored), standing, batch, plan)
         if not plan.tries_model:
             left = ceil(((state.requested_seq or state.next_trial_seq) - plan.last_seq) / BATCH)
             done.reason = f"the next model is tried in round {plan.number + left:,}"
@@ -39,26 +40,19 @@ def run_round(folder: Folder, plan: Plan, progress: Callable[[str], None]) -> No
             done.reason = "the crawl uses a model given with --page-model"
         else:
             progress(f"Round {plan.number}: training and testing a new model.")
-            pool = Trial(folder, Rereader(stored), plan).hold(pool, done)
+            pool = Trial(folder, Rereader(stored), plan).run(pool, done)
     done.pages = len(batch)
     done.added, done.revoked = len({*offered} - {*earlier}), len({*earlier, *offered} - {*pool})
     done.seconds = time.time() - done.at
     with folder.control() as control:
-        control.execute("BEGIN IMMEDIATE")
-        if rounds.read_state(control).method != state.method:  # changed meanwhile, which starts the batches again
+        if rounds.lock_state(control).method != state.method:  # changed meanwhile, which starts the batches again
             return
         _commit(control, plan, done, pool)
     progress(f"Round {done.number}: {describe_round(done)}.")
 
 
-def _standing(stored: sqlite3.Connection, pool: Sequence[MachineLabel]) -> list[MachineLabel]:
-    """A machine label falls when its page is removed, or a user labels it."""
-    query = f"SELECT 1 FROM pages WHERE id = ? AND {_UNLABELLED}"
-    return [each for each in pool if stored.execute(query, (each.id,)).fetchone()]
-
-
 def _label_batch(
-    folder: Folder, reader: Rereader, pool: list[MachineLabel], batch: list[int], plan: Plan
+    folder: Folder, reader: Rereader, pool: list[MachineLabel], batch: list[int], plan: RoundPlan
 ) -> list[MachineLabel]:
     if plan.state.method == DEFAULT_METHOD:
         pages = [reader.for_voters(page) for page in reader.read(batch)]
@@ -68,7 +62,7 @@ def _label_batch(
     return label_by_committee(reader, read_user_labels(folder), pool, batch, plan)
 
 
-def _commit(control: sqlite3.Connection, plan: Plan, done: rounds.Round, pool: Sequence[MachineLabel]) -> None:
+def _commit(control: sqlite3.Connection, plan: RoundPlan, done: rounds.Round, pool: Sequence[MachineLabel]) -> None:
     rounds.replace_machine_labels(control, pool)
     state = rounds.read_state(control)
     if done.decision == "promoted" and (state.pinned or state.in_use != plan.state.in_use):

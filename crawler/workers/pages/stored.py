@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from blogtrawl.models.detector.vectors import Vector, vectorise
@@ -14,19 +14,11 @@ from blogtrawl.models.paper.attributes import observe
 from blogtrawl.models.paper.pages import PaperPage
 from blogtrawl.models.reading.page import Reading, read_page
 from blogtrawl.models.urls.patterns import pattern_of
+from blogtrawl.storage.queries.learning import entries_on_page, listed_entries
 from blogtrawl.storage.reading import PageReader
 from blogtrawl.storage.records import Refused, Verdict
 
 SITE_PAGES = 500  # a site's feeds and lists are sought among so many of its first pages, and of its latest
-
-_LISTED_BY_SITE = f"""
-    WITH ends AS (
-        SELECT * FROM (SELECT seq, is_feed FROM pages WHERE site_id = :site ORDER BY seq LIMIT {SITE_PAGES})
-        UNION SELECT * FROM (SELECT seq, is_feed FROM pages WHERE site_id = :site ORDER BY seq DESC LIMIT {SITE_PAGES})
-    )
-    SELECT id, max(is_feed) FROM ends JOIN entries USING (seq)
-    WHERE position BETWEEN 1 AND 200 AND (is_feed OR published NOT NULL) GROUP BY id
-"""
 
 
 class Reread(NamedTuple):
@@ -52,7 +44,7 @@ class Rereader:
     def __init__(self, stored: sqlite3.Connection) -> None:
         self._stored = stored
         self._reader = PageReader(stored)
-        self._listed_by = lru_cache(maxsize=4)(self._load_listed)
+        self._listed_by = lru_cache(maxsize=4)(partial(listed_entries, stored, pages=SITE_PAGES))
 
     def read(self, ids: Iterable[int]) -> Iterator[Reread]:
         """Those that are still stored and within this release's limits. Ask site by site, which is quicker."""
@@ -64,7 +56,7 @@ class Rereader:
     def for_voters(self, page: Reread) -> Page:
         row, content = page.row, page.reading.content
         is_in_feed = self._listed_by(row["site_id"])
-        entries = [entry for (entry,) in self._stored.execute("SELECT id FROM entries WHERE seq = ?", (row["seq"],))]
+        entries = entries_on_page(self._stored, row["seq"])
         return Page(
             id=row["id"],
             site=row["site"],
@@ -74,7 +66,3 @@ class Rereader:
             in_feed=any(map(is_in_feed.get, entries)),
             listed=row["folded_id"] in is_in_feed or any(entry.published for entry in content.listed),
         )
-
-    def _load_listed(self, site_id: int) -> dict[int, bool]:
-        """For each dated entry that the site lists, whether a feed does."""
-        return {entry: bool(in_feed) for entry, in_feed in self._stored.execute(_LISTED_BY_SITE, {"site": site_id})}

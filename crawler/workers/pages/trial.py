@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from blogtrawl.crawler.workers.pages.choice import model_in_use, own_starter
-from blogtrawl.crawler.workers.pages.schedule import Plan
+from blogtrawl.crawler.workers.pages.plan import RoundPlan
 from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.models.detector.examples import STARTER, load_examples
 from blogtrawl.models.detector.model import PageModel
@@ -15,12 +15,13 @@ from blogtrawl.models.detector.training import train
 from blogtrawl.models.detector.vectors import Example
 from blogtrawl.models.learning import agreement
 from blogtrawl.models.learning.agreement import USER_WEIGHT, Page
-from blogtrawl.models.learning.gate import examine, train_twin
+from blogtrawl.models.learning.gate import compare_twins, train_twin
 from blogtrawl.models.learning.pool import MachineLabel
 from blogtrawl.models.learning.sizes import DEFAULT_METHOD
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.queries.learning import is_stored_page
 from blogtrawl.storage.records import UserError
 
 MOST_USER_LABELS = 3000
@@ -32,24 +33,24 @@ def read_user_labels(folder: Folder) -> dict[int, sqlite3.Row]:
     taken: Counter[tuple[str, str]] = Counter()
     labels: dict[int, sqlite3.Row] = {}
     with folder.control() as control, closing(folder.read()) as stored:
-        for row in control.execute("SELECT * FROM labels ORDER BY seq DESC").fetchall():
+        for row in rounds.newest_labels(control):
             place = (site_of(row["url"]), row["label"])
             has_room = len(labels) < MOST_USER_LABELS and taken[place] < MOST_USER_LABELS_PER_SITE
-            if has_room and stored.execute("SELECT 1 FROM pages WHERE id = ? AND NOT is_feed", (row["id"],)).fetchone():
+            if has_room and is_stored_page(stored, row["id"]):
                 taken[place] += 1
                 labels[row["id"]] = row
     return dict(sorted(labels.items()))  # which keeps a host's pages together
 
 
 class Trial:
-    def __init__(self, folder: Folder, reader: Rereader, plan: Plan) -> None:
+    def __init__(self, folder: Folder, reader: Rereader, plan: RoundPlan) -> None:
         self._folder, self._reader, self._state = folder, reader, plan.state
         self._has_new_labels = plan.labels_mark != plan.state.labels_mark
         self._starter = load_examples(own_starter(folder) or STARTER)
         given = read_user_labels(folder)
         self._by_users = [(page, given[page.id]) for page in self._read(list(given)).values()]
 
-    def hold(self, pool: list[MachineLabel], done: rounds.Round) -> list[MachineLabel]:
+    def run(self, pool: list[MachineLabel], done: rounds.Round) -> list[MachineLabel]:
         """Enter the decision in `done`, save the model if it passes, and return the machine labels that stand."""
         pages = self._read([each.id for each in pool])
         pool = self._reviewed(pool, pages)
@@ -65,14 +66,14 @@ class Trial:
         labelled = self._labelled()
         examples = [*labelled, *by_machine]
         twin = train_twin(examples)
-        marks = examine(twin, self._incumbent_twin(), labelled)
-        done.decision = "promoted" if marks.passed else "refused"
-        done.reason = f"{marks.candidate:.2%} against {marks.incumbent:.2%} on {marks.pages:,} pages of unseen sites"
-        done.gate_pages, done.candidate_accuracy, done.incumbent_accuracy = marks
-        if marks.passed:
+        result = compare_twins(twin, self._incumbent_twin(), labelled)
+        done.decision = "promoted" if result.passed else "refused"
+        done.reason = f"{result.candidate:.2%} against {result.incumbent:.2%} on {result.pages:,} pages of unseen sites"
+        done.gate_pages, done.candidate_accuracy, done.incumbent_accuracy = result
+        if result.passed:
             twin.save(self._twin_file(done.number))
             train(examples, f"round-{done.number}").save(self._folder.path / str(rounds.model_file(done.number)))
-        return marks.passed
+        return result.passed
 
     def _read(self, ids: Sequence[int]) -> dict[int, Page]:
         return {page.row["id"]: self._reader.for_voters(page) for page in self._reader.read(sorted(ids))}

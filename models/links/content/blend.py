@@ -6,26 +6,32 @@ from typing import Self
 
 import numpy as np
 
-from blogtrawl.models.links.content.estimator import Mask, WordPredictor, check_pairs
-from blogtrawl.models.links.content.evidence import Memory
-from blogtrawl.models.links.content.network import Network, fit_network
-from blogtrawl.models.links.content.vectors import NO_DOCUMENT, Documents, Floats, Indices, Links
+from blogtrawl.models.links.content.estimator import WordPredictor, check_pairs
+from blogtrawl.models.links.content.features import PairIndex
+from blogtrawl.models.links.content.vectors import NO_DOCUMENT, Documents, Links
+from blogtrawl.models.numeric.arrays import Floats, Indices, Mask
+from blogtrawl.models.numeric.fitting import NetworkSettings, fit_network
+from blogtrawl.models.numeric.folds import group_folds
+from blogtrawl.models.numeric.network import Network, sigmoid
 
-_REHEARSALS = 4
-_LINKS_PER_REHEARSAL = 512
-_CANDIDATES_PER_LINK = 100  # that a rehearsal keeps, on average
+_INNER_FOLDS = 4
+_LINKS_PER_FOLD = 512
+_CANDIDATES_PER_LINK = 100  # that are kept for training, on average
+_UNITS = 32
+_BATCH_SIZE = 1024
+_LEARNING_RATE = 0.02
 
 
 @dataclass
 class BlendedWords(WordPredictor):
     """Gives each term a probability, and predicts the set with the best expected F1.
 
-    How far to trust each sign is learned in rehearsals on the training pairs, which hold out pages and whole sites.
+    The network learns from out-of-fold features: its inner folds hold out pages and whole sites of the training pairs.
     Of more than `max_pairs` pairs, a random sample is used.
     """
 
     k: int = 15
-    steps: int = 2000
+    steps: int = 1000
     max_pairs: int = 200_000
     random_state: int = 0
 
@@ -35,37 +41,40 @@ class BlendedWords(WordPredictor):
         if len(links) > self.max_pairs:
             sample = np.sort(random.choice(len(links), self.max_pairs, replace=False))
             links, targets = links[sample], targets[sample]
-        signs, truth = map(np.concatenate, zip(*self._rehearse(links, targets, random), strict=True))
-        return self.restore(links, targets, fit_network(signs, truth, self.steps, random))
+        features, labels = map(np.concatenate, zip(*self._out_of_fold(links, targets, random), strict=True))
+        settings = NetworkSettings(_UNITS, self.steps, _BATCH_SIZE, _LEARNING_RATE)
+        return self.restore(links, targets, fit_network(features, labels, settings, self.random_state))
 
     def restore(self, links: Links, targets: Documents, network: Network) -> Self:
         """The predictor that was fitted on these pairs, from its network."""
         self.network_ = network
-        self.memory_ = Memory(links, targets, self.k)
+        self.index_ = PairIndex(links, targets, self.k)
         return self
 
     def predict_proba(self, links: Links) -> Floats:
         """Links by vocabulary terms, dense: ask for a few hundred links at a time."""
-        candidates = self.memory_.candidates(links)
-        chances = np.zeros((len(links), len(self.memory_.prior)), np.float32)
-        chances[candidates.link, candidates.term] = self.network_.chances(candidates.signs)
+        candidates = self.index_.candidates(links)
+        chances = np.zeros((len(links), len(self.index_.prior)), np.float32)
+        chances[candidates.link, candidates.term] = sigmoid(self.network_.log_odds(candidates.features))
         return chances
 
     def _predict_batch(self, links: Links) -> Mask:
         return best_cut(self.predict_proba(links))
 
-    def _rehearse(self, links: Links, targets: Documents, random: np.random.Generator) -> Iterator[tuple[Floats, Mask]]:
-        """The signs of candidates whose targets the memory has not seen, and whether each was right."""
-        for known, asked in _hold_outs(links, targets, random):
-            memory = Memory(links[known], targets[known], self.k)
-            questions = links[asked]
+    def _out_of_fold(
+        self, links: Links, targets: Documents, random: np.random.Generator
+    ) -> Iterator[tuple[Floats, Mask]]:
+        """The features of candidates whose targets the index has not seen, and whether each was right."""
+        for training, test in _inner_splits(links, targets, random):
+            index = PairIndex(links[training], targets[training], self.k)
+            test_links = links[test]
             # A link that is typed in stands on no page.
-            questions.page.rows[random.random(len(asked)) < 0.1] = NO_DOCUMENT
-            for start in range(0, len(asked), self.batch_size()):
+            test_links.page.rows[random.random(len(test)) < 0.1] = NO_DOCUMENT
+            for start in range(0, len(test), self.batch_size()):
                 batch = slice(start, start + self.batch_size())
-                link, term, signs = memory.candidates(questions[batch])
+                link, term, features = index.candidates(test_links[batch])
                 kept = random.permutation(len(link))[: _CANDIDATES_PER_LINK * self.batch_size()]
-                yield signs[kept], targets[asked[batch]].matrix().toarray()[link[kept], term[kept]] > 0
+                yield features[kept], targets[test[batch]].matrix().toarray()[link[kept], term[kept]] > 0
 
 
 def best_cut(chances: Floats) -> Mask:
@@ -78,23 +87,17 @@ def best_cut(chances: Floats) -> Mask:
     return chosen
 
 
-def _hold_outs(links: Links, targets: Documents, random: np.random.Generator) -> Iterator[tuple[Indices, Indices]]:
-    """The pairs to remember and those to ask about: half from unseen sites, half from unseen pages of known ones."""
-    site_turn = deal(links.site, _REHEARSALS, random)
-    page_turn = deal(targets.rows, 2 * _REHEARSALS, random)
-    for turn in range(_REHEARSALS):
-        unseen_site = site_turn == turn
+def _inner_splits(links: Links, targets: Documents, random: np.random.Generator) -> Iterator[tuple[Indices, Indices]]:
+    """Training and test pairs. Half of the latter are from unseen sites, and half from unseen pages of known sites."""
+    site_fold = group_folds(links.site, _INNER_FOLDS, random)
+    page_fold = group_folds(targets.rows, 2 * _INNER_FOLDS, random)
+    for fold in range(_INNER_FOLDS):
+        unseen_site = site_fold == fold
         if unseen_site.all():
             unseen_site[:] = False
-        unseen_page = (page_turn == turn) & ~unseen_site
-        known = ~unseen_site & ~unseen_page
-        if not known.any():  # every link leads to one page
-            known = ~known
-        asked = [random.permutation(np.flatnonzero(held)) for held in (unseen_site, unseen_page)]
-        yield np.flatnonzero(known), np.concatenate([some[: _LINKS_PER_REHEARSAL // 2] for some in asked])
-
-
-def deal(groups: Indices, hands: int, random: np.random.Generator) -> Indices:
-    """A hand for each member, the same for a whole group."""
-    names, group_of = np.unique(groups, return_inverse=True)
-    return (random.permutation(len(names)) % hands)[group_of]
+        unseen_page = (page_fold == fold) & ~unseen_site
+        training = ~unseen_site & ~unseen_page
+        if not training.any():  # every link leads to one page
+            training = ~training
+        test = [random.permutation(np.flatnonzero(held)) for held in (unseen_site, unseen_page)]
+        yield np.flatnonzero(training), np.concatenate([some[: _LINKS_PER_FOLD // 2] for some in test])

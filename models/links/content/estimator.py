@@ -1,4 +1,4 @@
-"""What the predictors share: scikit-learn's conventions, without the memory that importing it costs."""
+"""What the predictors share: scikit-learn's conventions, without importing it where a fitted predictor is only used."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -6,12 +6,10 @@ from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from blogtrawl.models.links.content.vectors import Documents, Floats, Links, Sparse
-
-Mask = NDArray[np.bool_]
+from blogtrawl.models.links.content.vectors import Documents, Links
+from blogtrawl.models.numeric.arrays import Floats, Mask, Sparse
 
 BATCH_LINKS = 128  # a batch is held as dense rows
 
@@ -56,8 +54,8 @@ def batches(links: Links, size: int) -> Iterator[Links]:
 def measure(predicted: Sparse, targets: Documents) -> Floats:
     """Precision, recall and F1, with a row for each link."""
     hits = predicted.multiply(targets.matrix()).sum(axis=1)
-    said, true = np.diff(predicted.indptr), targets.lengths()
-    return np.column_stack([hits / said.clip(1), hits / true.clip(1), 2 * hits / (said + true).clip(1)])
+    guessed, true = np.diff(predicted.indptr), targets.lengths()
+    return np.column_stack([hits / guessed.clip(1), hits / true.clip(1), 2 * hits / (guessed + true).clip(1)])
 
 
 def check_pairs(links: Links, targets: Documents) -> None:

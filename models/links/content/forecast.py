@@ -3,19 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 
 from blogtrawl.models.links.content.blend import BlendedWords, best_cut
 from blogtrawl.models.links.content.estimator import BATCH_LINKS, batches
-from blogtrawl.models.links.content.network import Network
 from blogtrawl.models.links.content.pairs import Pairs
-from blogtrawl.models.links.content.terms import content_words
-from blogtrawl.models.links.content.vectors import Floats, Links, Vectoriser
+from blogtrawl.models.links.content.vectors import Links, Vectoriser
 from blogtrawl.models.links.sightings import Sighting
+from blogtrawl.models.numeric.arrays import Floats, open_arrays, save_arrays
+from blogtrawl.models.numeric.network import Network
+from blogtrawl.models.text.words import content_words
 
 SHOWN_TERMS = 20
+_NETWORK_ARRAYS = ("network_hidden", "network_hidden_bias", "network_output", "network_output_bias")
 
 
 @dataclass
@@ -29,14 +30,14 @@ class Forecaster:
 
     @classmethod
     def load(cls, path: Path) -> "Forecaster":
-        with np.load(path, allow_pickle=False) as file:
-            pairs = Pairs.from_arrays(file)
-            network = Network(*(file[f"network_{name}"] for name in Network._fields))
-        return cls(pairs, BlendedWords().restore(pairs.links, pairs.targets, network))
+        with open_arrays(path, "a link predictor") as arrays:
+            pairs = Pairs.from_arrays(arrays)
+            network = Network(*(arrays[name] for name in _NETWORK_ARRAYS))
+            return cls(pairs, BlendedWords().restore(pairs.links, pairs.targets, network))
 
-    def save(self, file: IO[bytes]) -> None:
-        network = {f"network_{name}": weights for name, weights in self.predictor.network_._asdict().items()}
-        np.savez_compressed(file, allow_pickle=False, **self.pairs.as_arrays(), **network)
+    def save(self, path: Path) -> None:
+        network = dict(zip(_NETWORK_ARRAYS, self.predictor.network_, strict=True))
+        save_arrays(path, {**self.pairs.as_arrays(), **network})
 
     def vectorise(self, sightings: Sequence[Sighting]) -> Links:
         vectoriser = Vectoriser(self.pairs.vocabulary)
@@ -51,13 +52,13 @@ class Forecaster:
 
     def words(self, sightings: Sequence[Sighting]) -> list[list[str]]:
         """The anchor's own rare words, then the predicted terms, those first that set the page most apart."""
-        terms, prior = self.pairs.vocabulary.terms, self.predictor.memory_.prior
+        terms, prior = self.pairs.vocabulary.terms, self.predictor.index_.prior
         predicted = []
         for chances in self.chances(self.vectorise(sightings)):
             for row, chosen in zip(chances, best_cut(chances), strict=True):
                 columns = np.flatnonzero(chosen)
-                telling = row[columns] * np.log(row[columns] / (prior[columns] + 1e-3))
-                predicted.append([terms[column] for column in columns[np.argsort(-telling)[:SHOWN_TERMS]]])
+                divergence = row[columns] * np.log(row[columns] / (prior[columns] + 1e-3))
+                predicted.append([terms[column] for column in columns[np.argsort(-divergence)[:SHOWN_TERMS]]])
         return [
             [*self._rare_words(link.anchor), *found][:SHOWN_TERMS]
             for (link, _), found in zip(sightings, predicted, strict=True)

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from blogtrawl.models.links.content.estimator import Mask
-from blogtrawl.models.links.content.vectors import Documents, Floats, Indices
-from blogtrawl.models.links.training import regress
+from blogtrawl.models.links.content.vectors import Documents
+from blogtrawl.models.numeric.arrays import Floats, Indices, Mask
+from blogtrawl.models.numeric.fitting import fit_logistic
 
 
 @dataclass
 class PostLikeness:
-    leanings: Floats  # of each term, the log of how much commoner it is in posts than in other pages
+    log_ratios: Floats  # of each term, the log of how much commoner it is in posts than in other pages
 
     @classmethod
     def fit(cls, targets: Documents, is_post: Mask) -> "PostLikeness":
@@ -25,8 +25,8 @@ class PostLikeness:
         return cls(np.log(shares(targets.rows[is_post]) / shares(targets.rows[~is_post])).astype(np.float32))
 
     def of_all(self, batches: Iterable[Floats]) -> Floats:
-        """The mean leaning of each predicted document."""
-        return np.concatenate([chances @ self.leanings / (chances.sum(axis=1) + 1) for chances in batches])
+        """The mean log ratio of each predicted document."""
+        return np.concatenate([chances @ self.log_ratios / (chances.sum(axis=1) + 1) for chances in batches])
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Correction:
     @classmethod
     def fit(cls, odds: Floats, likeness: Floats, worths: Floats) -> "Correction":
         unchanged = np.array([1.0, 0.0, 0.0])
-        return cls(regress(csr_array(_columns(odds, likeness)), worths, np.ones(len(odds)), unchanged, pull=5.0))
+        return cls(fit_logistic(csr_array(_columns(odds, likeness)), worths, np.ones(len(odds)), unchanged, l2=5.0))
 
     def apply(self, odds: Floats, likeness: Floats) -> Floats:
         return _columns(odds, likeness) @ self.weights

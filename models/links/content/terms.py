@@ -3,35 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from pathlib import Path
 from urllib.parse import unquote
 from zlib import crc32
 
-from blogtrawl.models.text.words import words
+from blogtrawl.models.text.words import content_words, words
 
 VOCABULARY_SIZE = 6000
 MIN_DOCUMENTS = 2  # a term in fewer is rare
-MAX_TEXT_CHARS = 20_000
 RARE_COLUMNS = 2**18
 _MAX_COUNTED = 160_000
-_MAX_WORD_CHARS = 30
 _ADDRESS_NOISE = frozenset(["html", "htm", "php", "aspx", "index"])
-
-
-def _read_stop_words() -> frozenset[str]:
-    lines = Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split()[1:])
-
-
-STOP_WORDS = _read_stop_words()
-
-
-def content_words(text: str) -> list[str]:
-    return [
-        word
-        for word in words(text[:MAX_TEXT_CHARS])
-        if word not in STOP_WORDS and not word.isdigit() and (1 < len(word) <= _MAX_WORD_CHARS or word >= "\u3400")
-    ]
 
 
 def terms(text: str) -> list[str]:

@@ -3,21 +3,15 @@
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import lru_cache
-from hashlib import sha1
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from blogtrawl.models.links.content.terms import Vocabulary, address_text
+from blogtrawl.models.numeric.arrays import Indices, Sparse
+from blogtrawl.models.numeric.folds import site_number
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.records import Link
-
-Sparse: TypeAlias = Any  # a csr_array; SciPy has no types
-Indices: TypeAlias = NDArray[np.integer[Any]]
-Floats: TypeAlias = NDArray[np.floating[Any]]
 
 NO_DOCUMENT = 0  # the row that stands for an unknown page: it is empty
 
@@ -59,12 +53,6 @@ class Links:
 
     def __getitem__(self, chosen: Indices | slice) -> "Links":
         return Links(*(getattr(self, field.name)[chosen] for field in fields(self)))
-
-
-@lru_cache(maxsize=4096)
-def site_number(site: str) -> int:
-    """A number that fits 63 bits, and whose remainder by five is the site's standard fold."""
-    return int(sha1(site.encode(errors="replace")).hexdigest(), 16) % (5 * 2**60)
 
 
 class RowBuilder:

@@ -2,7 +2,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blogtrawl.models.detector.hashing import distinct, split_words, terms_of, tokens_in, tokens_of
+from blogtrawl.models.detector.hashing import distinct, terms_of, tokens_in, tokens_of
+from blogtrawl.models.text.words import coarse_words
 
 
 def same(one, other):
@@ -21,7 +22,7 @@ def test_a_word_is_another_token_in_another_field():
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.lists(st.text(max_size=30), min_size=1, max_size=5))
 def test_hashing_all_fields_at_once_equals_hashing_word_by_word(texts):
-    one_by_one = [tokens_in(field, [word]).item() for field, text in enumerate(texts) for word in split_words(text)]
+    one_by_one = [tokens_in(field, [word]).item() for field, text in enumerate(texts) for word in coarse_words(text)]
     tokens = tokens_of(texts)
     assert tokens.tolist() == one_by_one
     assert distinct(terms_of(tokens)).tolist() == np.unique(terms_of(tokens)).tolist()

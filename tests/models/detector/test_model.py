@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from blogtrawl.models.detector.archive import read_arrays, write_arrays
 from blogtrawl.models.detector.examples import STARTER
 from blogtrawl.models.detector.model import SHIPPED, PageModel
 from blogtrawl.storage.records import UserError
@@ -66,17 +65,17 @@ def test_a_file_cut_short_is_refused_by_name(tmp_path, length):
 
 
 def test_a_file_holding_pickled_objects_is_refused(tmp_path):
-    np.savez(tmp_path / "objects.npz", **read_arrays(SHIPPED), extra=np.array([{}], dtype=object))
-    with pytest.raises(UserError, match="Cannot read"):
+    np.savez(tmp_path / "objects.npz", **np.load(SHIPPED), extra=np.array([{}], dtype=object))
+    with pytest.raises(UserError, match="cannot be read"):
         PageModel.load(tmp_path / "objects.npz")
 
 
 def test_a_model_of_other_features_is_refused(tmp_path):
-    write_arrays(tmp_path / "old.npz", read_arrays(SHIPPED) | {"layout": np.array(1)})
+    np.savez(tmp_path / "old.npz", **dict(np.load(SHIPPED)) | {"layout": np.array(1)})
     with pytest.raises(UserError, match="sees pages differently"):
         PageModel.load(tmp_path / "old.npz")
 
 
 def test_a_set_of_examples_is_no_model():
-    with pytest.raises(UserError, match="not a page model"):
+    with pytest.raises(UserError, match="cannot be read as a page model"):
         PageModel.load(STARTER)

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from blogtrawl.models.detector.evidence import DESCRIPTIONS
 from blogtrawl.models.detector.vectors import FACTS
 from tests.samples import blog_post, vector
 
@@ -14,14 +15,20 @@ def fact(name, *page):
 
 def test_another_process_gets_the_same_vector_and_needs_no_scikit_learn():
     code = """if True:
-        import sys, blogtrawl.models.detector.training
+        import sys
+        from blogtrawl.models.detector.model import PageModel
         from tests.samples import blog_post, vector
         page = vector(blog_post())
+        PageModel.load().judge_vector(page)
         print(page.terms.tolist(), page.shape, "sklearn" in sys.modules or "scipy" in sys.modules)"""
     environment = os.environ | {"PYTHONHASHSEED": "7", "PYTHONPATH": os.pathsep.join(sys.path)}
     printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
     page = vector(blog_post())
     assert printed == f"{page.terms.tolist()} {page.shape} False\n"
+
+
+def test_the_evidence_has_words_for_every_fact():
+    assert set(DESCRIPTIONS) == set(FACTS)
 
 
 def test_a_long_page_gives_a_short_vector():
@@ -37,13 +44,13 @@ def test_an_archived_page_is_seen_under_its_first_address():
 
 @pytest.mark.parametrize("slug", ["about", "Kontakt", "%E5%85%B3%E4%BA%8E"])
 def test_a_concept_is_counted_in_any_of_its_languages(slug):
-    name = "words for an about, contact or similar page in the address's last part"
+    name = "about:slug"
     assert fact(name, blog_post(), f"https://ann.example/{slug}/") == 1
     assert fact(name, blog_post(), "https://ann.example/rye/") == 0
 
 
 def test_the_menu_tells_which_section_is_the_blog():
     html = '<nav><a href="/news/">Blog</a></nav><p>Some text.</p>'
-    name = 'a place in the section that the menu calls "blog"'
+    name = "inside_menu_blog"
     assert fact(name, html, "https://acme.example/news/launch") == 1
     assert fact(name, html, "https://acme.example/docs/launch") == 0

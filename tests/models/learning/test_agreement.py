@@ -69,4 +69,4 @@ def test_a_twin_learns_from_no_site_of_the_gate(monkeypatch):
 
 
 def test_a_gate_with_no_pages_lets_nothing_through():
-    assert not gate.examine(Told(), Told(), []).passed
+    assert not gate.compare_twins(Told(), Told(), []).passed

@@ -3,11 +3,11 @@ import pytest
 
 from blogtrawl.models.links.content.likeness import Correction
 from blogtrawl.models.links.model import LinkModel, chance
-from blogtrawl.models.links.training import Example, train, worth_of_list
+from blogtrawl.models.links.training import LinkExample, train, worth_of_list
 
 START = LinkModel({"believed": 2.0}, {"believed": 1.0})
 EXAMPLES = [
-    Example([name, f"@site{site}/{name}", f"only site{site}"], f"site{site}", worth, worth == 1)
+    LinkExample([name, f"@site{site}/{name}", f"only site{site}"], f"site{site}", worth, worth == 1)
     for site in range(4)
     for name, worth in (("post", 1.0), ("list", 0.5), ("other", 0.0))
     for _ in range(8)
@@ -41,8 +41,7 @@ def test_a_list_is_worth_more_the_more_it_leads_to_but_less_than_a_post():
 
 
 def test_a_model_survives_saving(tmp_path):
-    with (tmp_path / "model.npz").open("wb") as file:
-        START.save(file)
+    START.save(tmp_path / "model.npz")
     assert LinkModel.load(tmp_path / "model.npz") == START
 
 

@@ -5,7 +5,7 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
-from blogtrawl.models.paper.learners import LEARNERS, Heuristic, fit
+from blogtrawl.models.paper.learners import LEARNERS, fit
 from blogtrawl.models.paper.ripper import Ripper
 from blogtrawl.models.paper.tree import PrunedTree
 
@@ -63,10 +63,6 @@ def test_our_svm_agrees_with_a_true_smo_solver():
     table, _, noisy = two_rules(1000, noise=0.05)
     libsvm = make_pipeline(MinMaxScaler(), SVC(kernel="linear")).fit(table, noisy)
     assert (fit("SMO", table, noisy).predict(table) == libsvm.predict(table)).mean() > 0.98
-
-
-def test_the_heuristic_repeats_its_verdicts_whatever_it_is_taught():
-    assert Heuristic().fit([[1], [0]], [False, True]).predict([[1], [0]]).tolist() == [True, False]
 
 
 @pytest.mark.parametrize("name", LEARNERS)

@@ -46,8 +46,7 @@ async def test_the_heads_models_reach_every_shard_which_relabels_and_reranks_but
     await cluster.run(first.url, second.url, max_pages=4)
     cluster.folder.models.mkdir()
     shutil.copy(Path(model.__file__).with_name("data") / "model.npz", cluster.folder.models / "page-1.npz")
-    with (cluster.folder.models / "link.npz").open("wb") as file:
-        LinkModel.load().save(file)
+    LinkModel.load().save(cluster.folder.models / "link.npz")
     for command in (UseModel("page_model", "models/page-1.npz"), UseModel("link_model", "models/link.npz")):
         await asyncio.to_thread(submit, cluster.folder, command)
     await asyncio.to_thread(submit_labels, cluster.folder, [UserLabel(first.url, "blog")], "table")

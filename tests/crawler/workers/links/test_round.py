@@ -4,21 +4,21 @@ import pytest
 
 from blogtrawl.crawler.control import see_applied
 from blogtrawl.crawler.settings import Settings, save_settings
-from blogtrawl.crawler.workers import links
-from blogtrawl.crawler.workers.links import reranking
-from blogtrawl.crawler.workers.links.ledger import last_round
+from blogtrawl.crawler.workers.links import reranking, schedule
 from blogtrawl.crawler.workers.links.predicting import link_model_of
 from blogtrawl.crawler.workers.links.round import run_round
 from blogtrawl.crawler.workers.links.stored import LinkReader
-from blogtrawl.crawler.workers.links.study import Findings
+from blogtrawl.crawler.workers.links.training import LinkModels
 from blogtrawl.models.links.model import LinkModel
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.rounds import last_link_round
+from tests.learning import read
 
 
 @pytest.fixture(autouse=True)
 def small_site(monkeypatch, short_training):
-    monkeypatch.setattr(links, "FIRST_ROUND_PAGES", 100)
-    monkeypatch.setattr("blogtrawl.crawler.workers.links.study.LEAST_JUDGED", 10)
+    monkeypatch.setattr(schedule, "FIRST_ROUND_PAGES", 100)
+    monkeypatch.setattr("blogtrawl.crawler.workers.links.training.LEAST_VALIDATED", 10)
 
 
 def later_scores(crawl):
@@ -28,20 +28,20 @@ def later_scores(crawl):
 
 
 def test_a_round_learns_a_site_s_ways_and_reranks_what_waits(copy):
-    assert links.is_due(copy.folder)
+    assert schedule.is_due(copy.folder)
     said = []
-    links.step(copy.folder, said.append)
+    schedule.step(copy.folder, said.append)
 
     scores = later_scores(copy)
     assert scores["entry-one"] > 0.5 > scores["page-one"]
     assert link_model_of(copy.folder) != LinkModel.load()
     assert "a better link model" in said[0]
-    assert not links.is_due(copy.folder)
+    assert not schedule.is_due(copy.folder)
 
 
 def test_a_worse_candidate_is_not_used(copy, monkeypatch):
     sure_of_all = LinkModel(*[dict.fromkeys(LinkModel.load().worth, 9.0)] * 2)
-    monkeypatch.setattr("blogtrawl.crawler.workers.links.study.train", lambda *_, **__: sure_of_all)
+    monkeypatch.setattr("blogtrawl.crawler.workers.links.training.train", lambda *_, **__: sure_of_all)
     assert not run_round(copy.folder).is_promoted
     assert later_scores(copy)
     assert link_model_of(copy.folder) == LinkModel.load()
@@ -50,7 +50,7 @@ def test_a_worse_candidate_is_not_used(copy, monkeypatch):
 def test_a_new_topic_is_a_reason_for_a_round_and_counts_predicted_words(copy):
     run_round(copy.folder)
     save_settings(copy.folder, Settings(topic="rosin"))
-    assert links.is_due(copy.folder)
+    assert schedule.is_due(copy.folder)
     run_round(copy.folder)
     scores = later_scores(copy)
     assert scores["entry-two"] > 1.5 * scores["entry-three"]  # no link says "rosin", but the pages on violins do
@@ -61,7 +61,7 @@ def test_reranking_is_bounded_and_its_sweep_goes_on_from_round_to_round(copy, mo
     monkeypatch.setattr(reranking, "MOST_SOURCES", 200)
     with closing(copy.folder.read()) as stored:
         first, second = (
-            reranking.Reranking(LinkReader(stored), Findings(LinkModel.load()), Settings(), seq) for seq in (0, 200)
+            reranking.Reranking(LinkReader(stored), LinkModels(LinkModel.load()), Settings(), seq) for seq in (0, 200)
         )
         first.run()
         second.run()
@@ -73,17 +73,17 @@ def test_reranking_is_bounded_and_its_sweep_goes_on_from_round_to_round(copy, mo
 def test_a_link_s_target_is_found_through_a_redirect(stopped_crawl):
     ((front,),) = stopped_crawl.query("SELECT id FROM urls WHERE depth = 0")
     with closing(stopped_crawl.folder.read()) as stored:
-        (showing,) = LinkReader(stored).on_pages([front])
-    targets = {link.url.rpartition("/")[2]: target for link, target in zip(showing.links, showing.targets, strict=True)}
+        (group,) = LinkReader(stored).on_pages([front])
+    targets = {link.url.rpartition("/")[2]: target for link, target in zip(group.links, group.targets, strict=True)}
     assert targets["moved"] == targets["entry-number-0"]
 
 
 def test_breadth_first_needs_no_round(copy):
     save_settings(copy.folder, Settings(order="breadth"))
-    assert not links.is_due(copy.folder)
+    assert not schedule.is_due(copy.folder)
 
 
 def test_a_round_with_nothing_to_learn_is_still_recorded(tmp_path):
     folder = Folder.create(tmp_path / "empty")
     done = run_round(folder)
-    assert (done.examples, done.is_promoted, last_round(folder)) == (0, False, done)
+    assert (done.examples, done.is_promoted, read(folder, last_link_round)) == (0, False, done)

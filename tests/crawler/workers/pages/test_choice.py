@@ -44,7 +44,7 @@ def test_a_pin_holds_until_it_is_lifted(promoted, cli):
     assert "No model is pinned" in cli("models", promoted.path, "--unpin")[2]
 
 
-@pytest.mark.parametrize(("number", "message"), [(7, "has no model 7"), (1, "Cannot read")])
+@pytest.mark.parametrize(("number", "message"), [(7, "has no model 7"), (1, "cannot be read")])
 def test_a_missing_or_damaged_model_cannot_be_pinned(promoted, cli, number, message):
     choice.roll_back(promoted)
     (promoted.models / "page-1.npz").write_bytes(b"torn")

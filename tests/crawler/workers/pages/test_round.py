@@ -99,8 +99,8 @@ def test_a_removed_sites_machine_labels_go_with_it(promoted):
 
 
 def test_a_users_choice_during_a_round_stands(promoted, monkeypatch):
-    examine = trial.examine
-    monkeypatch.setattr(trial, "examine", lambda *given: (choice.pin(promoted, 1), examine(*given))[1])
+    compare_twins = trial.compare_twins
+    monkeypatch.setattr(trial, "compare_twins", lambda *given: (choice.pin(promoted, 1), compare_twins(*given))[1])
     with promoted.control() as control:
         rounds.update_state(control, tried_seq=0)
     [done] = train(promoted, quiet)

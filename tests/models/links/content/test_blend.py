@@ -1,5 +1,3 @@
-import io
-
 import numpy as np
 import pytest
 from sklearn.base import clone
@@ -35,9 +33,7 @@ def test_the_words_of_similar_links_targets_are_predicted(forecaster):
 
 
 def test_a_saved_forecaster_predicts_the_same(forecaster, tmp_path):
-    file = io.BytesIO()
-    forecaster.save(file)
-    (tmp_path / "words.npz").write_bytes(file.getvalue())
+    forecaster.save(tmp_path / "words.npz")
     links = forecaster.pairs.links
     loaded = Forecaster.load(tmp_path / "words.npz")
     assert np.allclose(loaded.predictor.predict_proba(loaded.pairs.links), forecaster.predictor.predict_proba(links))
@@ -49,7 +45,7 @@ def test_the_cut_has_the_best_expected_f1():
 
 def test_no_more_than_max_pairs_are_remembered():
     pairs = subject_pairs()
-    assert BlendedWords(steps=1, max_pairs=20).fit(pairs.links, pairs.targets).memory_.pages == 20
+    assert BlendedWords(steps=1, max_pairs=20).fit(pairs.links, pairs.targets).index_.pages == 20
 
 
 @pytest.mark.parametrize("count", [1, 3])

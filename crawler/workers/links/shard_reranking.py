@@ -5,14 +5,16 @@ from collections.abc import Callable
 from contextlib import closing
 
 from blogtrawl.crawler.settings import load_settings
-from blogtrawl.crawler.workers.links.ledger import LinkRound, last_round, record_round, wanted_by
 from blogtrawl.storage.commands import Rescore, enqueue
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.reading import read_meta
+from blogtrawl.storage.rounds import LinkRound, add_round, last_link_round, wanted_key
 
 
 def is_due(folder: Folder) -> bool:
-    last, wanted = last_round(folder), _wanted(folder)
+    with folder.control() as control:
+        last = last_link_round(control)
+    wanted = _wanted(folder)
     return wanted is not None and (last is None or last.wanted != wanted)
 
 
@@ -20,12 +22,14 @@ def step(folder: Folder, progress: Callable[[str], None]) -> None:
     from blogtrawl.crawler.workers.links.predicting import link_model_of
     from blogtrawl.crawler.workers.links.reranking import Reranking
     from blogtrawl.crawler.workers.links.stored import LinkReader
-    from blogtrawl.crawler.workers.links.study import Findings
+    from blogtrawl.crawler.workers.links.training import LinkModels
 
-    started, last, wanted = time.time(), last_round(folder), _wanted(folder)
+    started, wanted = time.time(), _wanted(folder)
+    with folder.control() as control:
+        last = last_link_round(control)
     with closing(folder.read()) as stored:
-        findings = Findings(link_model_of(folder))
-        ranking = Reranking(LinkReader(stored), findings, load_settings(folder), last.swept_seq if last else 0)
+        models = LinkModels(link_model_of(folder))
+        ranking = Reranking(LinkReader(stored), models, load_settings(folder), last.swept_seq if last else 0)
         ranking.run()
     done = LinkRound(
         number=last.number + 1 if last else 1,
@@ -41,7 +45,7 @@ def step(folder: Folder, progress: Callable[[str], None]) -> None:
         swept_seq=ranking.swept_seq,
     )
     with folder.control() as control:
-        record_round(control, done)
+        add_round(control, done)
         enqueue(control, Rescore(list(ranking.scores.items())))
     progress(f"Ranked {done.rescored:,} waiting links anew.")
 
@@ -51,4 +55,4 @@ def _wanted(folder: Folder) -> str | None:
     settings = load_settings(folder)
     with closing(folder.read()) as stored:
         model = read_meta(stored).get("link_model")
-    return f"{wanted_by(settings)}:{model}" if model and settings.order == "learned" else None
+    return f"{wanted_key(settings.lang, settings.topic)}:{model}" if model and settings.order == "learned" else None

@@ -1,4 +1,4 @@
-"""The signs that a term stands behind a link, drawn from the link itself and from the pairs seen before.
+"""The features of a term that may stand behind a link, drawn from the link itself and from the pairs seen before.
 
 Every step of a query is bounded, whatever the number of pairs: a term remembers only its strongest pages, and a link
 asks only with its strongest terms.
@@ -10,7 +10,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from blogtrawl.models.links.content.estimator import keep_largest, unit_rows
-from blogtrawl.models.links.content.vectors import Documents, Floats, Indices, Links, Sparse
+from blogtrawl.models.links.content.vectors import Documents, Links
+from blogtrawl.models.numeric.arrays import Floats, Indices, Sparse
 
 _PAGES_PER_TERM = 400
 _TERMS_PER_QUERY = 24
@@ -22,7 +23,7 @@ class Candidates(NamedTuple):
 
     link: Indices
     term: Indices
-    signs: Floats  # a row for each candidate
+    features: Floats  # a row for each candidate
 
 
 class Neighbourhood:
@@ -31,7 +32,7 @@ class Neighbourhood:
     def __init__(self, keys: Sparse, k: int) -> None:
         self._k = k
         uses = np.bincount(keys.indices, minlength=keys.shape[1])
-        self._rarity = np.log((keys.shape[0] + 2) / (uses + 1)).astype(np.float32)
+        self._idf = np.log((keys.shape[0] + 2) / (uses + 1)).astype(np.float32)
         self._pages_by_term = keep_largest(self._weigh(keys).T.tocsr(), _PAGES_PER_TERM)
 
     def vote(self, queries: Sparse) -> tuple[Sparse, Floats]:
@@ -43,12 +44,12 @@ class Neighbourhood:
 
     def _weigh(self, counts: Sparse) -> Sparse:
         weighted = counts.astype(np.float32)
-        weighted.data = np.sqrt(weighted.data) * self._rarity[weighted.indices]
+        weighted.data = np.sqrt(weighted.data) * self._idf[weighted.indices]
         return unit_rows(weighted)
 
 
-class Memory:
-    """What a set of pairs teaches, arranged by target page."""
+class PairIndex:
+    """The training pairs, indexed by target page."""
 
     def __init__(self, links: Links, targets: Documents, k: int) -> None:
         rows, first_link, page_of_link = np.unique(targets.rows, return_index=True, return_inverse=True)
@@ -60,7 +61,7 @@ class Memory:
         self._by_link = Neighbourhood(links_by_page @ link_keys(links), k)
         self._by_text = Neighbourhood(self._pages, 2 * k)
         self._learn_sites(links.site[first_link])
-        self._learn_carrying(links.page[first_link].matrix())
+        self._learn_carry_over(links.page[first_link].matrix())
         self._siblings = _shares(_members(links.page.rows, targets.table.shape[0]) @ links_by_page.T)
 
     def _learn_sites(self, site_of_page: Indices) -> None:
@@ -69,14 +70,14 @@ class Memory:
         self._site_sizes = pages_by_site.sum(axis=1)
         self._site_shares = _shares(pages_by_site) @ self._pages
         # A large site counts for more than a small one, but not in proportion.
-        say = np.sqrt(self._site_sizes)
-        self.prior: Floats = ((say / say.sum()) @ self._site_shares).astype(np.float32)
-        self._spread = np.bincount(self._site_shares.indices, minlength=self._size) / len(self._sites)
+        site_weights = np.sqrt(self._site_sizes)
+        self.prior: Floats = ((site_weights / site_weights.sum()) @ self._site_shares).astype(np.float32)
+        self._site_frequency = np.bincount(self._site_shares.indices, minlength=self._size) / len(self._sites)
 
-    def _learn_carrying(self, sources: Sparse) -> None:
+    def _learn_carry_over(self, sources: Sparse) -> None:
         """How often a term of the linking page is on the linked page too."""
         carried = np.bincount(sources.multiply(self._pages).indices, minlength=self._size)
-        self._carrying = (carried + 1) / (np.bincount(sources.indices, minlength=self._size) + 4)
+        self._carry_over = (carried + 1) / (np.bincount(sources.indices, minlength=self._size) + 4)
 
     def candidates(self, links: Links) -> Candidates:
         keys = link_keys(links)
@@ -101,10 +102,10 @@ class Memory:
             np.log1p(np.diff(siblings.indptr)) / 3,
             *(np.log1p(np.diff(part.indptr)) / 3 for part in (*parts, own[-1])),
         ]
-        of_term = [np.log(self.prior + 1e-3) / 3 + 1, self._spread, self._carrying]
+        of_term = [np.log(self.prior + 1e-3) / 3 + 1, self._site_frequency, self._carry_over]
         of_both = [np.sqrt(share[link, term]) for share in dense_shares] + [part[link, term] for part in dense_own]
-        signs = [sign[link] for sign in of_link] + [sign[term] for sign in of_term] + of_both
-        return Candidates(link, term, np.array(signs, np.float32).T)
+        features = [feature[link] for feature in of_link] + [feature[term] for feature in of_term] + of_both
+        return Candidates(link, term, np.array(features, np.float32).T)
 
     def _site_rows(self, sites: Indices) -> Indices:
         places = np.searchsorted(self._sites, sites).clip(max=len(self._sites) - 1)
