@@ -1,6 +1,7 @@
 """The rows that describe a page or a feed."""
 
 import zlib
+from collections import Counter
 from datetime import date
 
 from blogtrawl.models.screening.opt_outs import is_front_page
@@ -56,14 +57,24 @@ def add_canonical(row: PageRow, site: str, canonical: str) -> None:
 def entry_rows(row: PageRow, site: str, content: Content) -> list[EntryRow]:
     itself = [] if row.is_feed else [EntryRow(0, row.folded_id, True, row.length, row.published)]
     return itself + [
-        EntryRow(position, _entry_id(entry, row, site), entry.complete, len(entry.text), entry.published)
-        for position, entry in enumerate(content.listed, 1)
+        EntryRow(position, entry_id, entry.complete, len(entry.text), entry.published)
+        for position, (entry, entry_id) in enumerate(zip(content.listed, _ids(content, row, site), strict=True), 1)
     ]
 
 
-def _entry_id(entry: Entry, row: PageRow, site: str) -> int:
+def _ids(content: Content, row: PageRow, site: str) -> list[int]:
+    """Entries with different titles are no views of one page, however their addresses look."""
+    ids = [_entry_id(entry, row, site) for entry in content.listed]
+    titles = Counter(entry_id for entry_id, _ in set(zip(ids, (entry.title for entry in content.listed), strict=True)))
+    return [
+        _entry_id(entry, row, site, keep_views=True) if titles[entry_id] > 1 else entry_id
+        for entry, entry_id in zip(content.listed, ids, strict=True)
+    ]
+
+
+def _entry_id(entry: Entry, row: PageRow, site: str, keep_views: bool = False) -> int:
     if entry.url and entry.url != row.url and site_of(entry.url) == site:
-        return url_id(fold(entry.url))
+        return url_id(fold(entry.url, keep_views))
     return name_id(f"{site} {(entry.published or '')[:10]} {entry.title or entry.text[:100]}")
 
 

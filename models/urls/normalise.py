@@ -71,16 +71,18 @@ def _listed(pair: str, table: Mapping[str, re.Pattern[str]]) -> bool:
     return name in table and table[name].fullmatch(value) is not None
 
 
-def fold(url: str) -> str:
+def fold(url: str, keep_views: bool = False) -> str:
     """One URL for all the spellings and views of a normalised URL. It is a key: it need not be fetchable.
 
     A fragment is kept, since it may be all that tells one entry of a page from the next.
+    With `keep_views` only the spellings are one: /amp/ and ?ref=1 stay.
     """
     url, _, fragment = url.partition("#")
     address, _, query = _even_escapes(url).partition("?")
     _, _, host, *segments = address.split("/")
-    folded = f"https://{_fold_host(host)}/{_fold_path(segments)}"
-    if query := _fold_query(query):
+    path = "/".join(filter(None, segments)) if keep_views else _fold_path(segments)
+    folded = f"https://{_fold_host(host)}/{path}"
+    if query := _fold_query(query, {} if keep_views else noise.VIEWS_BY_VALUE):
         folded += "?" + query
     return f"{folded}#{fragment}" if fragment else folded
 
@@ -109,11 +111,11 @@ def _fold_path(segments: list[str]) -> str:
     return "/".join(segments).replace(".amp.html", ".html").removesuffix(".amp")
 
 
-def _fold_query(query: str) -> str:
+def _fold_query(query: str, views: Mapping[str, re.Pattern[str]]) -> str:
     if not query:
         return ""
     pairs = (pair.rstrip("=") for pair in query.split("&") if pair and not pair.startswith("="))
-    return "&".join(sorted(pair for pair in pairs if not _listed(pair.lower(), noise.VIEWS_BY_VALUE)))
+    return "&".join(sorted(pair for pair in pairs if not _listed(pair.lower(), views)))
 
 
 def looks_like_file(url: str) -> bool:

@@ -1,7 +1,7 @@
 """One or more crawl folders, read as one stream of records."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +10,7 @@ from blogtrawl.storage.export.batching import with_contents
 from blogtrawl.storage.export.blogs import read_blogs
 from blogtrawl.storage.export.filters import Filters, check_fit
 from blogtrawl.storage.export.masking import mask_content, mask_link, mask_text
+from blogtrawl.storage.export.namesakes import Fold, part_namesakes
 from blogtrawl.storage.export.records import (
     TIME_FORMAT,
     BlogRecord,
@@ -59,7 +60,7 @@ class Corpus:
         folders: Sequence[Folder],
         unit: Unit,
         filters: Filters,
-        fold: Callable[[str], str],
+        fold: Fold,
         secrets_in: SecretFinder,
         make_rule: RuleMaker,
         with_sources: bool = False,
@@ -78,6 +79,7 @@ class Corpus:
             _drop_removed(self._database, removals)
         if self._secrets and not filters.include_private:
             withhold_private_pages(self._database, self._secrets)
+        part_namesakes(self._database, fold)
         self._dictionary = lru_cache(maxsize=64)(self._load_dictionary)
         self.size, by_reason = choose(self._database, unit, filters, fold, with_sources)
         self.left_out, self.opt_outs = group_opt_outs(by_reason)

@@ -93,7 +93,7 @@ def _overlap(one: str, other: str) -> float:
     by_length = min(len(one), len(other)) / max(len(one), len(other))
     if by_length < RELATED_OVERLAP:
         return by_length
-    first, second = _runs(_ends(one)), _runs(_ends(other))
+    first, second = word_runs(one), word_runs(other)
     return min(by_length, len(first & second) / len(first | second))
 
 
@@ -102,7 +102,8 @@ def _ends(text: str) -> str:
     return text if len(text) <= COMPARED_CHARS else f"{text[:half]} {text[-half:]}"
 
 
-def _runs(text: str) -> set[tuple[str, ...]]:
+def word_runs(text: str) -> set[tuple[str, ...]]:
+    text = _ends(text)
     words = text.split()
     if len(words) * 20 < len(text):  # a script written without spaces
         words = list(text)
