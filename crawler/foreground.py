@@ -3,26 +3,23 @@
 import asyncio
 import gc
 import os
-import shutil
 import signal
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
 
 from blogtrawl.crawler.blocking import run_blocking
 from blogtrawl.crawler.commands import FAILED, FINISHED, INTERRUPTED
 from blogtrawl.crawler.engine.run import run_crawl
+from blogtrawl.crawler.model_files import adopt
 from blogtrawl.crawler.opening import create_folder
 from blogtrawl.crawler.reports.progress import show_progress
 from blogtrawl.crawler.reports.summary import closing_summary
 from blogtrawl.crawler.settings import Settings, load_settings
 from blogtrawl.crawler.status import Status, read_status
 from blogtrawl.crawler.terminal import say
-from blogtrawl.storage.commands import Command, UseModel
+from blogtrawl.storage.commands import Command
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.ids import name_id, public_id
-from blogtrawl.storage.records import UserError
 
 
 def crawl_in_foreground(
@@ -35,7 +32,7 @@ def crawl_in_foreground(
     is_new = not folder.exists()
     folder = create_folder(folder.path)
     settings = load_settings(folder).changed(options)
-    first = [*seeds, *_adopt(folder, "page_model", page_model), *_adopt(folder, "link_model", link_model)]
+    first = [*seeds, *adopt(folder, "page_model", page_model), *adopt(folder, "link_model", link_model)]
     if is_new and not settings.contact:
         say("Tip: --contact you@example.org tells site owners whom to ask about this crawl.")
     gc.freeze()
@@ -76,21 +73,3 @@ def stop_on_signals() -> asyncio.Event:
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, on_signal)
     return stop
-
-
-def _adopt(folder: Folder, role: Literal["page_model", "link_model"], file: Path | None) -> list[UseModel]:
-    """Copy a model into the folder, which must hold all that the crawl needs."""
-    if file is None:
-        return []
-    if not file.is_file():
-        raise UserError(f"There is no model file at {file}. Check the path.")
-    from blogtrawl.models.detector.model import PageModel
-    from blogtrawl.models.links.scorer import LinkScorer
-
-    (PageModel.load if role == "page_model" else LinkScorer.load)(file)  # a bad file must not be adopted
-    copy = folder.models / f"given-{public_id(name_id(file.read_bytes().hex()))}{file.suffix}"
-    if copy.exists():  # a repeated command must not undo what has been learned since
-        return []
-    folder.models.mkdir(exist_ok=True)
-    shutil.copyfile(file, copy)
-    return [UseModel(role, str(copy.relative_to(folder.path)))]

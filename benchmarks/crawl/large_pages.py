@@ -27,7 +27,7 @@ class Web:
         self.small_asked_at, self.large_requests = [], 0
         self.is_over = False
         chance = random.Random(0)
-        paragraphs = (f"<p>{' '.join(chance.choices(SENTENCES, k=5))}</p>" for _ in range(2500 * arguments.megabytes))
+        paragraphs = (f"<p>{' '.join(chance.choices(SENTENCES, k=5))}</p>" for _ in range(4000 * arguments.megabytes))
         self.text = "".join(paragraphs).encode()[: arguments.megabytes * 1_000_000]
 
     async def answer(self, reader, writer):

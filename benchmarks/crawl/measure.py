@@ -54,7 +54,9 @@ def run(command, every=0.5, also=dict):
 
 
 def _is_readable(descriptor, seconds):
-    return bool(select.select([descriptor], [], [], seconds)[0])
+    poll = select.poll()
+    poll.register(descriptor, select.POLLIN)
+    return bool(poll.poll(1000 * seconds))
 
 
 def _children_cpu():

@@ -86,6 +86,8 @@ def _choose(folder: Folder, number: int, action: rounds.Action) -> None:
         if number != rounds.SHIPPED and number not in rounds.read_models(control):
             raise UserError(f"{folder.path} has no model {number}. See them with: blogtrawl models {folder.path}")
         if file := rounds.model_file(number):
+            if not (folder.path / file).exists():
+                raise UserError(f"The file of model {number} is gone, as old ones are deleted. Pin a later model.")
             PageModel.load(folder.path / file)  # a damaged file is refused here, and never reaches a crawl
         rounds.use_model(control, number, action)
         if action == "pinned":

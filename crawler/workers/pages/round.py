@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from math import ceil
 
+from blogtrawl.crawler.model_files import prune
 from blogtrawl.crawler.workers.pages.choice import describe_round, has_foreign_model, model_in_use
 from blogtrawl.crawler.workers.pages.plan import RoundPlan
 from blogtrawl.crawler.workers.pages.stored import Rereader
@@ -48,6 +49,7 @@ def run_round(folder: Folder, plan: RoundPlan, progress: Callable[[str], None]) 
         if rounds.lock_state(control).method != state.method:  # changed meanwhile, which starts the batches again
             return
         _commit(control, plan, done, pool)
+    prune(folder)
     progress(f"Round {done.number}: {describe_round(done)}.")
 
 
