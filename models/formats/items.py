@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from blogtrawl.models.formats.records import Listing, refuse_too_many, resolve
 from blogtrawl.models.reading.text import html_to_text
+from blogtrawl.models.text.read_more import READ_MORE
 from blogtrawl.models.text.stamps import parse_stamp
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.records import Entry, Link, Refused
@@ -16,21 +17,14 @@ _LONGEST_SUMMARY = 1500  # Hugo's 70 words and WordPress's 55 stay well under th
 
 # WordPress appends "The post <a>Title</a> appeared first on <a>Blog</a>." in the blog's language.
 _FOOTER = re.compile(r"<p>[^<]{0,30}<a [^<>]*+>[^<]*+</a>[^<]{3,40}<a [^<>]*+>[^<]*+</a>\.?</p>\s*+\Z")
-_READ_MORE = (
-    r"(?:read|continue|keep) (?:more|reading|on|the (?:rest|full))|weiterlesen|mehr lesen|lire la suite|leer más"
-    r"|(?:sigue|seguir|continuar) leyendo|leia mais|continue lendo|continua a leggere|leggi tutto|lees (?:meer|verder)"
-    r"|czytaj (?:dalej|więcej)|читать (?:далее|дальше)|läs mer|devamını oku|続きを読む|阅读全文|继续阅读|더 보기"
-)
-_TEASER_END = re.compile(
-    rf"(?:\[(?:…|\.\.\.)\]|\(more…\)|(?:^|[.…!?。\]] ?)\W{{0,3}}(?:{_READ_MORE})[^\n]*)\Z", re.I | re.M
-)
+_TEASER_END = re.compile(rf"(?:\[(?:…|\.\.\.)\]|\(more…\)|(?:^|[.…!?。\]] ?)\W{{0,3}}{READ_MORE}[^\n]*)\Z", re.I | re.M)
 # The items of WordPress's and Blogger's comment feeds bear their post's address.
 _COMMENT = re.compile(r"#(?:comment-\d+|c\d{10,})$")
 _C1_CONTROL = re.compile("[\x80-\x9f]")
 _EMAIL = re.compile(r"(?:mailto:)?[^\s<>()@]++@[^\s<>()@]+\.[^\s<>()@]++")
 
 
-class Body(NamedTuple):
+class ItemBody(NamedTuple):
     value: str
     is_html: bool = True
 
@@ -43,8 +37,8 @@ class Item(NamedTuple):
     title: str
     date: str
     author: str
-    content: Body | None
-    summary: Body | None
+    content: ItemBody | None
+    summary: ItemBody | None
 
 
 def entry_url(hrefs: list[str], base: str, home: str | None) -> str | None:
@@ -113,9 +107,11 @@ def _text(item: Item) -> tuple[str, bool]:
     return "", True
 
 
-def _without_footer(body: Body, url: str | None) -> Body:
+def _without_footer(body: ItemBody, url: str | None) -> ItemBody:
     footer = _FOOTER.match(body.value, max(body.value.rfind("<p>"), 0))
-    return Body(body.value[: footer.start()]) if footer and url and f'href="{url}' in footer[0] else body
+    if footer and url and f'href="{url}' in footer[0]:
+        return ItemBody(body.value[: footer.start()])
+    return body
 
 
 def _is_teaser(text: str, is_summary: bool) -> bool:

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from blogtrawl.models.formats.items import Body, Item, entry_url, feed_listing
+from blogtrawl.models.formats.items import Item, ItemBody, entry_url, feed_listing
 from blogtrawl.models.formats.records import Listing
 from blogtrawl.models.formats.xml import refuse_too_many_elements, unescape
 
@@ -40,8 +40,8 @@ def _item(item: dict[str, Any], base: str, feed_author: str) -> Item:
         title=unescape(_text(item, "title")),
         date=_text(item, "date_published") or _text(item, "date_modified"),
         author=_author(item) or feed_author,
-        content=Body(html) if html else Body(_text(item, "content_text"), is_html=False),
-        summary=Body(_text(item, "summary"), is_html=False),
+        content=ItemBody(html) if html else ItemBody(_text(item, "content_text"), is_html=False),
+        summary=ItemBody(_text(item, "summary"), is_html=False),
     )
 
 
@@ -52,7 +52,7 @@ def _rss_item(item: dict[str, Any], base: str) -> Item:
         date=_text(item, "pubDate"),
         author=_text(item, "author"),
         content=None,
-        summary=Body(_text(item, "description")),
+        summary=ItemBody(_text(item, "description")),
     )
 
 

@@ -37,8 +37,9 @@ def read_opml(text: str, url: str) -> Listing:
         for target, rel in ((outline.page, ""), (outline.feed, "feed"), (outline.included, "opml")):
             if target and target not in links:
                 links[target] = Link(target, outline.name, outline.description, outline.folder, "feed", rel)
-    title = _TITLE.search(text)
-    return Listing("opml", _plain(unescape(title[1])) or None if title else None, list(links.values()))
+    match = _TITLE.search(text)
+    title = _plain(unescape(match[1])) if match else ""
+    return Listing("opml", title or None, list(links.values()))
 
 
 def outlines(text: str, base: str | None) -> Iterator[Outline]:

@@ -5,7 +5,7 @@ from html import escape
 from xml.etree.ElementTree import Element
 
 from blogtrawl.models.formats import xml
-from blogtrawl.models.formats.items import Body, Item, entry_url, feed_listing
+from blogtrawl.models.formats.items import Item, ItemBody, entry_url, feed_listing
 from blogtrawl.models.formats.records import Listing, resolve
 from blogtrawl.models.reading.text import html_to_text
 from blogtrawl.storage.records import Refused
@@ -129,12 +129,12 @@ def _author(fields: _Fields) -> str:
     return xml.unescape(fields.of(element).text("name") if len(element) else element.text or "")
 
 
-def _body(element: Element | None) -> Body | None:
+def _body(element: Element | None) -> ItemBody | None:
     if element is None or element.get("mode") == "base64":
         return None
     if len(element) == 0:
-        return Body(element.text or "", is_html=element.get("type") not in ("text", "text/plain"))
-    return Body(_inner_markup(element))
+        return ItemBody(element.text or "", is_html=element.get("type") not in ("text", "text/plain"))
+    return ItemBody(_inner_markup(element))
 
 
 def _inner_markup(element: Element) -> str:

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from blogtrawl.models.reading.records import Box, Line, Reading
 from blogtrawl.models.reading.roles import AUTHOR, BODY, BYLINE, CAPTION, DATE, HEADING, TABLES
+from blogtrawl.models.text.read_more import READ_MORE
 
 _SHORT = 25  # characters; shorter lines are as likely to be labels as text
 _SENTENCE = 80
@@ -23,7 +24,7 @@ def _phrases(name: str) -> re.Pattern[str]:
 
 _CLOSING = _phrases("closing")
 _ASIDE = _phrases("aside")
-_INVITATION = _phrases("invitation")
+_INVITATION = re.compile(rf"\W*(?:\d+ )?{READ_MORE}")
 
 
 @lru_cache(maxsize=2048)  # a site repeats its links

@@ -16,13 +16,22 @@ MAX_TITLE_CHARS = 300
 _SEPARATOR = re.compile(r"\s(?:[-–—|·•»«›/~:]|::|--|>>|//)\s|\s?[|｜]\s?")
 _PART_ENDS = re.compile(rf"{_SEPARATOR.pattern}|: ")
 _NOT_LETTERS = re.compile(r"\W+")
+# A heading's score. One that fails to beat _LEAST_SCORE is no title.
+_LEAST_SCORE = 1.0
+_PARTLY_DECLARED = 2.0
 _H1 = 1.5
+_UNDECLARED_SUBHEADING = 1.1
+_LEADS_AWAY = -2.5
+
+_CHANCE_MATCH = 12  # letters; a match that is no longer may be an accident
+_OPENING = 20  # characters that identify a title
 _SENTENCE = 60  # characters
 _OPENING_LINES = 4
 _OPENING_LINKS = 6
 _LOOK_BACK = 12  # lines
 _MAX_TITLE_LINES = 3
 _MAX_CANDIDATES = 40
+_FIRST_CANDIDATES = 10  # these need no likeness to the declared title
 _ANCESTORS = 3  # further up, names describe the page's layout rather than this heading
 
 
@@ -32,11 +41,14 @@ def read_titles(reading: Reading) -> None:
     declared = _declared_titles(reading)
     shown = _shown_title(reading, declared, site) or _matching_line(reading, declared, site)
     if shown:
-        reading.title_line = shown[0]
-        title = without_date(shown[1], [stamp for stamp in reading.dates if stamp.line == shown[0]]) or shown[1]
-        title = _without_subtitle(title, declared, site)
+        line, text = shown
+        reading.title_line = line
+        undated = without_date(text, [stamp for stamp in reading.dates if stamp.line == line])
+        title = _without_subtitle(undated or text, declared, site)
+    elif declared:
+        title = _without_site(declared[0], site)
     else:
-        title = _without_site(declared[0], site) if declared else ""
+        title = ""
     reading.content.title = title or None
     reading.content.site_title = site or _site_in_title(reading, title)
 
@@ -81,32 +93,68 @@ def _letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text).lower()
 
 
+class _DeclaredLetters:
+    """The letters of the titles that the head declares, to compare headings with."""
+
+    def __init__(self, declared: list[str], site: str) -> None:
+        self.titles = [_letters(title) for title in declared]
+        self.site = _letters(site)
+        self.own = _letters(_without_site(declared[0], site)) if declared else ""
+        self.names_only_the_site = all(title == self.site for title in self.titles)
+        self._parts = {_letters(part) for part in _PART_ENDS.split(declared[-1])} if declared else set()
+        self._is_own_known = bool(site) and len(self.own) > 2
+
+    def match(self, letters: str) -> float:
+        if best := max((_likeness(letters, title) for title in self.titles), default=0.0):
+            return best
+        if letters in self._parts or (self._is_own_known and letters.startswith(self.own)):
+            return _PARTLY_DECLARED
+        return 0.0
+
+
+def _likeness(letters: str, title: str) -> float:
+    is_at_an_end = title.startswith(letters) or title.endswith(letters)
+    if is_at_an_end or (len(letters) > _CHANCE_MATCH and letters in title):
+        return 1 + 2 * len(letters) / len(title) + 0.5 * title.startswith(letters)
+    if len(title) > _CHANCE_MATCH and (title in letters or title[:_OPENING] == letters[:_OPENING]):
+        return _PARTLY_DECLARED
+    return 0.0
+
+
 def _shown_title(reading: Reading, declared: list[str], site: str) -> tuple[int, str] | None:
-    """The heading that best matches what the head declares."""
-    wanted = [_letters(title) for title in declared]
-    own = _letters(_without_site(declared[0], site)) if declared else ""
-    parts = {_letters(part) for part in _PART_ENDS.split(declared[-1])} if declared else set()
-    site_letters = _letters(site)
-    best, best_score = None, 1.0
+    """The line and the text of the heading that best matches what the head declares."""
+    head = _DeclaredLetters(declared, site)
+    best_line, best_text, best_score = None, "", _LEAST_SCORE
     for box in _candidates(reading):
         text = _text_of(box, reading)
         letters = _letters(text)
-        if not letters or (letters == site_letters and not is_front_page(reading.url)):
+        if not letters or (letters == head.site and not is_front_page(reading.url)):
             continue
-        is_partly_declared = letters in parts or (site and len(own) > 2 and letters.startswith(own))
-        score = _match(letters, wanted) or (2.0 if is_partly_declared else 0)
-        if not score and box.tag != "h1" and (best or any(title != site_letters for title in wanted)):
-            continue  # unless the head names only the site, in which case the first heading counts
-        if not score and _follows_text(box, best[0] if best else None, reading):
+        match = head.match(letters)
+        if not match and not _may_be_undeclared_title(box, best_line, head, reading):
             continue
-        score += (_H1 if box.tag == "h1" else 0 if score else _H1 - 0.4) + _setting(box)
+        score = match + (_tag_score(box, match) + _setting(box))
         if score > best_score and _leads_away(box, reading):
-            score -= 2.5
+            score += _LEADS_AWAY
         if score > best_score:
-            best, best_score = (box.start, text), score
-            if letters == own and box.tag == "h1":
+            best_line, best_text, best_score = box.start, text, score
+            if letters == head.own and box.tag == "h1":
                 break
-    return best
+    return None if best_line is None else (best_line, best_text)
+
+
+def _may_be_undeclared_title(box: Box, earlier_title: int | None, head: _DeclaredLetters, reading: Reading) -> bool:
+    """An <h1> may be, and so may the first heading where the head names only the site."""
+    is_first_of_untitled_page = earlier_title is None and head.names_only_the_site
+    if box.tag != "h1" and not is_first_of_untitled_page:
+        return False
+    return not _follows_text(box, earlier_title, reading)
+
+
+def _tag_score(box: Box, match: float) -> float:
+    if box.tag == "h1":
+        return _H1
+    return 0.0 if match else _UNDECLARED_SUBHEADING
 
 
 def _text_of(box: Box, reading: Reading) -> str:
@@ -127,23 +175,12 @@ def _banner(reading: Reading) -> str:
 
 def _candidates(reading: Reading) -> list[Box]:
     boxes = [box for box in reading.boxes if box.roles & (HEADING | TITLE) and box.end - box.start <= _MAX_TITLE_LINES]
-    if len(boxes) > _MAX_CANDIDATES // 4:
-        boxes = boxes[: _MAX_CANDIDATES // 4] + [
-            box
-            for box in boxes[_MAX_CANDIDATES // 4 :]
-            if box.tag == "h1" or reading.lines[box.start].text[:20] in reading.head_title
-        ]
-    return boxes[:_MAX_CANDIDATES]
-
-
-def _match(letters: str, wanted: list[str]) -> float:
-    best = 0.0
-    for title in wanted:
-        if letters in title and (title.startswith(letters) or title.endswith(letters) or len(letters) > 12):
-            best = max(best, 1 + 2 * len(letters) / len(title) + 0.5 * title.startswith(letters))
-        elif len(title) > 12 and (title in letters or title[:20] == letters[:20]):
-            best = max(best, 2.0)
-    return best
+    likely = [
+        box
+        for box in boxes[_FIRST_CANDIDATES:]
+        if box.tag == "h1" or reading.lines[box.start].text[:_OPENING] in reading.head_title
+    ]
+    return (boxes[:_FIRST_CANDIDATES] + likely)[:_MAX_CANDIDATES]
 
 
 def _follows_text(box: Box, earlier_title: int | None, reading: Reading) -> bool:

@@ -34,7 +34,7 @@ _MAX_RUNS = 12  # of each kind
 _SHORTEST_TITLES = 8  # characters, on average; shorter links are terms and numbers
 
 
-class Listing(NamedTuple):
+class ListedEntries(NamedTuple):
     entries: list[Entry]
     start: int  # the lines that they span
     end: int
@@ -47,7 +47,7 @@ class _Choice(NamedTuple):
     score: float
 
 
-def find_listing(reading: Reading, lang: str | None) -> Listing | None:
+def find_listing(reading: Reading, lang: str | None) -> ListedEntries | None:
     """The entries that the page lists. None on a post, whose teasers of other posts are not its subject."""
     dater = Dater(reading, lang)
     anchors = anchors_by_line(reading)
@@ -65,7 +65,7 @@ class _Lister:
         pairs = zip(reading.lines, reading.places, strict=True)
         self.chars = [0, *accumulate([len(line.text) if place == "main" else 0 for line, place in pairs])]
 
-    def listing(self, anchors: dict[int, list[Anchor]]) -> Listing | None:
+    def listing(self, anchors: dict[int, list[Anchor]]) -> ListedEntries | None:
         choices = sorted(self.choices(anchors), key=lambda choice: -choice.score)
         found = [
             Found(head, url, date)
@@ -82,7 +82,7 @@ class _Lister:
                 entries[url or head.line] = self.reader.entry(head, url, date)
         listed = list(entries.values())
         mark_summaries(listed)
-        return Listing(listed, found[0].head.start, found[-1].head.end)
+        return ListedEntries(listed, found[0].head.start, found[-1].head.end)
 
     def choices(self, anchors: dict[int, list[Anchor]]) -> Iterator[_Choice]:
         """The likeliest runs are tried first, and nothing inside sure entries is tried at all."""
@@ -105,8 +105,8 @@ class _Lister:
         first = choice.run[0]
         if not is_titled(first) or not all(choice.dates) or not all(choice.urls):
             return False
-        signs = (first.anchor is not None, bool(first.box.roles & TITLE), len(choice.run) > 1)
-        return sum(signs) >= 2
+        clues = (first.anchor is not None, bool(first.box.roles & TITLE), len(choice.run) > 1)
+        return sum(clues) >= 2
 
     def share(self, start: int, end: int) -> float:
         return (self.chars[end] - self.chars[start]) / (self.chars[-1] or 1)
