@@ -15,6 +15,7 @@ from blogtrawl.storage.scratch import temporary_folder
 SCHEMA = Path(__file__).with_name("schema")
 APPLICATION_ID = 0x626C6F67  # "blog"
 BUSY_SECONDS = 30
+OLDEST_SQLITE = (3, 34)  # that of RHEL 9 and Debian 11
 PAGE_BYTES = 2048  # a packed page is a few kB, and half of SQLite's page goes to waste beside each
 
 
@@ -24,6 +25,7 @@ class FolderBusy(UserError):
 
 class Folder:
     def __init__(self, path: str | os.PathLike[str]) -> None:
+        _check_sqlite()
         self.path = Path(path)
         self.crawl_file = self.path / "crawl.db"
         self.control_file = self.path / "control.db"
@@ -164,6 +166,14 @@ class Folder:
             with self.writer_lock():
                 _migrate(self.control_file)
                 _migrate(self.crawl_file, if_new="DELETE FROM upgrade_steps")
+
+
+def _check_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise UserError(
+            f"This Python uses SQLite {sqlite3.sqlite_version}, and blogtrawl needs 3.34 or later. Install blogtrawl "
+            "under a Python that brings its own SQLite, such as one from conda or `uv python install`."
+        )
 
 
 def _size(file: Path) -> int:

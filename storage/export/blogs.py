@@ -14,12 +14,12 @@ _COMMONEST = """
 """
 
 _BLOGS = f"""
-    WITH kept AS MATERIALIZED (
+    WITH kept AS (
         SELECT chosen.site_id, lang, author_type, position = 0 AND kind IS 'post' AS is_post,
                position > 0 OR kind IS 'post' AS is_entry, substr(chosen.published, 1, 10) AS day
         FROM chosen CROSS JOIN pages USING (key) WHERE dropped IS NULL
     ),
-    blog AS MATERIALIZED (
+    blog AS (
         SELECT site_id, sum(is_post) AS posts, sum(is_entry) AS entries,
                min(day) FILTER (WHERE is_entry) AS first, max(day) FILTER (WHERE is_entry) AS latest
         FROM kept GROUP BY site_id
@@ -27,7 +27,7 @@ _BLOGS = f"""
     langs AS ({_COMMONEST.format("lang")}),
     author_types AS ({_COMMONEST.format("author_type")}),
     -- The index page with the shortest address, or else such a post, and the share of the blog that lies under it.
-    shortest AS MATERIALIZED (
+    shortest AS (
         SELECT site_id, key AS front_key, url AS front, min(length(url) + (kind = 'post') * 1e6),
                kind = 'index' AND url NOT GLOB '*://*/[0-9]*' AS may_be_home  -- /2021/ and /page/2 are archives
         FROM pages WHERE kind NOT NULL GROUP BY site_id

@@ -49,22 +49,25 @@ class Baseline:
 
     def changes(self, records: Iterable[Record]) -> Iterator[Struct]:
         """Each record that is new or differs, then one for each id that is gone."""
-        execute = self._database.execute
         for record in records:
-            known = execute("DELETE FROM known WHERE id = ? RETURNING digest, as_cells", (record.id,)).fetchone()
-            if known is None:
-                change = "added"
-            else:
-                # CSV loses types, so a record is compared with a row of CSV as the cells that it would have.
-                change = (
-                    "unchanged" if known[0] == _digest(cells(record) if known[1] else astuple(record)) else "changed"
-                )
+            change = self._take(record)
             self.counts[change] += 1
             if change != "unchanged":
                 yield self.record_type(*astuple(record), change)
-        for (gone,) in execute("SELECT id FROM known"):
+        for (gone,) in self._database.execute("SELECT id FROM known"):
             self.counts["deleted"] += 1
             yield self.record_type(**dict.fromkeys(self._fields) | {"id": gone, "change": "deleted"})
+
+    def _take(self, record: Record) -> str:
+        """Strike the record off those that are known, and say how it compares."""
+        known = self._database.execute("SELECT digest, as_cells FROM known WHERE id = ?", (record.id,)).fetchone()
+        if known is None:
+            return "added"
+        self._database.execute("DELETE FROM known WHERE id = ?", (record.id,))
+        digest, as_cells = known
+        # CSV loses types, so a record is compared with a row of CSV as the cells that it would have.
+        values = cells(record) if as_cells else astuple(record)
+        return "unchanged" if _digest(values) == digest else "changed"
 
     def _replay(self, path: Path, is_first: bool) -> None:
         format_name = _readable_format(path)
