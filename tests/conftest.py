@@ -11,9 +11,27 @@ from tests.web import Crawl, Site
 def shared():
     """The folder of public test files and labelled data, which lies beside the checkout."""
     path = Path(__file__).resolve().parents[2] / "shared"
-    if not (path / "data").is_dir():
+    if not path.exists():
         pytest.skip("the public test files (../shared) are absent")
     return path
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _failed_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _failed_if_skipped((yield))
+
+
+def _failed_if_skipped(report):
+    """.ci/run sets the variable where every test can run, so that none is lost unseen."""
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("BLOGTRAWL_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"{report.longrepr[2]}, but BLOGTRAWL_NO_SKIPS is set"
+    return report
 
 
 @pytest.fixture(autouse=True)
