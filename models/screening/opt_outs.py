@@ -43,7 +43,7 @@ class OptOutRule:
     def __init__(self, files_of: Callable[[str], Sequence[SiteFile]]) -> None:
         """`files_of` gives the files that are known of a bare host, in any order."""
         self._files_of = files_of
-        self._files_at = lru_cache(maxsize=64)(self._choose_files)
+        self._files_at = lru_cache(maxsize=256)(self._choose_files)
 
     def on_pages(self, pages: Sequence[PageMarks]) -> list[Ruling]:
         """For pages of one site. With each must come its other spellings and copies, and what `fronts_of` needs."""
@@ -61,7 +61,8 @@ class OptOutRule:
 
     def on_entry(self, url: str, site: str) -> OptOut | None:
         """For an entry that a page of the site lists. What a blogger writes about another site's page is their own."""
-        return self._by_files(url.partition("#")[0]) if site_of(url) == site else None
+        opt_out = self._by_files(url.partition("#")[0])
+        return opt_out if opt_out and site_of(url) == site else None
 
     def _on_page(self, page: PageMarks, marks: PageMarks, fronts: Fronts) -> Ruling:
         above = _fronts_above(page.url) if fronts.opt_outs or fronts.noindex else []

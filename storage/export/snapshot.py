@@ -165,7 +165,7 @@ class Snapshot:
             for number, folder in enumerate(folders):
                 self._copy(folder, statements, values | {"base": number << FOLDER_SHIFT})
             if not filters.include_opted_out:
-                rule_on_listed(self.database, rule)
+                rule_on_listed(self.database, rule, with_teasers=unit != "entries" or filters.include_teasers)
         except BaseException as error:
             self.database.close()
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:

@@ -25,7 +25,7 @@ _BY_DEFAULT = {
     "opted_out": "opted out by their authors (--include-opted-out keeps them)",
     "noindex": "marked noindex (--include-noindex keeps them)",
     "private": "seen only at an address with a seed's secret token (--include-private keeps them)",
-    "shows_withheld": "show the text of a post that is left out, which cannot be cut from a response",
+    "shows_withheld": "show the text of a post that is left out",
     "teaser": "seen only as teasers (--include-teasers keeps them)",
     "empty": "have no text (--min-length 0 keeps them)",
     "not_blog": "listed by a blog, but their own page is labelled non-blog",

@@ -1,5 +1,6 @@
 """Applying the rule for opt-outs to a snapshot: across folders, and to the entries that other pages show."""
 
+import json
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -15,7 +16,7 @@ from blogtrawl.storage.packing import pack_content, unpack_content
 from blogtrawl.storage.reading import read_site_files
 from blogtrawl.storage.records import Content, OptOut, PageMarks, Ruling, SiteFile
 
-TELLING_LINE = 60  # characters: a shorter line may be anyone's
+TELLING_LINE = 80  # characters. A shorter line may be anyone's; a longer one is known by its start, as teasers cut it.
 
 _MARKS = ", ".join(PageMarks.__struct_fields__)
 
@@ -29,9 +30,9 @@ _OF_FEEDS = """
     ) AS blog
     WHERE is_feed AND pages.site_id = blog.site_id AND coalesce(pages.withheld, 'noindex') = 'noindex'
 """
-_LISTERS = """
-    SELECT key, site, content FROM pages CROSS JOIN bodies USING (key)
-    WHERE key IN (SELECT key FROM listed) AND withheld IS NULL
+_LISTED = """
+    SELECT key, site, json_group_array(position) FROM listed CROSS JOIN pages USING (key)
+    WHERE pages.withheld IS NULL AND filtered IS NULL AND (complete OR :with_teasers) GROUP BY key
 """
 _OF_WITHHELD_PAGES = """
     UPDATE listed SET withheld = own.withheld
@@ -89,11 +90,13 @@ def rule_across(database: sqlite3.Connection, folders: Sequence[Folder], rule: R
     database.execute("COMMIT")
 
 
-def rule_on_listed(database: sqlite3.Connection, rule: Rule) -> None:
+def rule_on_listed(database: sqlite3.Connection, rule: Rule, with_teasers: bool) -> None:
     """An entry whose own page was never fetched still has an address, of which robots.txt may speak."""
     database.execute(_OF_FEEDS, _ON_PAGES)
-    for key, site, packed in database.execute(_LISTERS):
-        for position, entry in enumerate(unpack_content(packed).listed, 1):
+    for key, site, positions in database.execute(_LISTED, {"with_teasers": with_teasers}).fetchall():
+        listed = _content_of(database, key).listed
+        for position in json.loads(positions):
+            entry = listed[position - 1]
             if entry.url and (opt_out := rule.on_entry(entry.url, site)):
                 query = "UPDATE listed SET withheld = ? WHERE key = ? AND position = ?"
                 database.execute(query, (opt_out, key, position))
@@ -114,7 +117,7 @@ def take_off_pages(database: sqlite3.Connection, with_sources: bool) -> None:
 
 
 def drop_withheld_repeats(database: sqlite3.Connection) -> None:
-    """Take from `chosen` the entries that repeat a withheld post under no address, or under another."""
+    """Leave out the chosen entries that repeat a withheld post under no address, or under another."""
     if not database.execute("SELECT 1 FROM chosen WHERE position > 0 AND dropped IS NULL").fetchone():
         return
     _gather_lines(database)
@@ -123,7 +126,8 @@ def drop_withheld_repeats(database: sqlite3.Connection) -> None:
         for _, position, site_id in of_page:
             text = listed[position - 1].text
             if _is_mostly(text, _withheld_lines(database, site_id, text)):
-                database.execute("DELETE FROM chosen WHERE key = ? AND position = ?", (key, position))
+                query = "UPDATE chosen SET dropped = 'shows_withheld' WHERE key = ? AND position = ?"
+                database.execute(query, (key, position))
 
 
 def _take_off(content: Content, positions: set[int], withheld_lines: Callable[[str], set[str]]) -> bool:
@@ -142,13 +146,13 @@ def _take_off(content: Content, positions: set[int], withheld_lines: Callable[[s
 def _gather_lines(database: sqlite3.Connection) -> None:
     database.execute("CREATE TABLE withheld_lines (site_id INT, line INT, PRIMARY KEY (site_id, line)) WITHOUT ROWID")
     for site_id, packed in database.execute(_WITHHELD_POSTS):
-        lines = [(site_id, name_id(line)) for line in _telling_lines(unpack_content(packed).text)]
+        lines = [(site_id, _line_id(line)) for line in _telling_lines(unpack_content(packed).text)]
         database.executemany("INSERT OR IGNORE INTO withheld_lines VALUES (?, ?)", lines)
 
 
 def _withheld_lines(database: sqlite3.Connection, site_id: int, text: str) -> set[str]:
     query = "SELECT 1 FROM withheld_lines WHERE site_id = ? AND line = ?"
-    return {line for line in _telling_lines(text) if database.execute(query, (site_id, name_id(line))).fetchone()}
+    return {line for line in _telling_lines(text) if database.execute(query, (site_id, _line_id(line))).fetchone()}
 
 
 def _is_mostly(text: str, lines: set[str]) -> bool:
@@ -157,6 +161,10 @@ def _is_mostly(text: str, lines: set[str]) -> bool:
 
 def _content_of(database: sqlite3.Connection, key: int) -> Content:
     return unpack_content(database.execute("SELECT content FROM bodies WHERE key = ?", (key,)).fetchone()[0])
+
+
+def _line_id(line: str) -> int:
+    return name_id(line[:TELLING_LINE])
 
 
 def _telling_lines(text: str) -> list[str]:

@@ -183,6 +183,7 @@ def test_no_export_holds_the_text_of_a_post_that_is_left_out(tmp_path, cli):
         answer(f"{ANN}/robots.txt", "User-agent: *\nDisallow: /2024/03/forbidden"),
         answer(f"{ANN}/", index(*shown)),
         answer(f"{ANN}/page/2", index("marked", "old", "older", linked=False)),
+        answer(f"{ANN}/about", page("About", text=f"{prose('marked')[:200]}… Read more")),
         *blog("https://bob.org", "tea"),
         answer("https://bob.org/robots.txt", "User-agent: *\nDisallow: /2024/03/forbidden"),
         answer("https://bob.org/feed", feed("https://bob.org", "forbidden", "fed")),
@@ -196,4 +197,4 @@ def test_no_export_holds_the_text_of_a_post_that_is_left_out(tmp_path, cli):
             text = (gzip.decompress(written) if name.endswith(".gz") else written).decode()
             assert [prose(each)[:60] in text for each in shown[1:]] == [is_there] * 2, (name, options)
     summary = json.loads(cli("export", folder, "-o", tmp_path / "e.warc", "--json")[1])
-    assert summary["left_out"] == {"shows_withheld": 2, "opted_out": 1}
+    assert summary["left_out"] == {"shows_withheld": 3, "opted_out": 1}
