@@ -21,7 +21,7 @@ LEAST_SITES = 3  # a term seen on fewer sites names a site, not a sort of page
 # For each of the model's outputs, the hidden units of the networks that are averaged.
 ENSEMBLES = {"blog": (40, 40, 40), "index": (16,), "personal": (16,)}
 EPOCHS = 25
-LEAST_STEPS = 100
+LEAST_STEPS = 50
 BATCH_SIZE = 256
 LEARNING_RATE = 0.006
 DROPOUT = 0.5

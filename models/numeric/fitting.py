@@ -14,7 +14,7 @@ from blogtrawl.models.numeric.network import Network, sigmoid
 
 _STAGES = 5  # scikit-learn's Adam keeps one learning rate, so we lower it between calls
 _NETWORK_L2 = 0.01
-_TOLERANCE = 1e-4  # a regression ends when a step takes less than this share off its loss
+_TOLERANCE = 1e-5  # a regression ends when a step takes less than this share off its loss
 
 
 class NetworkSettings(NamedTuple):

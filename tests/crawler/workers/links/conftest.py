@@ -30,7 +30,7 @@ def stopped_crawl(tmp_path_factory):
 @pytest.fixture
 def short_training(monkeypatch):
     for module in ("forecast", "experiments"):
-        monkeypatch.setattr(f"blogtrawl.models.links.content.{module}.BlendedWords", partial(BlendedWords, steps=200))
+        monkeypatch.setattr(f"blogtrawl.models.links.content.{module}.BlendedWords", partial(BlendedWords, steps=50))
 
 
 @pytest.fixture

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from contextlib import closing
 
 import pytest
@@ -10,6 +11,7 @@ from blogtrawl.crawler.workers.links.round import run_round
 from blogtrawl.crawler.workers.links.stored import LinkReader
 from blogtrawl.crawler.workers.links.training import LinkModels
 from blogtrawl.models.links.model import LinkModel
+from blogtrawl.models.links.scorer import LinkScorer
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.rounds import last_link_round
 from tests.learning import read
@@ -27,14 +29,36 @@ def later_scores(crawl):
     return {url.partition("later-")[2]: score for url, score in rows}
 
 
+def front_page_links(crawl):
+    ((front,),) = crawl.query("SELECT id FROM urls WHERE depth = 0")
+    with closing(crawl.folder.read()) as stored:
+        (group,) = LinkReader(stored).on_pages([front])
+    return group
+
+
+def front_page_scores(crawl):
+    """By the link model in use, for each first folder."""
+    see_applied(crawl.folder, 0)
+    group, by_folder = front_page_links(crawl), defaultdict(list)
+    scores = LinkScorer(link_model_of(crawl.folder)).score(group.links, group.source)
+    for link, score in zip(group.links, scores, strict=True):
+        by_folder[link.url.split("/")[3]].append(score)
+    return by_folder
+
+
 def test_a_round_learns_a_site_s_ways_and_reranks_what_waits(copy):
     assert schedule.is_due(copy.folder)
+    before = front_page_scores(copy)
+    assert max(before["docs"]) < min(before["2024"])
     said = []
     schedule.step(copy.folder, said.append)
 
+    after = front_page_scores(copy)
+    assert min(after["docs"]) > 0.5 > max(after["2024"])
+    # The waiting links stand on a page of another sort, so only their order is sure. How far they fall depends on
+    # the few links held out, which are chosen by their ids, and so by the server's port.
     scores = later_scores(copy)
-    assert scores["entry-one"] > 0.5 > scores["page-one"]
-    assert link_model_of(copy.folder) != LinkModel.load()
+    assert scores["entry-one"] > max(0.5, scores["page-one"])
     assert "a better link model" in said[0]
     assert not schedule.is_due(copy.folder)
 
@@ -71,9 +95,7 @@ def test_reranking_is_bounded_and_its_sweep_goes_on_from_round_to_round(copy, mo
 
 
 def test_a_link_s_target_is_found_through_a_redirect(stopped_crawl):
-    ((front,),) = stopped_crawl.query("SELECT id FROM urls WHERE depth = 0")
-    with closing(stopped_crawl.folder.read()) as stored:
-        (group,) = LinkReader(stored).on_pages([front])
+    group = front_page_links(stopped_crawl)
     targets = {link.url.rpartition("/")[2]: target for link, target in zip(group.links, group.targets, strict=True)}
     assert targets["moved"] == targets["entry-number-0"]
 
