@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from blogtrawl.storage.commands import UseModel, enqueue
+from blogtrawl.storage.commands import Rescore, UseModel, enqueue
 
 SHIPPED = 0  # the number of the package's model
 FIRST_SITE = -(1 << 63)
@@ -55,13 +55,13 @@ class LinkRound(Struct):
     seconds: float
     last_seq: int  # the newest page when it began
     wanted: str  # the topic and languages that it ranked for
-    examples: int
+    examples: int = 0
     # Log losses on held-out links; None where there were too few
-    incumbent_loss: float | None
-    candidate_loss: float | None
-    content_loss: float | None  # of the better model, corrected by the predicted content
-    rescored: int
-    swept_seq: int  # where the sweep over all pages' waiting links goes on
+    incumbent_loss: float | None = None
+    candidate_loss: float | None = None
+    content_loss: float | None = None  # of the better model, corrected by the predicted content
+    rescored: int = 0
+    swept_seq: int = 0  # where the sweep over all pages' waiting links goes on
 
     @property
     def is_promoted(self) -> bool:
@@ -129,6 +129,21 @@ def count_rounds(control: sqlite3.Connection) -> int:
 def last_link_round(control: sqlite3.Connection) -> LinkRound | None:
     row = control.execute("SELECT * FROM link_rounds ORDER BY number DESC LIMIT 1").fetchone()
     return LinkRound(*row) if row else None
+
+
+def begin_link_round(control: sqlite3.Connection, last_seq: int, wanted: str) -> LinkRound:
+    """The record of the next round, for it to fill in. Nothing is written yet."""
+    last = last_link_round(control)
+    number, swept_seq = (last.number + 1, last.swept_seq) if last else (1, 0)
+    return LinkRound(number, time.time(), 0, last_seq, wanted, swept_seq=swept_seq)
+
+
+def end_link_round(control: sqlite3.Connection, done: LinkRound, scores: dict[int, float], swept_seq: int) -> None:
+    """Record the round, and queue its scores for the waiting links."""
+    done.seconds, done.rescored, done.swept_seq = time.time() - done.at, len(scores), swept_seq
+    add_round(control, done)
+    if scores:
+        enqueue(control, Rescore(list(scores.items())))
 
 
 def wanted_key(languages: Sequence[str], topic: str | None) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from blogtrawl.crawler.evaluation.charts import Series, write_chart
 from blogtrawl.crawler.evaluation.classifiers import SCORE_NAMES
-from blogtrawl.models.learning.experiment import Point
+from blogtrawl.models.learning.experiment import CurvePoint
 from blogtrawl.storage.records import UserError
 
 
@@ -17,7 +17,7 @@ def check_chart_path(path: Path) -> None:
         raise UserError(f"There is no folder {path.parent} for the curves. Make it, or name another file.")
 
 
-def draw_curves(curves: Mapping[str, Sequence[Point]], path: Path) -> None:
+def draw_curves(curves: Mapping[str, Sequence[CurvePoint]], path: Path) -> None:
     """One panel for each score: the mean of the starts, in a band of one standard deviation."""
     panels = {
         f"{name} (%)": {method: _series(points, column) for method, points in curves.items()}
@@ -26,7 +26,7 @@ def draw_curves(curves: Mapping[str, Sequence[Point]], path: Path) -> None:
     write_chart(path, panels, "round", "mean ± one standard deviation")
 
 
-def _series(points: Sequence[Point], column: int) -> Series:
+def _series(points: Sequence[CurvePoint], column: int) -> Series:
     scores = [(100 * point.mean[column], 100 * point.spread[column]) for point in points]
     return Series(
         x=[point.round for point in points],

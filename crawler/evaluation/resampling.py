@@ -11,7 +11,7 @@ from blogtrawl.crawler.evaluation.tables import show_table
 from blogtrawl.crawler.terminal import say, show, show_json
 from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.models.learning import agreement, experiment
-from blogtrawl.models.learning.experiment import Point, RoundOutcome, Split
+from blogtrawl.models.learning.experiment import CurvePoint, RoundOutcome, Split
 from blogtrawl.models.learning.sizes import BATCH, DEFAULT_METHOD, PAPER_METHODS, START
 from blogtrawl.models.paper.pages import PaperPage, labels_of
 from blogtrawl.storage.folder import Folder
@@ -20,7 +20,7 @@ from blogtrawl.storage.records import UserError
 MOST_BATCHES = 133  # as many as the paper had
 LEAST_SITES = 20
 
-Curves = Mapping[str, list[Point]]
+Curves = Mapping[str, list[CurvePoint]]
 
 
 def evaluate_resampling(folder: Folder, as_json: bool, starts: int, chart: Path) -> None:
@@ -79,7 +79,7 @@ def curves_of(
     return {method: experiment.curve(truths, of_method) for method, of_method in runs.items()}
 
 
-def record_of(method: str, point: Point) -> dict[str, object]:
+def record_of(method: str, point: CurvePoint) -> dict[str, object]:
     about = {"method": method, "round": point.round, "training_pages": point.training_pages}
     return {**about, **rounded(point.mean), "spread": rounded(point.spread)}
 
@@ -95,7 +95,7 @@ def show_summary(curves: Curves) -> None:
     show_table(("method", "accuracy at the start", "at the end", "at best", "in round", "errors removed"), rows)
 
 
-def _show_rounds(method: str, points: Sequence[Point]) -> None:
+def _show_rounds(method: str, points: Sequence[CurvePoint]) -> None:
     show(f"{method}, scored by {'the SVM' if method in PAPER_METHODS else 'our model'}")
     rows = [(each.round, f"{each.training_pages:,}", *map(_with_spread, each.mean, each.spread)) for each in points]
     show_table(("round", "training pages", *SCORE_NAMES), rows)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blogtrawl.models.detector.evidence import Reason, explain
-from blogtrawl.models.detector.fields import VIEWS, View
+from blogtrawl.models.detector.fields import VIEWS
 from blogtrawl.models.detector.hashing import Terms
 from blogtrawl.models.detector.layout import LAYOUT, check_layout
 from blogtrawl.models.detector.linear import TABLE_ROWS, view_matrix
@@ -90,10 +90,6 @@ class PageModel:
         """The evidence on the page itself, in plain words."""
         vector = vectorise(reading, verdict)
         return explain(reading, vector, self.standardised(vector), self.network, self.table[:, 0])
-
-    def view_margins(self, vector: Vector) -> dict[View, float]:
-        """What each view says alone: above zero for a blog, and beyond one either way when it is sure."""
-        return dict(zip(VIEWS, self._margins(vector.terms)[:, 0].tolist(), strict=True))
 
     def standardised(self, vector: Vector) -> Floats:
         return self.scaler.standardise(network_inputs(self._margins(vector.terms), vector))

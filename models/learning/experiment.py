@@ -34,7 +34,7 @@ class RoundOutcome(NamedTuple):
     predicted: NDArray[np.bool_]  # for the test pages
 
 
-class Point(NamedTuple):
+class CurvePoint(NamedTuple):
     """One round, over the starts."""
 
     round: int
@@ -94,18 +94,20 @@ def run_our_method(pages: Sequence[PaperPage], ours: Sequence[agreement.Page], s
     ]
 
 
-def curve(truths: Sequence[NDArray[np.bool_]], runs: Sequence[Sequence[RoundOutcome]]) -> list[Point]:
+def curve(truths: Sequence[NDArray[np.bool_]], runs: Sequence[Sequence[RoundOutcome]]) -> list[CurvePoint]:
     """One truth and one run for each start. Starts differ in their number of batches: a shorter run keeps its end."""
     points = []
     for number in range(max(map(len, runs))):
         outcomes = [run[min(number, len(run) - 1)] for run in runs]
         scores = np.array([score(truth, each.predicted) for truth, each in zip(truths, outcomes, strict=True)])
         size = round(sum(each.training_pages for each in outcomes) / len(outcomes))
-        points.append(Point(number, size, Scores(*scores.mean(axis=0).tolist()), Scores(*scores.std(axis=0).tolist())))
+        points.append(
+            CurvePoint(number, size, Scores(*scores.mean(axis=0).tolist()), Scores(*scores.std(axis=0).tolist()))
+        )
     return points
 
 
-def errors_removed(points: Sequence[Point]) -> float:
+def errors_removed(points: Sequence[CurvePoint]) -> float:
     """The share of the starting model's errors that are gone at the end. It is negative where there are more."""
     first, last = 1 - points[0].mean.accuracy, 1 - points[-1].mean.accuracy
     return (first - last) / first if first else 0.0

@@ -1,18 +1,17 @@
 """Training the link model, from the priors or onward from another model."""
 
 import math
-from array import array
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from blogtrawl.models.links.features import LOCAL
 from blogtrawl.models.links.model import LinkModel, Weights, log_odds
 from blogtrawl.models.numeric.arrays import Floats, Sparse
 from blogtrawl.models.numeric.fitting import fit_logistic, log_losses
+from blogtrawl.models.numeric.sparse import RowBuilder
 
 MAX_NEW_FEATURES = 20_000
 MAX_FEATURES = 50_000  # past it, those with the least weight are forgotten
@@ -73,11 +72,10 @@ def _useful_features(examples: Sequence[LinkExample], for_these_sites: bool) -> 
 
 def _matrix(examples: Sequence[LinkExample], names: list[str]) -> Sparse:
     column_of = {name: column for column, name in enumerate(names)}
-    columns, starts = array("i"), array("i", [0])
+    rows = RowBuilder(len(names))
     for example in examples:
-        columns.extend([column_of[name] for name in example.features if name in column_of])
-        starts.append(len(columns))
-    return csr_array((np.ones(len(columns)), columns, starts), shape=(len(examples), len(names)))
+        rows.add([column_of[name] for name in example.features if name in column_of])
+    return rows.build().astype(float)
 
 
 def _sample_weights(examples: Sequence[LinkExample]) -> Floats:

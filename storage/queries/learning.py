@@ -16,7 +16,7 @@ class SampledPage(NamedTuple):
     user_label: Label | None
 
 
-class JudgedPage(NamedTuple):
+class PageVersion(NamedTuple):
     id: int
     site_id: int
     seq: int
@@ -55,7 +55,7 @@ def sample_corpus(stored: sqlite3.Connection, most: int, *, labelled: bool) -> l
     return [SampledPage(*row) for row in stored.execute(query, (labelled, most))]
 
 
-def pages_by_site(stored: sqlite3.Connection, after_site: int, after_seq: int, most: int) -> list[JudgedPage]:
+def pages_by_site(stored: sqlite3.Connection, after_site: int, after_seq: int, most: int) -> list[PageVersion]:
     """The next pages in the order of their sites, and within a site of their arrival."""
     query = """
         SELECT * FROM (SELECT id, site_id, seq, is_feed, model FROM pages WHERE site_id = :site AND seq > :seq
@@ -65,7 +65,7 @@ def pages_by_site(stored: sqlite3.Connection, after_site: int, after_seq: int, m
                        ORDER BY site_id, seq LIMIT :most)
         LIMIT :most
     """
-    return [JudgedPage(*row) for row in stored.execute(query, {"site": after_site, "seq": after_seq, "most": most})]
+    return [PageVersion(*row) for row in stored.execute(query, {"site": after_site, "seq": after_seq, "most": most})]
 
 
 def entries_on_page(stored: sqlite3.Connection, seq: int) -> list[int]:

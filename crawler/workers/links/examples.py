@@ -106,8 +106,9 @@ def read_pairs(reader: LinkReader, page_ids: Sequence[int], most: int, among: It
         for place, target in enumerate(group.targets):
             if len(collector) == most:
                 return collector.build()
-            if target is None or target.page_id == group.id or not (allowed is None or target.page_id in allowed):
+            if target is None or target.page_id == group.id:
                 continue
-            if collector.row_of(target.page_id) != NO_DOCUMENT:
+            is_allowed = allowed is None or target.page_id in allowed
+            if is_allowed and collector.row_of(target.page_id) != NO_DOCUMENT:
                 collector.add(group, place, target)
     return collector.build()

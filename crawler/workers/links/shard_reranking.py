@@ -1,14 +1,12 @@
 """The job that a shard's worker has in place of link rounds: rank what waits by the model that the trainer sent."""
 
-import time
 from collections.abc import Callable
 from contextlib import closing
 
 from blogtrawl.crawler.settings import load_settings
-from blogtrawl.storage.commands import Rescore, enqueue
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.reading import read_meta
-from blogtrawl.storage.rounds import LinkRound, add_round, last_link_round, wanted_key
+from blogtrawl.storage.rounds import begin_link_round, end_link_round, last_link_round, wanted_key
 
 
 def is_due(folder: Folder) -> bool:
@@ -24,29 +22,14 @@ def step(folder: Folder, progress: Callable[[str], None]) -> None:
     from blogtrawl.crawler.workers.links.stored import LinkReader
     from blogtrawl.crawler.workers.links.training import LinkModels
 
-    started, wanted = time.time(), _wanted(folder)
     with folder.control() as control:
-        last = last_link_round(control)
+        done = begin_link_round(control, last_seq=0, wanted=_wanted(folder) or "")
     with closing(folder.read()) as stored:
         models = LinkModels(link_model_of(folder))
-        ranking = Reranking(LinkReader(stored), models, load_settings(folder), last.swept_seq if last else 0)
-        ranking.run()
-    done = LinkRound(
-        number=last.number + 1 if last else 1,
-        at=started,
-        seconds=time.time() - started,
-        last_seq=0,
-        wanted=wanted or "",
-        examples=0,
-        incumbent_loss=None,
-        candidate_loss=None,
-        content_loss=None,
-        rescored=len(ranking.scores),
-        swept_seq=ranking.swept_seq,
-    )
+        reranking = Reranking(LinkReader(stored), models, load_settings(folder), done.swept_seq)
+        reranking.run()
     with folder.control() as control:
-        add_round(control, done)
-        enqueue(control, Rescore(list(ranking.scores.items())))
+        end_link_round(control, done, reranking.scores, reranking.swept_seq)
     progress(f"Ranked {done.rescored:,} waiting links anew.")
 
 

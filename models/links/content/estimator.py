@@ -61,26 +61,3 @@ def measure(predicted: Sparse, targets: Documents) -> Floats:
 def check_pairs(links: Links, targets: Documents) -> None:
     if len(links) != len(targets) or not len(links):
         raise ValueError(f"fit needs one target for each of at least one link, not {len(targets)} for {len(links)}")
-
-
-def unit_rows(matrix: Sparse) -> Sparse:
-    """The rows at length 1, so that their products are cosines."""
-    matrix = matrix.astype(np.float32)
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    matrix.data /= np.repeat(lengths, np.diff(matrix.indptr))
-    return matrix
-
-
-def keep_largest(matrix: Sparse, count: int) -> Sparse:
-    """Only each row's `count` largest values. Of equal ones the first columns stay."""
-    keep = np.ones(matrix.nnz, bool)
-    for row in np.flatnonzero(np.diff(matrix.indptr) > count):
-        span = slice(matrix.indptr[row], matrix.indptr[row + 1])
-        values, kept = matrix.data[span], keep[span]
-        least = np.partition(values, -count)[-count]
-        kept[:] = values > least
-        ties = np.flatnonzero(values == least)
-        kept[ties[np.argsort(matrix.indices[span][ties])[: count - np.count_nonzero(kept)]]] = True
-    places = np.flatnonzero(keep)
-    starts = np.searchsorted(places, matrix.indptr).astype(matrix.indptr.dtype)
-    return csr_array((matrix.data[places], matrix.indices[places], starts), shape=matrix.shape)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from blogtrawl.models.links.content.estimator import keep_largest, unit_rows
 from blogtrawl.models.links.content.vectors import Documents, Links
 from blogtrawl.models.numeric.arrays import Floats, Indices, Sparse
+from blogtrawl.models.numeric.sparse import keep_largest, unit_rows
 
 _PAGES_PER_TERM = 400
 _TERMS_PER_QUERY = 24
@@ -38,9 +38,7 @@ class Neighbourhood:
     def vote(self, queries: Sparse) -> tuple[Sparse, Floats]:
         """Each query's weights for its k nearest pages, which add up to 1, and its best cosine."""
         cosines = keep_largest(keep_largest(self._weigh(queries), _TERMS_PER_QUERY) @ self._pages_by_term, self._k)
-        weights = cosines.power(2)
-        weights.data /= np.repeat(weights.sum(axis=1), np.diff(weights.indptr))
-        return weights, cosines.max(axis=1).toarray()
+        return unit_rows(cosines.power(2), norm=1), cosines.max(axis=1).toarray()
 
     def _weigh(self, counts: Sparse) -> Sparse:
         weighted = counts.astype(np.float32)
@@ -62,13 +60,13 @@ class PairIndex:
         self._by_text = Neighbourhood(self._pages, 2 * k)
         self._learn_sites(links.site[first_link])
         self._learn_carry_over(links.page[first_link].matrix())
-        self._siblings = _shares(_members(links.page.rows, targets.table.shape[0]) @ links_by_page.T)
+        self._siblings = unit_rows(_members(links.page.rows, targets.table.shape[0]) @ links_by_page.T, norm=1)
 
     def _learn_sites(self, site_of_page: Indices) -> None:
         self._sites, site_of_page = np.unique(site_of_page, return_inverse=True)
         pages_by_site = _members(site_of_page, len(self._sites) + 1)  # the last row is any unknown site
         self._site_sizes = pages_by_site.sum(axis=1)
-        self._site_shares = _shares(pages_by_site) @ self._pages
+        self._site_shares = unit_rows(pages_by_site, norm=1) @ self._pages
         # A large site counts for more than a small one, but not in proportion.
         site_weights = np.sqrt(self._site_sizes)
         self.prior: Floats = ((site_weights / site_weights.sum()) @ self._site_shares).astype(np.float32)
@@ -121,10 +119,3 @@ def _members(group_of: Indices, groups: int) -> Sparse:
     """Groups by members, with a 1 where the member belongs."""
     count = len(group_of)
     return csr_array((np.ones(count, np.float32), (group_of, np.arange(count))), shape=(groups, count))
-
-
-def _shares(matrix: Sparse) -> Sparse:
-    """The rows scaled to add up to 1."""
-    shares = csr_array(matrix, dtype=np.float32, copy=True)
-    shares.data /= np.repeat(shares.sum(axis=1), np.diff(shares.indptr))
-    return shares

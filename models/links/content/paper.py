@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from blogtrawl.models.links.content.estimator import WordPredictor, check_pairs, keep_largest, unit_rows
+from blogtrawl.models.links.content.estimator import WordPredictor, check_pairs
 from blogtrawl.models.links.content.vectors import Documents, Links
 from blogtrawl.models.numeric.arrays import Floats, Indices, Mask, Sparse
+from blogtrawl.models.numeric.sparse import keep_largest, unit_rows
 
 _MAX_SIMILARITIES = 8_000_000  # held at once
 

@@ -1,15 +1,14 @@
 """Links and documents as sparse rows, which is all that the predictors see."""
 
 from array import array
-from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from blogtrawl.models.links.content.terms import Vocabulary, address_text
 from blogtrawl.models.numeric.arrays import Indices, Sparse
 from blogtrawl.models.numeric.folds import site_number
+from blogtrawl.models.numeric.sparse import RowBuilder
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.records import Link
 
@@ -53,27 +52,6 @@ class Links:
 
     def __getitem__(self, chosen: Indices | slice) -> "Links":
         return Links(*(getattr(self, field.name)[chosen] for field in fields(self)))
-
-
-class RowBuilder:
-    """Grows a sparse matrix at four bytes a term."""
-
-    def __init__(self, width: int) -> None:
-        self._width = width
-        self._columns = array("i")
-        self._starts = array("i", [0])
-
-    def add(self, columns: Sequence[int]) -> int:
-        """Append a row and return its number. A repeated column counts up."""
-        self._columns.extend(columns)
-        self._starts.append(len(self._columns))
-        return len(self._starts) - 2
-
-    def build(self) -> Sparse:
-        columns, starts = np.array(self._columns, np.int32), np.array(self._starts, np.int32)
-        matrix = csr_array((np.ones(len(columns), np.uint8), columns, starts), shape=(len(starts) - 1, self._width))
-        matrix.sum_duplicates()
-        return matrix
 
 
 class Vectoriser:

@@ -75,7 +75,7 @@ def small_starter():
     """Quick to train on. Its one page for the gate is so plain a case that a new model ties, and so is promoted."""
     examples, model = load_examples()[::25], PageModel.load()
     for_gate = [each for each in examples if is_gate_site(each.site)]
-    plainest = min(for_gate, key=lambda each: sum(model.view_margins(each.vector).values()))
+    plainest = min(for_gate, key=lambda each: model.log_odds(each.vector)[0])
     return [plainest, *(each for each in examples if not is_gate_site(each.site))]
 
 
