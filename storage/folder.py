@@ -15,7 +15,7 @@ from blogtrawl.storage.scratch import temporary_folder
 SCHEMA = Path(__file__).with_name("schema")
 APPLICATION_ID = 0x626C6F67  # "blog"
 BUSY_SECONDS = 30
-OLDEST_SQLITE = (3, 34)  # that of RHEL 9 and Debian 11
+OLDEST_SQLITE = (3, 35)  # every crawl's schema has upserts with no conflict target, which 3.34 cannot parse
 PAGE_BYTES = 2048  # a packed page is a few kB, and half of SQLite's page goes to waste beside each
 
 
@@ -171,7 +171,7 @@ class Folder:
 def _check_sqlite() -> None:
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise UserError(
-            f"This Python uses SQLite {sqlite3.sqlite_version}, and blogtrawl needs 3.34 or later. Install blogtrawl "
+            f"This Python uses SQLite {sqlite3.sqlite_version}, and blogtrawl needs 3.35 or later. Install blogtrawl "
             "under a Python that brings its own SQLite, such as one from conda or `uv python install`."
         )
 

@@ -60,10 +60,10 @@ class Baseline:
 
     def _take(self, record: Record) -> str:
         """Strike the record off those that are known, and say how it compares."""
-        known = self._database.execute("SELECT digest, as_cells FROM known WHERE id = ?", (record.id,)).fetchone()
+        query = "DELETE FROM known WHERE id = ? RETURNING digest, as_cells"
+        known = self._database.execute(query, (record.id,)).fetchone()
         if known is None:
             return "added"
-        self._database.execute("DELETE FROM known WHERE id = ?", (record.id,))
         digest, as_cells = known
         # CSV loses types, so a record is compared with a row of CSV as the cells that it would have.
         values = cells(record) if as_cells else astuple(record)

@@ -61,3 +61,10 @@ def test_a_backup_overwrites_nothing(tmp_path):
         back_up(folder, tmp_path)
     with pytest.raises(UserError, match="inside the crawl"):
         back_up(folder, folder.path / "copy")
+
+
+def test_an_old_sqlite_is_named_as_the_cause_before_anything_is_written(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(UserError, match=r"needs 3\.35 or later"):
+        Folder.create(tmp_path / "crawl")
+    assert not (tmp_path / "crawl").exists()
