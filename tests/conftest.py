@@ -3,6 +3,10 @@ from pathlib import Path
 
 import pytest
 
+# Before NumPy loads. Tests run side by side, and its idle threads would spin on the cores that the others need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 from blogtrawl.crawler.cli import main
 from tests.web import Crawl, Site
 

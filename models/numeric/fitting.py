@@ -30,6 +30,7 @@ def fit_network(
 ) -> Network:
     """A network with one output, by Adam on the log loss at a falling learning rate."""
     from sklearn.neural_network import MLPClassifier
+    from threadpoolctl import threadpool_limits
 
     if labels.all() or not labels.any():
         return _constant_network(features.shape[1], labels)
@@ -52,7 +53,10 @@ def fit_network(
             settings.add_noise(drawn, random)
         classifier.set_params(learning_rate_init=settings.learning_rate * (1 - (stage + 0.5) / _STAGES))
         weights = None if sample_weight is None else sample_weight[rows] / sample_weight.mean()
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # that one pass does not converge
+        with (
+            warnings.catch_warnings(action="ignore", category=UserWarning),  # that one pass does not converge
+            threadpool_limits(1),  # on batches this small, more threads only wait for each other
+        ):
             classifier.fit(drawn, labels[rows], weights)
         if not classifier.n_iter_:  # `fit` swallows Ctrl-C, and would leave us a half-trained model
             raise KeyboardInterrupt
