@@ -3,14 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from blogtrawl.storage.packing import unpack_content
-from blogtrawl.storage.records import Content
-
 BATCH_RECORDS = 1000
 BATCH_SIZE = 2_000_000  # characters or bytes
 
 T = TypeVar("T")
-Row = tuple[Any, ...]
 
 
 def _text_length(record: Any) -> int:
@@ -28,8 +24,3 @@ def batches(records: Iterable[T], size_of: Callable[[T], int] = _text_length) ->
             batch, size = [], 0
     if batch:
         yield batch
-
-
-def with_contents(rows: Iterable[Row]) -> Iterator[tuple[Row, Content]]:
-    """Each row with its first column unpacked."""
-    return ((row, unpack_content(row[0])) for row in rows)

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any
 
 from blogtrawl.storage.blocks import is_blocked
-from blogtrawl.storage.export.batching import with_contents
 from blogtrawl.storage.export.blogs import read_blogs
 from blogtrawl.storage.export.filters import Filters, check_fit
 from blogtrawl.storage.export.masking import mask_content, mask_link, mask_text
@@ -99,7 +98,8 @@ class Corpus:
             yield self._page(row), self._secrets.redact(source)
 
     def entries(self) -> Iterator[EntryRecord]:
-        for row, content in with_contents(self._database.execute(_ENTRIES)):
+        for row in self._database.execute(_ENTRIES):
+            content = unpack_content(row[0])
             yield from map(self._secrets.redact, _entries_of(row, self._shown(content)))
 
     def blogs(self) -> Iterator[BlogRecord]:

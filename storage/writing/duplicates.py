@@ -35,7 +35,7 @@ class _Pair(Struct, array_like=True):
     other: int
 
 
-class _Page(Struct):
+class _StoredPage(Struct):
     id: int
     url: str
     folded_id: int
@@ -49,7 +49,7 @@ class _Page(Struct):
 async def fold_duplicates(db: Database, page_ids: Sequence[int]) -> None:
     while pairs := await db.select(_Pair, _NOMINATED, listed(page_ids)):
         pages = await _load(db, {page_id for pair in pairs for page_id in (pair.one, pair.other)})
-        kept_for: dict[int, _Page] = {}
+        kept_for: dict[int, _StoredPage] = {}
         for pair in pairs:
             one, other = _standing(pages[pair.one], kept_for), _standing(pages[pair.other], kept_for)
             if one is not other and _are_same(one, other):
@@ -60,22 +60,22 @@ async def fold_duplicates(db: Database, page_ids: Sequence[int]) -> None:
             return
 
 
-def _standing(page: _Page, kept_for: dict[int, _Page]) -> _Page:
+def _standing(page: _StoredPage, kept_for: dict[int, _StoredPage]) -> _StoredPage:
     while page.id in kept_for:
         page = kept_for[page.id]
     return page
 
 
-async def _load(db: Database, page_ids: set[int]) -> dict[int, _Page]:
+async def _load(db: Database, page_ids: set[int]) -> dict[int, _StoredPage]:
     rows = await db.rows(
         """SELECT content, id, url, folded_id, canonical_id, fingerprint, noindex, kind
         FROM pages JOIN bodies USING (seq) WHERE id IN (SELECT value FROM json_each(?))""",
         listed(page_ids),
     )
-    return {row[1]: _Page(*row[1:], unpack_content(row[0])) for row in rows}  # type: ignore[call-arg]
+    return {row[1]: _StoredPage(*row[1:], unpack_content(row[0])) for row in rows}  # type: ignore[call-arg]
 
 
-def _are_same(one: _Page, other: _Page) -> bool:
+def _are_same(one: _StoredPage, other: _StoredPage) -> bool:
     first, second = one.content, other.content
     spelled_alike = one.folded_id == other.folded_id
     if min(len(first.text), len(second.text)) < TELLING_LENGTH:
@@ -110,11 +110,11 @@ def word_runs(text: str) -> set[tuple[str, ...]]:
     return set(zip(words, words[1:], words[2:], strict=False))
 
 
-def _in_order_of_merit(one: _Page, other: _Page) -> tuple[_Page, _Page]:
+def _in_order_of_merit(one: _StoredPage, other: _StoredPage) -> tuple[_StoredPage, _StoredPage]:
     # A front page that shows the latest post will change; the post's own address will not.
     shows_a_post = "post" in (one.kind, other.kind) and one.folded_id != other.folded_id
 
-    def demerits(page: _Page) -> tuple[object, ...]:
+    def demerits(page: _StoredPage) -> tuple[object, ...]:
         is_front = not page.url.split("/", 3)[3]
         is_plain_http = page.url.startswith("http:")
         points_away = page.canonical_id is not None
@@ -123,7 +123,7 @@ def _in_order_of_merit(one: _Page, other: _Page) -> tuple[_Page, _Page]:
     return (one, other) if demerits(one) < demerits(other) else (other, one)
 
 
-async def _fold(db: Database, kept_for: dict[int, _Page]) -> None:
+async def _fold(db: Database, kept_for: dict[int, _StoredPage]) -> None:
     if not kept_for:
         return
     query = "SELECT id, duplicate_of FROM pages WHERE duplicate_of IN (SELECT value FROM json_each(?))"
