@@ -17,6 +17,7 @@ from blogtrawl.crawler.settings import Settings, load_settings
 from blogtrawl.models.screening.site_files import is_site_file, read_site_file
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.blocks import is_blocked
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Document, Fate, Refused, UserError
 from blogtrawl.storage.writing.database import Database, listed, open_database
@@ -69,7 +70,7 @@ class _Batch:
             document.url = normalise(document.url) or ""
         except ValueError:
             document.url = ""
-        if not document.url or site_of(document.url) in self._blocked:
+        if not document.url or is_blocked(site_of(document.url), self._blocked):
             self.tally[Fate.BLOCKED if document.url else Fate.UNREADABLE] += 1
             return
         row = candidates.seed(document.url)

@@ -10,7 +10,6 @@ from blogtrawl.crawler.inputs.addresses import has_credentials
 from blogtrawl.crawler.inputs.seeds import parse_seeds, seed_url
 from blogtrawl.crawler.inputs.text import MAX_INPUT_BYTES, read_input
 from blogtrawl.crawler.settings import Settings
-from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.commands import AddSeeds
 from blogtrawl.storage.records import Document, UserError
 
@@ -31,11 +30,6 @@ def gather_seeds(typed: Sequence[str], lists: Sequence[str], settings: Settings)
             raise UserError(f"{source} holds no web address. List one a line, such as https://example.org/.")
         commands.append(AddSeeds(seeds.urls, typed=not is_remote))
     return commands
-
-
-def site_named(text: str) -> str:
-    """The site that a typed name or URL belongs to."""
-    return site_of(seed_url(text))
 
 
 def report_problems(source: str, problems: Sequence[str]) -> None:

@@ -24,6 +24,7 @@ from blogtrawl.storage.folder import Folder, read_only_uri
 from blogtrawl.storage.reading import read_counts, read_meta
 from blogtrawl.storage.scratch import folder_beside
 from blogtrawl.storage.writing.database import open_database
+from blogtrawl.storage.writing.moving import recount_sites
 
 # Sites come after pages: their totals are copied, and the triggers must not add to them.
 _TABLES = (
@@ -127,4 +128,5 @@ async def _deliver_the_rest(
                     while batch := parcels.read_batch(stored, shard, after):
                         await parcels.admit(frontier, batch)
                         after = batch[-1][0]
+        await recount_sites(db)  # a blog with two addresses may lie in two shards
         await db.commit()

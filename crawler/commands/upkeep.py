@@ -11,8 +11,8 @@ from blogtrawl.crawler.quantities import counted, spell_size
 from blogtrawl.crawler.settings import load_settings
 from blogtrawl.crawler.terminal import say, show
 from blogtrawl.storage import commands
+from blogtrawl.storage.blocks import read_blocks
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import UserError
 
 
@@ -39,7 +39,9 @@ def add_parsers(subparsers: Subparsers) -> None:
         parser.add_argument("folder", metavar="DIR", help="the crawl's folder")
     pause.add_argument("--off", action="store_true", help="go on")
     for parser in (remove, unblock):
-        parser.add_argument("site", metavar="SITE", help="a site as exports name it, or any URL of it")
+        parser.add_argument(
+            "site", metavar="SITE", help="a site as exports name it, any URL of it, or '*.DOMAIN' for all"
+        )
     backup.add_argument("destination", metavar="TO", type=Path, help="a new folder")
 
 
@@ -91,27 +93,26 @@ def _pause(arguments: argparse.Namespace) -> int:
 
 
 def _remove(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.seeding import site_named
+    from blogtrawl.crawler.control import submit
+    from blogtrawl.crawler.removal import block_named, reach_of, refuse_wider_than_typed
 
     folder = open_folder(arguments.folder)
-    site = site_named(arguments.site)
-    with closing(folder.read()) as stored:
-        row = stored.execute("SELECT pages FROM sites WHERE id = ?", (name_id(site),)).fetchone()
-    _submit(folder, commands.RemoveSite(site))
-    show(f"Removed {site} ({counted(row['pages'] if row else 0, 'page')}) and blocked it.")
+    reach = reach_of(folder, block_named(arguments.site))
+    refuse_wider_than_typed(folder, arguments.site, reach.block)
+    show(reach.outcome if submit(folder, commands.RemoveSite(reach.block)) else reach.promise)
     return FINISHED
 
 
 def _unblock(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.seeding import site_named
+    from blogtrawl.crawler.removal import block_named
 
     folder = open_folder(arguments.folder)
-    site = site_named(arguments.site)
+    site = block_named(arguments.site)
     with closing(folder.read()) as stored:
-        if not stored.execute("SELECT 1 FROM blocked_sites WHERE name = ?", (site,)).fetchone():
-            raise UserError(f"{site} is not blocked. Check its spelling.")
+        if site not in read_blocks(stored):
+            raise UserError(f"No block is named {site}. Check its spelling; a whole domain's is named '*.DOMAIN'.")
     _submit(folder, commands.UnblockSite(site))
-    show(f"{site} is no longer blocked. To fetch it again: blogtrawl add {folder.path} {arguments.site}")
+    show(f"{site} is no longer blocked. To fetch it again: blogtrawl add {folder.path} URL")
     return FINISHED
 
 
@@ -120,5 +121,5 @@ def _backup(arguments: argparse.Namespace) -> int:
 
     back_up(open_folder(arguments.folder), arguments.destination)
     size = spell_size(Folder(arguments.destination).disk_bytes())
-    show(f"Copied to {arguments.destination} ({size}). The copy is a crawl folder: it resumes and exports as it is.")
+    show(f"Copied to {arguments.destination} ({size}) and verified. It is a crawl folder, which resumes and exports.")
     return FINISHED

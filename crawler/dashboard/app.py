@@ -36,6 +36,11 @@ def make_app(folder: Folder, token: str, is_on_loopback: bool = True) -> web.App
             models.close()
             export.cancel()
 
+    def block(named: overview.Site) -> dict[str, Any]:
+        answer = crawl.block(named)
+        export.cancel()  # the download that waits may hold the site
+        return answer
+
     middlewares = [guard.guard(token, is_on_loopback), _explain_errors]
     app = web.Application(middlewares=middlewares, client_max_size=MAX_REQUEST_BYTES)
     app.on_response_prepare.append(guard.add_headers)
@@ -52,7 +57,7 @@ def make_app(folder: Folder, token: str, is_on_loopback: bool = True) -> web.App
             web.post("/api/resume", _json(crawl.resume)),
             web.post("/api/seeds", _json(crawl.add_seeds, overview.Seeds)),
             web.get("/api/site", _json(crawl.weigh_site, overview.Site)),
-            web.post("/api/block", _json(crawl.block, overview.Site)),
+            web.post("/api/block", _json(block, overview.Site)),
             web.post("/api/unblock", _json(crawl.unblock, overview.Site)),
             web.get("/api/blogs", _json(partial(blogs.search_blogs, folder), blogs.Search)),
             web.get("/api/blog", _json(partial(_show_blog, folder), blogs.Visit)),

@@ -14,6 +14,7 @@ from blogtrawl.models.screening.opt_outs import OptOutRule
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.patterns import MAX_URL_LENGTH
 from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.blocks import is_blocked, read_blocks
 from blogtrawl.storage.export.summary import OPT_OUTS
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import url_id
@@ -73,7 +74,7 @@ def _known(stored: sqlite3.Connection, url: str) -> sqlite3.Row | None:
 def _explain(stored: sqlite3.Connection, url: str) -> Why:
     row = _known(stored, url)
     if row is None:
-        if stored.execute("SELECT 1 FROM blocked_sites WHERE name = ?", (site_of(url),)).fetchone():
+        if is_blocked(site_of(url), read_blocks(stored)):
             return Why(url, Fate.BLOCKED, EXPLANATIONS[Fate.BLOCKED])
         return Why(url[:MAX_URL_LENGTH], None, "no page of this crawl has led to it; `blogtrawl add` makes it a seed")
     parent = stored.execute("SELECT url FROM urls WHERE id = ?", (row["parent_id"],)).fetchone()

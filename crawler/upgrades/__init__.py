@@ -11,12 +11,16 @@ from collections.abc import Awaitable, Callable
 
 from blogtrawl.crawler.blocking import run_blocking
 from blogtrawl.crawler.upgrades.opt_outs import rule_on_stored_pages
+from blogtrawl.crawler.upgrades.sites import rename_sites
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.packing import DAMAGE
 from blogtrawl.storage.records import UserError
 from blogtrawl.storage.writing.database import Database, open_database
 
-STEPS: dict[str, Callable[[Folder, Database], Awaitable[None]]] = {"opt-outs": rule_on_stored_pages}
+STEPS: dict[str, Callable[[Folder, Database], Awaitable[None]]] = {
+    "sites": rename_sites,
+    "opt-outs": rule_on_stored_pages,
+}
 
 log = logging.getLogger(__name__)
 

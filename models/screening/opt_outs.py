@@ -14,7 +14,7 @@ from blogtrawl.models.formats.robots import ROBOTS_PATH, read_preferences, spell
 from blogtrawl.models.formats.tdmrep import TDMREP_PATH, TdmRep
 from blogtrawl.models.screening.site_files import RobotsWishes, bare_host, parse_robots, parse_tdmrep
 from blogtrawl.models.urls.normalise import fold
-from blogtrawl.models.urls.sites import site_of
+from blogtrawl.models.urls.sites import scope_of, site_of
 from blogtrawl.storage.records import OptOut, PageMarks, Ruling, SiteFile
 
 # A site that has moved to https or to www is no longer asked under its old spelling. What was seen there yields to
@@ -104,7 +104,7 @@ def is_front_page(url: str, is_index: bool) -> bool:
 
 def is_home(url: str) -> bool:
     root, *folders = _fronts_above(url)
-    return fold(url) == root or ("/" in site_of(url) and fold(url) in folders)
+    return fold(url) == root or ("/" in scope_of(url) and fold(url) in folders)
 
 
 def fronts_of(pages: Sequence[PageMarks]) -> Fronts:

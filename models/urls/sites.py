@@ -6,7 +6,14 @@ Every function takes a normalised URL.
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from blogtrawl.models.urls.platforms import Platform, blog_in_path, find_platform, is_own_subdomain, main_host
+from blogtrawl.models.urls.platforms import (
+    NamedBlog,
+    Platform,
+    blog_in_path,
+    find_platform,
+    is_own_subdomain,
+    main_host,
+)
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract
@@ -30,21 +37,28 @@ def host_of(url: str) -> str:
 
 
 def site_of(url: str) -> str:
-    """The registered domain or, on a platform, the one blog: "example.org", "ann.tumblr.com", "medium.com/@ann"."""
+    """The registered domain or, on a platform, the one blog: "example.org", "ann.tumblr.com", "dev.to/ann".
+
+    A blog that has several addresses is named by one of them.
+    """
     host = _read_host(host_of(url))
-    return host.site + _blog_path(host, url) if host.path_platform else host.site
+    blog = host.path_platform and _blog_in(host.path_platform, url)
+    return blog.site if blog else host.site
 
 
 def scope_of(url: str) -> str:
     """What a seed admits: its host without www or, where a platform names blogs by path, its blog."""
     host = _read_host(host_of(url))
-    return host.site + _blog_path(host, url) if host.path_platform else host.scope
+    if not host.path_platform:
+        return host.scope
+    blog = _blog_in(host.path_platform, url)
+    return host.site + blog.path if blog else host.site
 
 
 def platform_of(url: str) -> str | None:
     """The blog platform that hosts this URL as part of someone's blog. None on the platform's own pages."""
     host = _read_host(host_of(url))
-    if host.path_platform and _blog_path(host, url):
+    if host.path_platform and _blog_in(host.path_platform, url):
         return host.path_platform.name
     return host.platform
 
@@ -62,6 +76,13 @@ def home_of(site: str) -> str:
     return f"{scheme}://{site}" if "/" in site else f"{scheme}://{site}/"
 
 
+def holds_other_sites(site: str) -> bool:
+    """Whether it is a platform's own domain, or a public suffix such as github.io."""
+    if "/" in site or _is_address(_without_port(site)):
+        return False
+    return bool(_read_host(site).path_platform) or _read_host(f"name.{site}").site != site
+
+
 def is_known_name(host: str) -> bool:
     """Whether the host is an address or ends as host names do, which tells "example.org" from "seeds.txt"."""
     name = _without_port(host)
@@ -73,9 +94,8 @@ def _has_suffix(name: str) -> bool:
     return bool(_suffix_list()(name).suffix)
 
 
-def _blog_path(host: _Host, url: str) -> str:
-    assert host.path_platform
-    return blog_in_path(host.path_platform, url[url.find("/", len("https://")) :])
+def _blog_in(platform: Platform, url: str) -> NamedBlog | None:
+    return blog_in_path(platform, url[url.find("/", len("https://")) :])
 
 
 @lru_cache(maxsize=16384)
@@ -92,7 +112,8 @@ def _read_host(host: str) -> _Host:
     if label in ("", "m") and platform.blog_path:
         return _Host(platform.domain, name + port, path_platform=platform)
     if label and platform.by_subdomain and not is_own_subdomain(label):
-        return _Host(f"{label}.{platform.domain}", name + port, platform.name)
+        site = (platform.site_of_subdomain or f"NAME.{platform.domain}").replace("NAME", label)
+        return _Host(site, name + port, platform.name)
     return _Host(platform.domain, name + port)
 
 

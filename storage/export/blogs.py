@@ -1,5 +1,6 @@
 """Blogs as records, summed up from the chosen pages and entries of each site."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from typing import Any
@@ -54,6 +55,10 @@ def read_blogs(database: sqlite3.Connection) -> Iterator[BlogRecord]:
 
 
 def _root(url: str, site: str) -> str:
-    """The top of the site, under the scheme and the host that the crawl saw it use."""
-    origin = "/".join(url.split("/", 3)[:3])
-    return f"{origin}/{site.partition('/')[2]}"
+    """The top of the site, at the address that the crawl saw it use, which may be a blog's second one."""
+    scheme, _, host, rest = url.split("/", 3)
+    name, _, path = site.partition("/")
+    if f".{name}" in f".{host}":
+        return f"{scheme}//{host}/{path}"
+    in_path = re.match(rf"(?:.*?[/@~])??{re.escape(name.partition('.')[0])}(?![^/?])", rest, re.IGNORECASE)
+    return f"{scheme}//{host}/{in_path[0]}" if in_path else f"{scheme}//{name}/{path}"

@@ -12,6 +12,7 @@ import msgspec
 from blogtrawl.crawler.cluster.driver.states import KEY, ShardState
 from blogtrawl.crawler.cluster.shard.sample import Sample, SiteTotals, Wish
 from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.blocks import is_blocked
 from blogtrawl.storage.writing import urls
 from blogtrawl.storage.writing.database import Database, overwrite
 from blogtrawl.storage.writing.pages import add_pages
@@ -37,10 +38,10 @@ async def wish_for(db: Database, state: ShardState, states: Sequence[ShardState]
 
 async def take_in(db: Database, sample: Sample, blocked: set[str]) -> None:
     """A sample may have been taken before a site was removed."""
-    settled = [row for row in sample.urls if not (blocked and site_of(row.url) in blocked)]
+    settled = [row for row in sample.urls if not (blocked and is_blocked(site_of(row.url), blocked))]
     await db.put("urls", settled, overwrite("fate", "detail", "parent_id"))
-    await add_pages(db, [page for page in sample.pages if page.site.name not in blocked])
-    sites = [site for site in sample.sites if site.name not in blocked]
+    await add_pages(db, [page for page in sample.pages if not is_blocked(page.site.name, blocked)])
+    sites = [site for site in sample.sites if not is_blocked(site.name, blocked)]
     await db.put("sites", sites, overwrite(*SiteTotals.__struct_fields__[1:]))
 
 

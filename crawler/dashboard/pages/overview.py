@@ -14,13 +14,13 @@ from blogtrawl.crawler.dashboard.tasks import Task
 from blogtrawl.crawler.frontier.frontier import FAILURES
 from blogtrawl.crawler.inputs.seeds import parse_seeds
 from blogtrawl.crawler.quantities import counted
+from blogtrawl.crawler.removal import block_named, reach_of
 from blogtrawl.crawler.reports import summary
 from blogtrawl.crawler.reports.fates import EXPLANATIONS
-from blogtrawl.crawler.seeding import PROBLEMS_SHOWN, site_named
+from blogtrawl.crawler.seeding import PROBLEMS_SHOWN
 from blogtrawl.crawler.status import Status, read_status
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import Fate, UserError
 
 RECENT_PAGES = 1000
@@ -122,14 +122,13 @@ class Overview:
 
     def weigh_site(self, named: Site) -> dict[str, Any]:
         """What blocking would delete, for the user to confirm."""
-        site = site_named(named.site)
-        with closing(self._folder.read()) as stored:
-            row = stored.execute("SELECT pages FROM sites WHERE id = ?", (name_id(site),)).fetchone()
-        return {"site": site, "pages": row["pages"] if row else 0}
+        reach = reach_of(self._folder, block_named(named.site))
+        return {"site": reach.block, "pages": reach.pages} | ({"spared": reach.spared} if reach.spared else {})
 
     def block(self, named: Site) -> dict[str, Any]:
-        site = site_named(named.site)
-        return self._submit(commands.RemoveSite(site), f"Blocked {site} and deleted its pages.")
+        reach = reach_of(self._folder, block_named(named.site))
+        is_applied = submit(self._folder, commands.RemoveSite(reach.block), PATIENCE_SECONDS)
+        return {"message": reach.outcome if is_applied else reach.promise}
 
     def unblock(self, named: Site) -> dict[str, Any]:
         return self._submit(commands.UnblockSite(named.site), f"Unblocked {named.site}. Add it as a seed to fetch it.")

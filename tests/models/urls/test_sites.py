@@ -19,8 +19,8 @@ from blogtrawl.models.urls.sites import home_of, host_of, operator_of, platform_
         ("ann.blog12.fc2.com/", "ann.blog12.fc2.com", "ann.blog12.fc2.com", "fc2.com", "fc2"),
         ("wordpress.com/pricing", "wordpress.com", "wordpress.com", "wordpress.com", None),
         ("support.substack.com/", "substack.com", "support.substack.com", "substack.com", None),
-        ("medium.com/%40Ann/tea", "medium.com/@ann", "medium.com/@ann", "medium.com", "medium"),
-        ("medium.com/feed/@ann", "medium.com/@ann", "medium.com/@ann", "medium.com", "medium"),
+        ("medium.com/%40Ann/tea", "ann.medium.com", "medium.com/@ann", "medium.com", "medium"),
+        ("medium.com/feed/@ann", "ann.medium.com", "medium.com/@ann", "medium.com", "medium"),
         ("ann.medium.com/tea", "ann.medium.com", "ann.medium.com", "medium.com", "medium"),
         ("medium.com/tag/tea", "medium.com", "medium.com", "medium.com", None),
         ("dev.to/ann?page=2", "dev.to/ann", "dev.to/ann", "dev.to", "dev.to"),
@@ -41,6 +41,33 @@ def test_site_scope_operator_and_platform_are_told_apart(address, site, scope, o
         platform,
     )
     assert site_of(home_of(site)) == site
+
+
+@pytest.mark.parametrize(
+    ("site", "addresses"),
+    {
+        "ann.tumblr.com": "ann.tumblr.com/post/1 www.tumblr.com/Ann/1/tea tumblr.com/blog/view/ann/1",
+        "tumblr.com": "www.tumblr.com/tagged/tea www.tumblr.com/blog www.tumblr.com/robots.txt",
+        "cy.medium.com": "cy.medium.com/tea medium.com/@cy/tea medium.com/@cy?page=2",
+        "medium.com/cy": "medium.com/cy/tea medium.com/feed/cy",
+        "medium.com/@cy.li": "medium.com/@cy.li/tea",
+        "medium.com/@help": "medium.com/@help/tea",
+        "ann.substack.com": "ann.substack.com/p/tea open.substack.com/pub/ann/p/tea",
+        "ann-b.livejournal.com": "users.livejournal.com/ann_b/1.html www.livejournal.com/users/ann_b/",
+        "users.livejournal.com/_ann": "users.livejournal.com/_ann/1.html",
+        "ann.dreamwidth.org": "www.dreamwidth.org/~ann community.dreamwidth.org/ann/1.html",
+        "write.as/ann": "write.as/ann/tea ann.writeas.com/tea",
+        "blog.csdn.net/ann": "blog.csdn.net/ann/article/1 ann.blog.csdn.net/article/1",
+        "blog.naver.com/ann": "m.blog.naver.com/PostView.naver?blogId=ann rss.blog.naver.com/ann.xml ann.blog.me/",
+        "ameblo.jp/ann": "s.ameblo.jp/ann/entry-1.html rssblog.ameba.jp/ann/rss20.xml",
+        "ann.blog.ss-blog.jp": "ann.blog.ss-blog.jp/2020-01-01 ann.blog.so-net.ne.jp/",
+        "bob.blog.ss-blog.jp": "bob.blog.ss-blog.jp/",
+        "ann.blog.free.fr": "ann.blog.free.fr/",
+        "ann.at.webry.info": "ann.at.webry.info/",
+    }.items(),
+)
+def test_a_blog_is_one_site_under_all_its_addresses(site, addresses):
+    assert {site_of(url) for url in (home_of(site), *(f"https://{each}" for each in addresses.split()))} == {site}
 
 
 def test_a_plain_domain_or_a_platform_needs_no_suffix_list():

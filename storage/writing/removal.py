@@ -1,0 +1,81 @@
+"""Deleting all that a block covers, a bounded batch at a time, by way of its sites and its hosts."""
+
+from collections.abc import AsyncIterator, Callable, Iterable
+
+from blogtrawl.storage.blocks import covered_sites
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.ids import host_id_range, name_id
+from blogtrawl.storage.writing.database import Database, listed
+
+PAGES_AT_ONCE = 200  # SQLite keeps in memory all that one statement changes
+ROWS_AT_ONCE = 2000
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+Owns = Callable[[str], bool]  # whether the block covers a URL
+
+
+async def remove_blocked(db: Database, block: str, owns: Owns, likely_hosts: Iterable[str], label: str) -> None:
+    """Its URLs are sought on its pages' hosts, on the `likely_hosts`, and on those with the `label` in their name."""
+    await db.run("INSERT OR IGNORE INTO blocked_sites VALUES (?)", block)
+    await db.run("PRAGMA secure_delete = ON")  # what was removed must not linger in free pages
+    query, parameter = covered_sites(block)
+    for site_id in await db.column(f"SELECT id FROM ({query})", parameter):
+        for host in await remove_site(db, site_id):
+            await _remove_from_host(db, host, owns)
+    for host in likely_hosts:
+        await _remove_from_host(db, host, owns)
+    async for host in _hosts_with(db, label):
+        if owns(f"http://{host}/"):
+            await _remove_from_host(db, host, owns)
+    await db.run("PRAGMA secure_delete = FAST")
+
+
+async def remove_labels(folder: Folder, db: Database, owns: Owns) -> None:
+    with folder.control() as control:
+        labelled = listed(page_id for page_id, url in control.execute("SELECT id, url FROM labels") if owns(url))
+        control.execute("PRAGMA secure_delete = ON")
+        control.execute(f"DELETE FROM labels WHERE id {_AMONG}", (labelled,))
+    await db.run(f"DELETE FROM user_labels WHERE id {_AMONG}", labelled)
+
+
+async def lift_block(db: Database, block: str) -> None:
+    await db.run("DELETE FROM blocked_sites WHERE name = ?", block)
+
+
+async def remove_site(db: Database, site_id: int) -> set[str]:
+    """Returns the hosts of its pages."""
+    hosts: set[str] = set()
+    while pages := await db.rows("SELECT id, url FROM pages WHERE site_id = ? LIMIT ?", site_id, PAGES_AT_ONCE):
+        hosts.update(url.split("/", 3)[2] for _, url in pages)
+        for table in ("pages", "user_labels"):
+            await db.run(f"DELETE FROM {table} WHERE id {_AMONG}", listed(page_id for page_id, _ in pages))
+    for table in ("dictionaries", "revisits"):
+        await db.run(f"DELETE FROM {table} WHERE site_id = ?", site_id)
+    await db.run("DELETE FROM site_links WHERE source_id = ?", site_id)
+    await db.run("DELETE FROM sites WHERE id = ?", site_id)
+    return hosts
+
+
+async def _remove_from_host(db: Database, host: str, owns: Owns) -> None:
+    """A host that other sites share stays, with their URLs."""
+    lowest, highest = host_id_range(host)
+    query = "SELECT id, url FROM urls WHERE id BETWEEN ? AND ? AND +host_id = ? ORDER BY id LIMIT ?"
+    while lowest <= highest and (rows := await db.rows(query, lowest, highest, name_id(host), ROWS_AT_ONCE)):
+        owned = {url_id: url for url_id, url in rows if owns(url)}
+        for table in ("urls", "revisits"):
+            await db.run(f"DELETE FROM {table} WHERE id {_AMONG}", listed(owned))
+        await db.run(f"DELETE FROM seeds WHERE url {_AMONG}", listed(owned.values()))
+        lowest = rows[-1][0] + 1
+    if owns(f"http://{host}/"):
+        await db.run("DELETE FROM robots WHERE origin IN (?, ?)", f"http://{host}", f"https://{host}")
+        await db.run("DELETE FROM site_files WHERE host = ?", host.removeprefix("www."))
+        await db.run("DELETE FROM hosts WHERE id = ?", name_id(host))
+
+
+async def _hosts_with(db: Database, label: str) -> AsyncIterator[str]:
+    query = "SELECT id, name FROM hosts WHERE id > ? AND instr('.' || name, ?) ORDER BY id LIMIT ?"
+    last = -(2**63)
+    while rows := await db.rows(query, last, f".{label}.", ROWS_AT_ONCE):
+        for _, name in rows:
+            yield name
+        last = rows[-1][0]
