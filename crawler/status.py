@@ -10,10 +10,11 @@ from msgspec import Struct
 
 from blogtrawl.crawler.settings import Settings, load_settings
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.queries.frontier import count_troubled_hosts, troubled_hosts
 from blogtrawl.storage.reading import read_counts, read_meta
 
 RATE_SECONDS = 30.0
-HOSTS_SHOWN = 5
+HOSTS_SHOWN = 10
 
 State = Literal["new", "running", "paused", "finished", "interrupted"]
 
@@ -22,6 +23,9 @@ class TroubledHost(Struct):
     host: str
     problem: str
     retry_at: float
+    trouble: str  # "failing", "refusing", "asked-to-wait" or "crawl-delay"
+    waiting: int  # URLs
+    set_aside: bool  # the crawl may end without it
 
 
 class Status(Struct):
@@ -40,7 +44,8 @@ class Status(Struct):
     waiting: int
     bad_links: int
     fates: dict[str, int]
-    troubled_hosts: list[TroubledHost]
+    troubled_hosts: list[TroubledHost]  # those with the most waiting URLs
+    troubled_host_count: int
     seconds: float
     pages_per_second: float
     seconds_left: float | None  # until the first budget is spent
@@ -66,7 +71,7 @@ def read_status(folder: Folder) -> Status:
     with closing(folder.read()) as stored:
         stored.execute("BEGIN")
         counts, meta = read_counts(stored), read_meta(stored)
-        troubled = _troubled_hosts(stored)
+        troubled, troubled_count = _troubled_hosts(stored), count_troubled_hosts(stored)
         page_rate, post_rate = _recent_rates(stored)
     state = _state(meta, pid)
     disk_bytes += counts.get("remote-bytes", 0)  # a cluster's shards
@@ -91,6 +96,7 @@ def read_status(folder: Folder) -> Status:
         bad_links=counts.get("bad-links", 0),
         fates=dict(sorted(fates.items(), key=lambda item: -item[1])),
         troubled_hosts=troubled,
+        troubled_host_count=troubled_count,
         seconds=seconds,
         pages_per_second=round(page_rate if is_live or not seconds else pages / seconds, 1),
         seconds_left=_seconds_left(settings, counts, page_rate, post_rate) if is_live else None,
@@ -108,13 +114,16 @@ def _state(meta: Mapping[str, object], pid: int | None) -> State:
         return "interrupted" if ending in ("interrupted", "offline") else "finished"
     if pid is None:
         return "interrupted"
-    return "paused" if str(meta.get("activity")).startswith("paused") else "running"
+    return "paused" if meta.get("is_held") else "running"
 
 
 def _troubled_hosts(stored: sqlite3.Connection) -> list[TroubledHost]:
-    query = """SELECT name, problem, ready_at FROM hosts WHERE state = 'asleep' AND set_aside = 1
-        ORDER BY ready_at LIMIT ?"""
-    return [TroubledHost(*row) for row in stored.execute(query, (HOSTS_SHOWN,))]
+    return [
+        TroubledHost(
+            host.name, host.problem or "", host.ready_at, str(host.trouble), host.waiting or 0, bool(host.set_aside)
+        )
+        for host in troubled_hosts(stored, HOSTS_SHOWN)
+    ]
 
 
 def _recent_rates(stored: sqlite3.Connection) -> tuple[float, float]:

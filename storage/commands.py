@@ -15,6 +15,7 @@ from blogtrawl.storage.records import Judgement, UserLabel
 class AddSeeds(Struct, tag=True):
     urls: list[str]
     typed: bool = True  # false for a list from the web, whose hosts may not have private addresses
+    again: bool = False  # fetch them even if they have a fate
 
 
 class SetLabels(Struct, tag=True):

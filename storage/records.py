@@ -51,6 +51,7 @@ class Fate(StrEnum):
     TOO_MANY_REDIRECTS = "too-many-redirects"
     CONSENT_WALL = "consent-wall"
     BOT_CHALLENGE = "bot-challenge"
+    UNAVAILABLE = "unavailable"
     PARKED = "parked"
     SOFT_NOT_FOUND = "soft-not-found"
     UNREADABLE = "unreadable"

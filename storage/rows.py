@@ -1,6 +1,7 @@
 """The rows that the writer takes. A row's fields are its table's columns."""
 
-from typing import Literal
+from enum import StrEnum
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -9,6 +10,26 @@ from blogtrawl.storage.records import AuthorType, Fate, Kind, Label
 HostState = Literal["idle", "queued", "leased", "asleep"]
 
 TELLING_LENGTH = 200  # a shorter text says too little to match two pages by
+THIN_LENGTH = 1000  # an undated page with a shorter text may be a notice in the place of a page
+
+
+class Again(StrEnum):
+    """Why a URL that had a fate waits once more."""
+
+    SECOND_LOOK = "second-look"  # its failure may have been the host's
+    REFRESH = "refresh"
+    REVISIT = "revisit"  # a feed or a front page, under `--follow`
+    CATCH_UP = "catch-up"  # a list that may lead to posts that the feed no longer shows
+    MISSING = "missing"  # a stored post that was not found the last time
+
+
+class Trouble(StrEnum):
+    """Why a host holds the crawl up."""
+
+    FAILING = "failing"
+    REFUSING = "refusing"
+    ASKED_TO_WAIT = "asked-to-wait"
+    CRAWL_DELAY = "crawl-delay"
 
 
 class UrlRow(Struct, array_like=True, gc=False):
@@ -24,6 +45,25 @@ class UrlRow(Struct, array_like=True, gc=False):
     attempts: int = 0
     parent_id: int | None = None
     due_at: float | None = None
+    again: Again | None = None
+
+    @property
+    def has_page(self) -> bool:
+        """Whether it has been counted already, and so takes nothing more from its site's budget."""
+        return self.again is not None and self.again is not Again.SECOND_LOOK
+
+
+class Settled(NamedTuple):
+    """The columns of `urls` that an outcome sets."""
+
+    id: int
+    fate: Fate
+    detail: str | None
+    score: float
+    attempts: int
+    due_at: float | None
+    asked_at: float | None
+    echo: int | None
 
 
 class HostRow(Struct, array_like=True, gc=False):
@@ -36,6 +76,11 @@ class HostRow(Struct, array_like=True, gc=False):
     problem: str | None = None
     set_aside: bool = False
     yields: str | None = None
+    trouble: Trouble | None = None
+    slowdown: float = 0.0
+    health: str | None = None
+    doubts_robots: bool = False
+    waiting: int | None = None
 
 
 class RevisitRow(Struct, array_like=True, gc=False):

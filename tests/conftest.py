@@ -75,3 +75,14 @@ def cli(capsys):
         return code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def brisk(monkeypatch):
+    """The pauses after failures, at a tenth of their length."""
+    monkeypatch.setattr("blogtrawl.crawler.frontier.host.FIRST_PAUSE", 0.1)
+    monkeypatch.setattr("blogtrawl.crawler.frontier.host.LEAST_SLOWDOWN", 0.005)
+    monkeypatch.setattr("blogtrawl.crawler.frontier.window.SLEEP_SECONDS", 1.0)
+    monkeypatch.setattr("blogtrawl.crawler.frontier.health.SEED_PAUSES", (0.2, 0.8))
+    monkeypatch.setattr("blogtrawl.crawler.engine.visits.RETRY_SECONDS", (0.2, 0.8))
+    monkeypatch.setattr("blogtrawl.crawler.engine.session.CHORE_SECONDS", 0.1)

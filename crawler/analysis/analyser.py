@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
-from blogtrawl.crawler.analysis import rows
+from blogtrawl.crawler.analysis import changes, rows
 from blogtrawl.crawler.analysis.judging import Judge
 from blogtrawl.crawler.analysis.messages import Analysis, Job, Setup
+from blogtrawl.crawler.analysis.novelty import echo_of
 from blogtrawl.crawler.analysis.site_memory import HASHES_KEPT, SITES_KEPT, Recent, SiteMemory, SourcePacker
 from blogtrawl.crawler.fetching.responses import PAGE_TYPES, decoded, media_type_of
 from blogtrawl.crawler.fetching.spool import LARGE_BYTES
@@ -18,12 +19,14 @@ from blogtrawl.models.formats.listings import Listing, read_listing
 from blogtrawl.models.links.scorer import LinkScorer, LinkSource
 from blogtrawl.models.reading.links import LinkMemory, PageLinks, read_links
 from blogtrawl.models.reading.page import Reading, read_page
+from blogtrawl.models.screening.walls import refuse_walls
 from blogtrawl.models.screening.wishes import read_marks
 from blogtrawl.models.text.language import detect_language
 from blogtrawl.models.urls.sites import host_of, site_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.packing import Source, pack_content
+from blogtrawl.storage.reading import PageReader
 from blogtrawl.storage.records import Content, Document, Fate, Link, Refused
 from blogtrawl.storage.rows import PackedPage, PageRow, SiteRow, UrlRow
 
@@ -38,6 +41,7 @@ class Analyser:
     def __init__(self, setup: Setup) -> None:
         self._folder = Folder(setup.folder)
         self._packer = SourcePacker(self._folder)
+        self._stored_pages = PageReader(self._folder.read())
         self._since_trim = 0
         self.set_up(setup)
 
@@ -87,7 +91,7 @@ class Analyser:
     def _take(self, job: Job, site: str, memory: SiteMemory) -> Steps:
         document = decoded(job.document) if job.is_live else job.document
         if listing := read_listing(document):
-            yield self._take_listing(job, site, memory, listing)
+            yield Analysis(Fate.LISTING) if job.only_screen else self._take_listing(job, site, memory, listing)
             return
         media_type = media_type_of(document)
         if media_type not in PAGE_TYPES and not _HTML_START.search(document.body, 0, 4096):
@@ -96,6 +100,9 @@ class Analyser:
         reading = read_page(document)
         if reading.refresh and reading.refresh != document.url:
             yield Analysis(Fate.REDIRECTED, reading.refresh, found=[candidates.redirected(reading.refresh, job.url)])
+        elif job.only_screen:
+            refuse_walls(reading)
+            yield Analysis(Fate.STORED, echo=echo_of(reading))
         else:
             yield from self._take_page(job, site, memory, reading)
 
@@ -118,6 +125,8 @@ class Analyser:
         is_novel = is_post or memory.novelty.is_shown_by(reading)
         source = LinkSource(row.url, "blog" if row.kind else "non-blog", row.kind, content.lang, content.text)
         analysis = Analysis(Fate.STORED, None, None, self._found(job, links, source, is_novel), bad, is_novel)
+        analysis.echo = echo_of(reading)
+        self._compare(job, content, analysis)
         yield None
         if self._settings.drop_unlike and not (row.kind or verdict.promising):
             analysis.fate = Fate.NO_RESEMBLANCE
@@ -140,9 +149,17 @@ class Analyser:
             row = rows.page_row(job.document, site, content, read_marks(job.document, {}), rows.FEED_VERDICT)
             analysis.page = self._pack(row, site, job.document, content, listing.links)
             analysis.revisit_after = self._revisit_after(content)
+            self._compare(job, content, analysis)
         return analysis
 
-    def _link_memory(self, memory: SiteMemory, url: UrlRow) -> LinkMemory:
+    def _compare(self, job: Job, content: Content, analysis: Analysis) -> None:
+        if job.url.has_page and content.listed and (earlier := self._stored_pages.get(job.url.id)):
+            analysis.changed_entries = changes.changed_entries(earlier.content.listed, content.listed)
+            analysis.shows_gap = changes.shows_gap(earlier.content.listed, content.listed)
+
+    def _link_memory(self, memory: SiteMemory, url: UrlRow) -> LinkMemory | None:
+        if url.has_page:
+            return None  # catching up needs all the links of a list
         # Under a depth limit, a link that was too deep from one page may be in reach from a shallower one.
         if self._settings.max_depth is not None and url.depth < memory.links_depth:
             memory.links.clear()

@@ -32,6 +32,7 @@ class Job(Struct, tag=True, array_like=True, gc=False):
     document: Document
     content_signal: str | None = None  # from robots.txt
     is_live: bool = True  # straight from the web: its body is still encoded, and its links are to be followed
+    only_screen: bool = False  # say what kind of answer it is, and make nothing of it
 
 
 class Analysis(Struct, array_like=True, gc=False):
@@ -44,6 +45,10 @@ class Analysis(Struct, array_like=True, gc=False):
     seeds: list[str] = []  # a seed that is a feed stands for its blog, and an OPML file for all of its blogs
     revisit_after: float | None = None  # seconds, for a feed or a front page
     site_file: SiteFile | None = None
+    echo: int = 0  # for a thin page, a digest of what it says
+    # For a list that was stored before:
+    changed_entries: list[int] = []
+    shows_gap: bool | None = None
 
     @property
     def size(self) -> int:

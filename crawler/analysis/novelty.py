@@ -7,10 +7,13 @@ from itertools import islice
 from urllib.parse import unquote_plus
 
 from blogtrawl.models.reading.pictures import own_pictures
+from blogtrawl.models.reading.published import stated_dates
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.models.text.dates import written_dates
 from blogtrawl.models.urls.patterns import pattern_of
 from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.ids import name_id
+from blogtrawl.storage.rows import THIN_LENGTH
 
 REMEMBERED = 1024
 NOTED_PER_PAGE = 3
@@ -18,7 +21,24 @@ FEWEST_THUMBNAILS = 2
 _PICTURES_READ = 100
 _CHARS_READ = 20_000
 _LINE_CHARS = 100
+_SERIAL = re.compile(r"\b[a-f-]*+\d[\da-f-]*+\b")  # such as a request's id
 _WORD = re.compile(r"[^\W\d_]+")
+
+
+def echo_of(reading: Reading) -> int:
+    """0 for a full page. For a thin one, a digest that stays the same when a notice echoes the URL or the time."""
+    content = reading.content
+    if len(content.text) >= THIN_LENGTH or len(content.listed) > 1:
+        return 0
+    if content.published and stated_dates(reading, content.lang):  # a notice may stand at a dated address
+        return 0
+    echoed = _words_of(reading.url)
+    words = _WORD.findall(_SERIAL.sub("", f"{content.title} {content.text}".lower()))
+    return name_id(" ".join(word for word in words if word not in echoed))
+
+
+def _words_of(url: str) -> set[str]:
+    return set(_WORD.findall(unquote_plus(url).lower()))
 
 
 class Novelty:
@@ -44,7 +64,7 @@ class Novelty:
 
     def _has_new_words(self, pattern: str, url: str, text: str) -> bool:
         """Numbers and the URL's own words do not count: a trap echoes those."""
-        echoed = set(_WORD.findall(unquote_plus(url).lower()))
+        echoed = _words_of(url)
         noted = 0
         for line in text[:_CHARS_READ].split("\n"):
             if not line or hash((pattern, line)) in self._lines:  # most lines of a stale page, at little cost

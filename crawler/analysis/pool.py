@@ -16,10 +16,11 @@ from typing import Self
 import msgspec
 
 from blogtrawl.crawler.analysis.cores import core_count
-from blogtrawl.crawler.analysis.messages import LENGTH, Analysis, Job, Setup, framed
+from blogtrawl.crawler.analysis.messages import BATCH_SIZE, LENGTH, Analysis, Job, Setup, framed
 from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.fetching.responses import PAGE_TYPES, media_type_of
 from blogtrawl.crawler.fetching.spool import LARGE_BYTES
-from blogtrawl.storage.records import Fate, UserError
+from blogtrawl.storage.records import Document, Fate, UserError
 
 COMMAND = (sys.executable, "-P", "-m", "blogtrawl.crawler.analysis.process")
 JOB_SECONDS = 30.0
@@ -27,6 +28,7 @@ SETUP_SECONDS = 120.0
 TRIES = 2
 SETUP_TRIES = 5
 BYTES_PER_PROCESS = 4_000_000  # of ordinary pages that await it, and as much again of large ones
+LONG_LISTING_BYTES = 2_000_000  # unpacked: about 20,000 links, which take a second to score
 SPILL_AT = 20  # how much longer its own process's queue must be before a host's page goes to another
 
 _ENVIRONMENT = {
@@ -41,6 +43,12 @@ log = logging.getLogger(__name__)
 _decode = msgspec.msgpack.Decoder(list[Analysis]).decode
 
 
+def is_long_listing(response: Document) -> bool:
+    body = response.body
+    size = int.from_bytes(body[-4:], "little") if body.startswith(b"\x1f\x8b") else len(body)  # RFC 1952, 2.3.1
+    return size > LONG_LISTING_BYTES and (media_type_of(response) not in PAGE_TYPES or b"<urlset" in body[:2048])
+
+
 @dataclass(slots=True)
 class _Pending:
     message: bytes
@@ -49,9 +57,9 @@ class _Pending:
 
 
 class _Process:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, batch_size: int = BATCH_SIZE) -> None:
         self.pending: deque[_Pending] = deque()
-        self._setup = setup
+        self._setup = msgspec.structs.replace(setup, batch_size=batch_size)
         self._child: asyncio.subprocess.Process | None = None
         self._answered_at = now()
         self._failed_setups = 0
@@ -65,8 +73,8 @@ class _Process:
             self._child.stdin.write(pending.message)
 
     def set_up(self, setup: Setup) -> None:
-        self._setup = setup
-        self.send(_Pending(framed(setup), None))
+        self._setup = msgspec.structs.replace(setup, batch_size=self._setup.batch_size)
+        self.send(_Pending(framed(self._setup), None))
 
     def kill_if_hung(self) -> None:
         if self.pending and now() - self._answered_at > (JOB_SECONDS if self.pending[0].answer else SETUP_SECONDS):
@@ -139,7 +147,13 @@ async def _spawn() -> asyncio.subprocess.Process:
 class AnalysisPool:
     def __init__(self, setup: Setup) -> None:
         self.size = setup.settings.processes or core_count()
-        self._processes = [_Process(setup) for _ in range(self.size)]
+        self._setup = setup
+        self._for_pages = [_Process(setup) for _ in range(self.size)]
+        self._for_long_listings: list[_Process] = []  # one, started when needed, so that no page waits behind them
+
+    @property
+    def _processes(self) -> list[_Process]:
+        return self._for_pages + self._for_long_listings
 
     async def __aenter__(self) -> Self:
         return self
@@ -153,7 +167,7 @@ class AnalysisPool:
 
     @property
     def backlog(self) -> int:
-        return sum(len(process.pending) for process in self._processes)
+        return sum(len(process.pending) for process in self._for_pages)
 
     @property
     def jobs(self) -> int:
@@ -162,19 +176,30 @@ class AnalysisPool:
 
     def has_room(self, for_large: bool) -> bool:
         """For one more body, of any size within its class."""
-        sizes = (len(pending.message) for process in self._processes for pending in process.pending)
-        return sum(size for size in sizes if (size > LARGE_BYTES) == for_large) < BYTES_PER_PROCESS * self.size
+        sizes = (len(pending.message) for process in self._for_pages for pending in process.pending)
+        size = sum(size for size in sizes if (size > LARGE_BYTES) == for_large)
+        if for_large:
+            size += sum(len(pending.message) for process in self._for_long_listings for pending in process.pending)
+        return size < BYTES_PER_PROCESS * self.size
 
     def analyse(self, job: Job) -> asyncio.Future[Analysis]:
         """Answers must be written in the order in which they come: a later one may lean on an earlier one."""
-        own = self._processes[job.url.host_id % self.size]
-        idlest = min(self._processes, key=lambda process: len(process.pending))
-        spills = len(own.pending) - len(idlest.pending) > (0 if len(job.document.body) > LARGE_BYTES else SPILL_AT)
         answer: asyncio.Future[Analysis] = asyncio.get_running_loop().create_future()
-        (idlest if spills else own).send(_Pending(framed(job), answer))
+        self._process_for(job).send(_Pending(framed(job), answer))
         return answer
 
+    def _process_for(self, job: Job) -> _Process:
+        if job.is_live and is_long_listing(job.document):
+            if not self._for_long_listings:
+                self._for_long_listings.append(_Process(self._setup, batch_size=1))
+            return self._for_long_listings[0]
+        own = self._for_pages[job.url.host_id % self.size]
+        idlest = min(self._for_pages, key=lambda process: len(process.pending))
+        spills = len(own.pending) - len(idlest.pending) > (0 if len(job.document.body) > LARGE_BYTES else SPILL_AT)
+        return idlest if spills else own
+
     def set_up(self, setup: Setup) -> None:
+        self._setup = setup
         for process in self._processes:
             process.set_up(setup)
 

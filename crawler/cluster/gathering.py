@@ -28,7 +28,7 @@ from blogtrawl.storage.writing.moving import recount_sites
 
 # Sites come after pages: their totals are copied, and the triggers must not add to them.
 _TABLES = (
-    *("urls", "hosts", "robots", "seeds", "revisits", "blocked_sites", "user_labels"),
+    *("urls", "hosts", "robots", "seeds", "revisits", "link_slices", "blocked_sites", "user_labels"),
     *("pages", "bodies", "entries", "dictionaries", "sites", "site_links"),
 )
 _WHERE = {"hosts": "WHERE is_own(name)"}  # a redirect of robots.txt leaves a row of another shard's host

@@ -65,3 +65,4 @@ class Report(Struct):
     activity: str | None = None
     failure: str | None = None
     troubled: list[HostRow] = []
+    is_held: bool = False  # paused, as for a low disk

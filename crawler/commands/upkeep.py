@@ -65,6 +65,7 @@ def _add(arguments: argparse.Namespace) -> int:
     if not seeds:
         raise UserError("Name the seeds to add: URLs, or --seeds FILE.")
     for command in seeds:
+        command.again = True
         _submit(folder, command)
     show(f"Gave {counted(sum(len(command.urls) for command in seeds), 'seed')} to {folder.path}.")
     _suggest_resuming(folder)
@@ -72,13 +73,13 @@ def _add(arguments: argparse.Namespace) -> int:
 
 
 def _retry(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.frontier.frontier import FAILURES
-    from blogtrawl.crawler.status import read_status
+    from blogtrawl.storage.queries.frontier import count_may_pass
 
     folder = open_folder(arguments.folder)
-    fates = read_status(folder).fates
+    with closing(folder.read()) as stored:
+        count = count_may_pass(stored)
     _submit(folder, commands.RetryFailed())
-    show(f"Queued {counted(sum(fates.get(fate, 0) for fate in FAILURES), 'failed URL')} again.")
+    show(f"Queued {'the failed URLs' if folder.is_spread() else counted(count, 'failed URL')} again.")
     _suggest_resuming(folder)
     return FINISHED
 

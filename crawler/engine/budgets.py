@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Literal
 
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.clock import Stopwatch, now
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.crawler.status import pages_in, usable_posts_in
 from blogtrawl.storage.ids import name_id
@@ -21,9 +21,9 @@ class Budgets:
         self.counts = counts
         self.disk_bytes = 0
         self.under_way = 0
+        self.stopwatch = Stopwatch(counts.get("milliseconds", 0) / 1000)
         self._settings = settings
         self._stored = stored
-        self._began_at = now() - counts.get("milliseconds", 0) / 1000
         self._site_pages: dict[str, int] = {}
         self._site_under_way: Counter[str] = Counter()
 
@@ -33,7 +33,7 @@ class Budgets:
             return "max-pages"
         if settings.until_posts and usable_posts_in(self.counts, settings.lang) >= settings.until_posts:
             return "until-posts"
-        if settings.max_time and now() - self._began_at >= settings.max_time:
+        if settings.max_time and self.stopwatch.seconds >= settings.max_time:
             return "max-time"
         if settings.max_disk and self.disk_bytes >= settings.max_disk:
             return "max-disk"

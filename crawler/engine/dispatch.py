@@ -10,24 +10,28 @@ from blogtrawl.crawler.analysis.pool import AnalysisPool
 from blogtrawl.crawler.clock import now
 from blogtrawl.crawler.engine.budgets import Bandwidth, Budgets
 from blogtrawl.crawler.engine.outcomes import Outcome
-from blogtrawl.crawler.engine.visits import Visitor
+from blogtrawl.crawler.engine.requesting import Requester
+from blogtrawl.crawler.engine.robots_visits import RobotsVisitor
+from blogtrawl.crawler.engine.visits import PageVisitor
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.crawler.frontier.host import MAX_CRAWL_DELAY, Errand, Host, origin_of
-from blogtrawl.crawler.frontier.schedule import OperatorLimit
+from blogtrawl.crawler.frontier.host import MAX_CRAWL_DELAY, Host, RobotsRequest, origin_of
+from blogtrawl.crawler.frontier.operators import Operators
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.formats.robots import Robots
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.records import Fate, Refused
-from blogtrawl.storage.rows import UrlRow
+from blogtrawl.storage.rows import Trouble, UrlRow
 
 # Turns start while few pages await analysis. A turn counts as such a page at first, and no longer once it proves
 # slow. So fast hosts are served strictly by priority, and thousands of slow ones can be waited for at once.
 BACKLOG_PER_PROCESS = 16
 YOUNG_SECONDS = 0.02
 MOST_UNWRITTEN = 1000
+MOST_UNWRITTEN_BYTES = 64_000_000
 RECHECK_SECONDS = 0.01
+SLICE_SECONDS = 0.02  # of work on the event loop at a stretch, which a huge robots.txt could make long
 
 
 class Dispatcher:
@@ -39,12 +43,15 @@ class Dispatcher:
         network: NetworkWatch,
         pool: AnalysisPool,
         budgets: Budgets,
+        operators: Operators,
     ) -> None:
         self.outcomes: list[Outcome] = []
         self.turns: set[asyncio.Task[None]] = set()
         self.held_because: str | None = None
-        self.operators = OperatorLimit(settings.delay, frontier.share.shards)
-        self.visitor = Visitor(settings, frontier, client, network, pool, self._report)
+        self.requester = Requester(settings, frontier, client, network, operators)
+        self._robots = RobotsVisitor(frontier, self.requester, pool)
+        self._pages = PageVisitor(frontier, self.requester, pool, self._report)
+        self._operators = operators
         self._settings = settings
         self._frontier = frontier
         self._window = frontier.window
@@ -54,7 +61,9 @@ class Dispatcher:
         self._bandwidth = Bandwidth(settings.bandwidth)
         self._young: dict[int, float] = {}
         self._loop = asyncio.get_running_loop()
+        self._unwritten_bytes = 0
         self._soon = False
+        self._slice_ends_at = 0.0
         self._timer: asyncio.TimerHandle | None = None
         self._crash: BaseException | None = None
 
@@ -62,6 +71,10 @@ class Dispatcher:
     def is_hungry(self) -> bool:
         """Whether the analysis is running dry while outcomes wait to be written, which may bring more work."""
         return bool(self.outcomes) and self._pool.backlog + len(self.turns) < 2 * self._pool.size
+
+    def take_outcomes(self) -> list[Outcome]:
+        outcomes, self.outcomes, self._unwritten_bytes = self.outcomes, [], 0
+        return outcomes
 
     def wake(self) -> None:
         if not self._soon:
@@ -84,6 +97,7 @@ class Dispatcher:
 
     def _report(self, outcome: Outcome) -> None:
         self.outcomes.append(outcome)
+        self._unwritten_bytes += outcome.analysis.size
         self.wake()
 
     def _dispatch(self) -> None:
@@ -92,6 +106,7 @@ class Dispatcher:
             self._timer.cancel()
         if self.held_because:
             return
+        self._slice_ends_at = now() + SLICE_SECONDS
         try:
             while (has_room := self._has_room()) and (host := self._window.schedule.take(now())):
                 self._take_turn(host)
@@ -110,57 +125,81 @@ class Dispatcher:
         while self._young and self._young[oldest := next(iter(self._young))] < aged:
             del self._young[oldest]
         return (
-            len(self._young) + self._pool.backlog < BACKLOG_PER_PROCESS * self._pool.size
+            now() < self._slice_ends_at
+            and len(self._young) + self._pool.backlog < BACKLOG_PER_PROCESS * self._pool.size
             and len(self.outcomes) < MOST_UNWRITTEN
+            and self._unwritten_bytes < MOST_UNWRITTEN_BYTES
             and self._budgets.has_room()
             and self._frontier.share.has_room()
-            and self._bandwidth.has_room(self._client.bytes_received, self.visitor.requests, len(self.turns))
+            and self._bandwidth.has_room(self._client.bytes_received, self.requester.requests, len(self.turns))
         )
 
     def _take_turn(self, host: Host) -> None:
-        if not (host.errands or self._skip_refused(host)):
+        url = self._next_url(host)
+        if url is None:
             return
+        is_page = not (host.robots_requests or host.health.needs_probe)
         if host.route is None or host.route.expires_at < now():
-            self._start(host, self.visitor.find_route(host))
-        elif not (host.errands or self._site_has_room(host, host.urls[-1])):
+            self._start(host, self._robots.find_route(host))
+        elif is_page and not self._site_has_room(host.urls[-1]):
             host.ready_at = now() + 0.05  # until the site's pages under way are counted
-        elif later := self._frontier.share.lent_until(host.name) or self.operators.put_off_until(host, now()):
+        elif later := self._frontier.share.lent_until(host.name) or self._operators.put_off_until(host, now()):
             host.ready_at = later
-        elif host.errands:
-            self._start(host, self.visitor.fetch_robots(host, host.errands.pop()))
-        elif isinstance(robots := host.rules_for(host.urls[-1].url, now()), Robots):
-            row = host.urls.pop()
-            self._budgets.reserve(site_of(row.url))
-            self._start(host, self.visitor.fetch_page(host, row, robots))
+        elif host.robots_requests:
+            self._start(host, self._robots.fetch(host, host.robots_requests.pop()))
+        elif not isinstance(robots := host.rules_for(url, now()), Robots):
+            host.awaits_robots, origin = True, origin_of(url)
+            self._start(host, self._robots.fetch(host, RobotsRequest(host, origin, f"{origin}/robots.txt")))
+        elif is_page:
+            self._budgets.reserve(site_of(url))
+            self._start(host, self._pages.fetch(host, host.urls.pop(), robots))
         else:
-            origin = origin_of(host.urls[-1].url)
-            host.awaits_robots = True
-            self._start(host, self.visitor.fetch_robots(host, Errand(host, origin, f"{origin}/robots.txt")))
+            self._start(host, self._pages.probe(host))
 
-    def _site_has_room(self, host: Host, row: UrlRow) -> bool:
-        return row.id in host.revisits or self._budgets.site_has_room(site_of(row.url))
-
-    def _skip_refused(self, host: Host) -> bool:
-        """Settle the host's best URLs that need no request. Returns whether one is left that does."""
+    def _next_url(self, host: Host) -> str | None:
+        """What the host is to be asked for. Its best URLs that need no request are settled on the way."""
+        if host.robots_requests:
+            return host.robots_requests[-1].url
+        if host.health.needs_probe:
+            canary = host.health.canaries[0].url
+            if not self._host_refusal(host, canary):
+                return canary
+            host.health.drop_canary()
         while host.urls and (refusal := self._refusal(host, host.urls[-1])):
-            self.outcomes.append(Outcome(host.urls.pop(), Analysis(refusal.fate, refusal.detail or None), host))
-        return bool(host.urls)
+            outcome = Outcome(host.urls.pop(), Analysis(refusal.fate, refusal.detail or None), host)
+            if refusal.fate is Fate.FRUITLESS or refusal is host.refusal:  # a verdict on the host, which may recover
+                outcome.refused_at, outcome.echo = now(), 0
+            self.outcomes.append(outcome)
+            if now() > self._slice_ends_at:
+                host.ready_at = max(host.ready_at, now() + RECHECK_SECONDS)  # the others go first
+                return None
+        return host.urls[-1].url if host.urls else None
+
+    def _site_has_room(self, row: UrlRow) -> bool:
+        return row.has_page or self._budgets.site_has_room(site_of(row.url))
 
     def _refusal(self, host: Host, row: UrlRow) -> Refused | None:
         if fate := self._frontier.bounds.refusal(row):
             return Refused(fate, "")
-        rules = host.refusal or host.rules_for(row.url, now())
-        if isinstance(rules, Refused):
-            return rules
-        if rules and not rules.allows(row.url):
-            return Refused(Fate.ROBOTS, "")
-        if rules and rules.delay and rules.delay > max(MAX_CRAWL_DELAY, self._settings.delay):
-            return Refused(Fate.ROBOTS, f"its Crawl-delay of {rules.delay:g} s is past our {MAX_CRAWL_DELAY:g} s")
-        if row.id in host.revisits:
+        if refusal := self._host_refusal(host, row.url):
+            return refusal
+        if row.has_page:
             return None
         if self._budgets.site_is_spent(site_of(row.url)):
             return Refused(Fate.SITE_BUDGET, "")
-        return host.yields.refusal(row)
+        return None if row.again else host.yields.refusal(row)
+
+    def _host_refusal(self, host: Host, url: str) -> Refused | None:
+        rules = host.refusal or host.rules_for(url, now())
+        if rules is None or isinstance(rules, Refused):
+            return rules
+        if not rules.allows(url):
+            return Refused(Fate.ROBOTS, "")
+        if rules.delay and rules.delay > max(MAX_CRAWL_DELAY, self._settings.delay):
+            host.trouble = Trouble.REFUSING
+            host.problem = f"its Crawl-delay of {rules.delay:g} s is past our {MAX_CRAWL_DELAY:g} s"
+            return Refused(Fate.ROBOTS, host.problem)
+        return None
 
     def _start(self, host: Host, turn: Coroutine[Any, Any, None]) -> None:
         host.busy = True

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
 
-from blogtrawl.crawler.frontier.frontier import FAILURES, Frontier
+from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
@@ -14,8 +14,12 @@ from blogtrawl.storage.writing import pages, urls
 from blogtrawl.storage.writing.database import Database, listed
 from blogtrawl.storage.writing.sites import remove_site
 
-# These pull rows from under the window and the analysis processes, so they are applied between two sessions.
-UPHEAVALS = (commands.RemoveSite, commands.UnblockSite, commands.RetryFailed)
+
+def needs_new_session(command: commands.Command) -> bool:
+    """These pull rows from under the window and the analysis processes, so they are applied between two sessions."""
+    if isinstance(command, commands.AddSeeds):
+        return command.again
+    return isinstance(command, commands.RemoveSite | commands.UnblockSite | commands.RetryFailed)
 
 
 def pending(control: sqlite3.Connection, after: int) -> Iterator[tuple[int, commands.Command]]:
@@ -32,6 +36,8 @@ async def apply(folder: Folder, db: Database, frontier: Frontier, seq: int, comm
     match command:
         case commands.AddSeeds():
             await frontier.add_seeds(command.urls, command.typed)
+            if command.again:
+                await frontier.fetch_again(command.urls)
         case commands.SetLabels():
             await pages.set_user_labels(db, command.labels)
         case commands.Relabel():
@@ -43,9 +49,7 @@ async def apply(folder: Folder, db: Database, frontier: Frontier, seq: int, comm
         case commands.Pause():
             await db.set_meta(paused=command.paused)
         case commands.RetryFailed():
-            await frontier.reopen(FAILURES)
-            await urls.wake_failing_hosts(db)
-            await urls.forget_streaks(db)
+            await frontier.retry()
         case commands.RemoveSite():
             await _remove(folder, db, command.site)
             frontier.bounds.blocked.add(command.site)

@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 
 from blogtrawl.crawler.analysis.messages import Analysis
+from blogtrawl.crawler.fetching.chains import Chain
 from blogtrawl.crawler.frontier.host import Host
 from blogtrawl.crawler.opt_outs import review, take_site_files
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.records import Fate
-from blogtrawl.storage.rows import RevisitRow, UrlRow
-from blogtrawl.storage.writing import urls
+from blogtrawl.storage.rows import RevisitRow, Settled, UrlRow
+from blogtrawl.storage.writing import revisits, urls
 from blogtrawl.storage.writing.database import Database
 from blogtrawl.storage.writing.pages import add_pages
 from blogtrawl.storage.writing.sites import count_dropped
@@ -20,9 +21,17 @@ class Outcome:
     url: UrlRow
     analysis: Analysis
     host: Host | None = None  # None in an import
-    requested: bool = False
-    is_revisit: bool = False
+    asked_at: float | None = None  # None where no request was made
+    refused_at: float | None = None  # in its place, where its host's failures ruled it out
+    status: int = 0  # of the response, if one came
+    echo: int | None = None  # set if the verdict is open to doubt
+    chain: Chain | None = None
     revisit: RevisitRow | None = None  # the next one
+
+    @property
+    def settled(self) -> Settled:
+        row, at = self.url, self.asked_at or self.refused_at
+        return Settled(row.id, row.fate, row.detail, row.score, row.attempts, row.due_at, at, self.echo)
 
 
 async def write_outcomes(db: Database, outcomes: list[Outcome]) -> None:
@@ -42,10 +51,10 @@ async def write_outcomes(db: Database, outcomes: list[Outcome]) -> None:
         if outcome.revisit:
             outcome.revisit.fate = row.fate
         counts["bad-links"] += analysis.bad_links
-    await urls.settle(db, [outcome.url for outcome in outcomes if outcome.host])
+    await urls.settle(db, [outcome.settled for outcome in outcomes if outcome.host])
     await urls.settle_imported(db, [outcome.url for outcome in outcomes if not outcome.host])
     await count_dropped(
         db, [site_of(outcome.url.url) for outcome in outcomes if outcome.url.fate is Fate.NO_RESEMBLANCE]
     )
-    await urls.save_revisits(db, [outcome.revisit for outcome in outcomes if outcome.revisit])
+    await revisits.save(db, [outcome.revisit for outcome in outcomes if outcome.revisit])
     await db.add_counts(+counts)

@@ -11,13 +11,15 @@ from contextlib import AsyncExitStack, closing, suppress
 import msgspec
 
 from blogtrawl.crawler.analysis.pool import AnalysisPool
+from blogtrawl.crawler.clock import now
 from blogtrawl.crawler.engine import orders, upkeep
 from blogtrawl.crawler.engine.budgets import Ending
 from blogtrawl.crawler.engine.session import COMMIT_SECONDS, Parts, Session, analysis_setup
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch, Witness
 from blogtrawl.crawler.frontier.bounds import FATES_BY_SETTING
-from blogtrawl.crawler.frontier.frontier import FAILURES, Frontier
+from blogtrawl.crawler.frontier.frontier import Frontier
+from blogtrawl.crawler.frontier.operators import Operators, Throttle
 from blogtrawl.crawler.frontier.share import Share
 from blogtrawl.crawler.settings import Settings, load_settings, save_settings
 from blogtrawl.crawler.status import Status, read_status
@@ -25,7 +27,7 @@ from blogtrawl.crawler.workers.supervisor import Supervisor
 from blogtrawl.storage.commands import Command, enqueue
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
-from blogtrawl.storage.writing import urls
+from blogtrawl.storage.writing import hosts
 from blogtrawl.storage.writing.database import Database, is_disk_failure, open_database
 
 HOSTS_PER_PROCESS = 1024
@@ -95,6 +97,7 @@ async def _hold_session(
         async with AsyncExitStack() as stack:
             setup = await analysis_setup(folder, settings, db)
             pool = await stack.enter_async_context(AnalysisPool(setup))
+            set_back = await _mend_clock(db)
             frontier = await Frontier.open(db, settings, _window_capacity(pool.size), await _last_request_at(db))
             frontier.share = share
             if is_first:
@@ -102,15 +105,19 @@ async def _hold_session(
             await orders.apply_all(folder, db, frontier)
             if (current := await analysis_setup(folder, settings, db)) != setup:
                 pool.set_up(current)
-            await db.set_meta(ending=None, alive_at=time.time())
+            await db.set_meta(ending=None, alive_at=time.time(), clock=now())
             await db.commit()
 
-            client = await stack.enter_async_context(Client(settings.contact, settings.timeout))
+            client = await stack.enter_async_context(Client(settings.contact, settings.timeout, folder.path))
+            client.spool.has_room = pool.has_room
             witnesses = msgspec.json.decode(await db.meta("witnesses") or b"[]", type=list[Witness])
             network = NetworkWatch(client.router, witnesses)
             stored = stack.enter_context(closing(folder.read()))
             control = stack.enter_context(closing(folder.read_control()))
-            parts = Parts(folder, settings, db, stored, control, frontier, client, network, pool, supervisor, stop)
+            operators = Operators(settings.delay, share.shards, await _stored_throttles(db, set_back))
+            parts = Parts(
+                folder, settings, db, stored, control, frontier, operators, client, network, pool, supervisor, stop
+            )
             session = Session(parts, await db.counts(), await orders.last_applied(db), bool(await db.meta("paused")))
             ending = await session.run()
         if ending:
@@ -127,19 +134,34 @@ async def _start_afresh(db: Database, frontier: Frontier, settings: Settings) ->
         before, after = msgspec.json.decode(earlier), msgspec.json.decode(msgspec.json.encode(current))
         fates = {fate for name, fate in FATES_BY_SETTING.items() if before.get(name) != after[name]}
         if not await db.value("SELECT 1 FROM pages LIMIT 1"):  # a start that came to nothing, perhaps while offline
-            fates.update(FAILURES)
+            await frontier.retry()
         if fates:
             await frontier.reopen(fates)
-    await urls.wake_failing_hosts(db)
+    await hosts.wake_failing_hosts(db)
     await db.set_meta(settings=msgspec.json.encode(current).decode(), paused=False)
+
+
+async def _mend_clock(db: Database) -> float:
+    """If the last session's clock was ahead of ours, move its times back. Returns by how much."""
+    set_back = max(0.0, float(await db.meta("clock") or 0) - now())
+    if set_back:
+        await hosts.turn_back_times(db, set_back)
+    return set_back
+
+
+async def _stored_throttles(db: Database, set_back: float) -> dict[str, Throttle]:
+    throttles = msgspec.json.decode(await db.meta("throttles") or b"{}", type=dict[str, Throttle])
+    for throttle in throttles.values():
+        throttle.until -= set_back
+    return throttles
 
 
 async def _last_request_at(db: Database) -> float:
     """The latest moment at which an earlier session can have had a request under way."""
-    alive_at = await db.meta("alive_at")
-    if alive_at is None:
+    clock = await db.meta("clock")
+    if clock is None:
         return 0.0
-    return min(time.time(), float(alive_at) + (0.0 if await db.meta("ending") else 10 * COMMIT_SECONDS))
+    return min(now(), float(clock) + (0.0 if await db.meta("ending") else 10 * COMMIT_SECONDS))
 
 
 def _window_capacity(processes: int) -> int:

@@ -15,24 +15,23 @@ import msgspec
 
 from blogtrawl.crawler.analysis.messages import Setup
 from blogtrawl.crawler.analysis.pool import AnalysisPool
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.clock import Stopwatch, now
 from blogtrawl.crawler.engine import orders, upkeep
 from blogtrawl.crawler.engine.budgets import Budgets, Ending
 from blogtrawl.crawler.engine.dispatch import Dispatcher
-from blogtrawl.crawler.engine.outcomes import Outcome, write_outcomes
+from blogtrawl.crawler.engine.settling import Settler
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch
+from blogtrawl.crawler.frontier.following import Follower
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.crawler.frontier.sitemaps import sitemaps_to_queue
+from blogtrawl.crawler.frontier.operators import Operators
 from blogtrawl.crawler.quantities import spell_time
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.crawler.status import pages_in
 from blogtrawl.crawler.workers.supervisor import Supervisor
-from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.records import Fate
-from blogtrawl.storage.writing import urls
+from blogtrawl.storage.writing import hosts, urls
 from blogtrawl.storage.writing.database import Database
 
 # Outcomes are written in large batches while the analysis has work, and at once when it may be waiting for their links.
@@ -42,7 +41,6 @@ COMMIT_SECONDS = 0.5
 CHORE_SECONDS = 1.0
 GRACE_SECONDS = 2.0
 LONGEST_OUTAGE = 3600.0
-SAVE_HOST_EVERY = 32  # requests
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +53,7 @@ class Parts:
     stored: sqlite3.Connection  # what is committed, for reads that cannot wait for the writer's thread
     control: sqlite3.Connection
     frontier: Frontier
+    operators: Operators
     client: Client
     network: NetworkWatch
     pool: AnalysisPool
@@ -70,15 +69,18 @@ class Session:
         self._share = parts.frontier.share
         self._budgets = Budgets(parts.settings, counts, parts.stored)
         self._dispatcher = Dispatcher(
-            parts.settings, parts.frontier, parts.client, parts.network, parts.pool, self._budgets
+            parts.settings, parts.frontier, parts.client, parts.network, parts.pool, self._budgets, parts.operators
         )
+        self._follower = Follower(parts.db, self._window, parts.settings.follow_every)
+        self._settler = Settler(parts.db, parts.settings, parts.frontier, self._follower, self._budgets)
         self._applied_command = applied_command
         self._paused = paused
         self._has_new_labels = False
         self._needs_new_session = False
         self._activity: str | None = None
-        self._counted: Counter[str] = Counter()
-        self._began_at = now()
+        self._is_held = False
+        self._counted = Counter(milliseconds=counts.get("milliseconds", 0))
+        self._offline = Stopwatch()
         self._committed_at = self._chores_at = 0.0
 
     async def run(self) -> Ending | None:
@@ -96,12 +98,14 @@ class Session:
     async def _rest(self) -> None:
         until, nap = now() + BUSY_STEP_SECONDS * self._share.pace, HUNGRY_STEP_SECONDS * self._share.pace
         await asyncio.sleep(nap)
-        while now() < until and not self._dispatcher.is_hungry:
+        while now() < until and not (self._dispatcher.is_hungry or self._parts.frontier.has_slices):
             await asyncio.sleep(nap)
 
     async def _step(self) -> Ending | None:
         self._dispatcher.check()
+        self._keep_time()
         await self._write_outcomes()
+        await self._parts.frontier.admit_slices()
         await self._apply_commands()
         await self._share.take_in()
         if now() - self._chores_at >= CHORE_SECONDS:
@@ -114,19 +118,28 @@ class Session:
             await self._commit()
         return None
 
+    def _keep_time(self) -> None:
+        is_offline = self._parts.network.down_since is not None
+        self._budgets.stopwatch.tick(was_working=not (self._dispatcher.held_because or is_offline))
+        if is_offline:
+            self._offline.tick(was_working=True)
+        else:
+            self._offline = Stopwatch()
+
     async def _ending(self) -> Ending | None:
         if self._parts.stop.is_set():
             return "interrupted"
-        if (down_since := self._parts.network.down_since) and now() - down_since > LONGEST_OUTAGE:
+        if self._offline.seconds > LONGEST_OUTAGE:
             return "offline"
         is_done = self._share.ends_when_idle and await self._has_nothing_left()
         return self._budgets.spent() or ("nothing-left" if is_done else None)
 
     async def _has_nothing_left(self) -> bool:
         """The one definition of idle. Hosts that were set aside keep their URLs for a later run."""
-        if self._window.hosts or self._window.has_queued_hosts or self._parts.settings.follow:
+        parts = self._parts
+        if self._window.hosts or self._window.has_queued_hosts or parts.frontier.has_slices or parts.settings.follow:
             return False
-        return not (await urls.has_retries(self._db) or await urls.awaited_host(self._db))
+        return not (await urls.has_retries(self._db) or await hosts.awaited_host(self._db))
 
     async def _wind_up(self) -> None:
         await self._dispatcher.stop(GRACE_SECONDS)
@@ -141,44 +154,26 @@ class Session:
         await self._db.commit()
 
     async def _write_outcomes(self) -> None:
-        outcomes, self._dispatcher.outcomes = self._dispatcher.outcomes, []
-        if not outcomes:
-            return
-        await write_outcomes(self._db, outcomes)
-        counts = await self._db.counts()
-        found = []
-        for outcome in outcomes:
-            self._release(outcome)
-            found += outcome.analysis.found
-            found += sitemaps_to_queue(outcome.host, outcome.url, self._parts.settings)
-        self._budgets.counts = counts
-        if seeds := [url for outcome in outcomes for url in outcome.analysis.seeds]:
-            await self._parts.frontier.add_seeds(seeds, typed=False)
-        await self._parts.frontier.admit(found)
-
-    def _release(self, outcome: Outcome) -> None:
-        host, row, analysis = outcome.host, outcome.url, outcome.analysis
-        assert host
-        host.held.discard(row.id)
-        if row.fate is Fate.WAITING:
-            host.leave_on_disk(row.score)
-        if outcome.requested:
-            is_new_page = row.fate in (Fate.STORED, Fate.NO_RESEMBLANCE) and not outcome.is_revisit
-            self._budgets.release(site_of(row.url), is_new_page)
-            host.yields.learn(row, analysis.page.row.kind if analysis.page else None, analysis.is_novel)
-        self._window.touch(host, save=outcome.requested and host.yields.requests % SAVE_HOST_EVERY == 0)
+        if outcomes := self._dispatcher.take_outcomes():
+            await self._settler.settle(outcomes)
 
     async def _commit(self) -> None:
         totals = Counter(
-            requests=self._dispatcher.visitor.requests,
+            requests=self._dispatcher.requester.requests,
             bytes=self._parts.client.bytes_received,
-            milliseconds=int(1000 * (now() - self._began_at)),
+            milliseconds=int(1000 * self._budgets.stopwatch.seconds),
         )
         await self._db.add_counts(totals - self._counted)
         self._counted = totals
         await self._window.save()
-        witnesses = msgspec.json.encode(list(self._parts.network.witnesses))
-        await self._db.set_meta(alive_at=time.time(), activity=self._activity, witnesses=witnesses)
+        await self._db.set_meta(
+            alive_at=time.time(),
+            clock=now(),
+            activity=self._activity,
+            is_held=self._is_held,
+            witnesses=msgspec.json.encode(list(self._parts.network.witnesses.values())),
+            throttles=msgspec.json.encode(self._parts.operators.paused),
+        )
         await self._db.commit()
         self._committed_at = now()
         self._budgets.counts = await self._db.counts()
@@ -189,9 +184,11 @@ class Session:
         parts = self._parts
         self._chores_at = now()
         parts.pool.check()
-        await parts.frontier.reopen_due()
+        await parts.frontier.reopen_due_retries()
+        if parts.settings.follow:
+            await self._follower.reopen_due()
         await self._window.rotate()
-        self._dispatcher.operators.forget_idle(now())
+        parts.operators.forget_idle(now())
         self._budgets.disk_bytes = await self._disk_bytes()
         await upkeep.note_history(self._db, self._budgets.counts, self._budgets.disk_bytes)
         await self._hold_or_go()
@@ -209,16 +206,16 @@ class Session:
             reason = f"by request; `blogtrawl pause {parts.folder.path} --off` goes on"
         if bool(reason) != bool(self._dispatcher.held_because):
             log.warning(f"Paused: {reason}." if reason else "Going on.")
-        self._dispatcher.held_because = reason
+        self._dispatcher.held_because, self._is_held = reason, bool(reason)
         self._activity = f"paused: {reason}" if reason else await self._why_idle()
 
     async def _why_idle(self) -> str | None:
         if self._parts.network.down_since:
             return "waiting for the network: no host that answered before can be reached"
-        hosts = self._window.hosts.values()
-        if self._window.has_queued_hosts or any(host.is_engaged or not host.problem for host in hosts):
+        leased = self._window.hosts.values()
+        if self._window.has_queued_hosts or any(host.is_engaged or not host.problem for host in leased):
             return None
-        if host := min(hosts, key=lambda host: host.ready_at, default=None) or await urls.awaited_host(self._db):
+        if host := min(leased, key=lambda host: host.ready_at, default=None) or await hosts.awaited_host(self._db):
             pause = spell_time(max(0.0, host.ready_at - now()))
             return f"waiting {pause} for {host.name}: {host.problem or 'its delay'}"
         if await urls.has_retries(self._db):
@@ -228,7 +225,7 @@ class Session:
     async def _apply_commands(self) -> None:
         parts, before, deadline = self._parts, self._applied_command, now() + CHORE_SECONDS / 4
         for seq, command in orders.pending(parts.control, before):
-            if isinstance(command, orders.UPHEAVALS):
+            if orders.needs_new_session(command):
                 self._needs_new_session = True
                 break
             await orders.apply(parts.folder, self._db, parts.frontier, seq, command)

@@ -1,233 +1,185 @@
-"""One turn of one host: a look-up, a request for robots.txt or a request for a page, and what follows from it."""
+"""A request for a page or for a canary, and what follows from it for the URL and for its host."""
 
-from asyncio import Future
+import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from ada_url import join_url
-from yarl import URL
-
 from blogtrawl.crawler.analysis.messages import Analysis, Job
-from blogtrawl.crawler.analysis.pool import AnalysisPool
+from blogtrawl.crawler.analysis.pool import AnalysisPool, is_long_listing
 from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.engine.answers import answer_of, trouble_of
 from blogtrawl.crawler.engine.outcomes import Outcome
+from blogtrawl.crawler.engine.redirects import Redirects
+from blogtrawl.crawler.engine.requesting import Outage, Requester
 from blogtrawl.crawler.fetching import responses
-from blogtrawl.crawler.fetching.client import Client
+from blogtrawl.crawler.fetching.challenges import challenge_in
 from blogtrawl.crawler.fetching.failures import Broken, Unreachable
-from blogtrawl.crawler.fetching.outages import NetworkWatch
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.crawler.frontier.host import STRIKES_AWAITED, STRIKES_TO_GIVE_UP, Errand, Host, RobotsFile, origin_of
-from blogtrawl.crawler.settings import Settings
+from blogtrawl.crawler.frontier.health import Answer, Sign
+from blogtrawl.crawler.frontier.host import Host, Turn
 from blogtrawl.models.formats.robots import Robots
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import Document, Fate, Refused
-from blogtrawl.storage.rows import RevisitRow, UrlRow
+from blogtrawl.storage.rows import Again, RevisitRow, Trouble, UrlRow
 
-ROBOTS_HOPS = 5  # RFC 9309, 2.3.1.2
 RETRY_SECONDS = (2.0, 8.0)
 RETRIES_WHEN_ASKED_TO_WAIT = 7
 RETRIES_WHEN_THROTTLED = 3
-FAILURES_BEFORE_STRIKES = 8  # so many failed URLs in a row are the host's fault
-MOST_SLOWDOWN = 30.0
-_DETOUR = "to be asked for as "
+FAILURES_BEFORE_STRIKES = 8  # so many server errors in a row are the host's fault, even if a cache serves its canary
 
 
-class _Outage(Exception):
-    """The attempt failed because the network was down, and does not count."""
-
-
-class Visitor:
+class PageVisitor:
     def __init__(
-        self,
-        settings: Settings,
-        frontier: Frontier,
-        client: Client,
-        network: NetworkWatch,
-        pool: AnalysisPool,
-        report: Callable[[Outcome], None],
+        self, frontier: Frontier, requester: Requester, pool: AnalysisPool, report: Callable[[Outcome], None]
     ) -> None:
-        self.requests = 0
-        self._settings = settings
-        self._frontier = frontier
         self._window = frontier.window
-        self._client = client
-        self._network = network
+        self._redirects = Redirects(frontier.bounds)
+        self._requester = requester
         self._pool = pool
         self._report = report
 
-    async def find_route(self, host: Host) -> None:
-        began = now()
-        allow_private = self._settings.allow_private or host.name in self._frontier.typed_hosts
-        try:
-            host.route = await self._client.router.route(host.name, allow_private)
-        except Refused as failure:
-            if failure.fate is not Fate.PRIVATE_ADDRESS and await self._network.was_down(began):
-                return
-            # A name that has given pages and no longer resolves may well come back.
-            if isinstance(failure, Unreachable) or (failure.fate is Fate.NO_SUCH_HOST and host.yields.pages):
-                self._strike(host, failure)
-            else:
-                host.refusal = failure
-            for errand in host.errands:
-                self._end_errand(errand, None if errand.owner is host else Broken(failure.fate, failure.detail))
-            host.errands.clear()
-
-    async def fetch_robots(self, host: Host, errand: Errand) -> None:
-        try:
-            async with self._frontier.share.turn_at(errand.url):
-                response = await self._request(host, errand.url, {}, responses.ROBOTS_LIMIT)
-            if response.status in responses.REDIRECTS and errand.hops < ROBOTS_HOPS:
-                errand.url, errand.hops = responses.redirect_target(response), errand.hops + 1
-                self._window.hand_over(errand)
-            elif (text := responses.robots_text(response)) is None:
-                failure = Broken(Fate.HTTP_ERROR, f"robots.txt answered {response.status}")
-                asked_pause = responses.retry_after(response)
-                self._end_errand(errand, failure, asked_pause)
-                if asked_pause and host is not errand.owner:
-                    self._strike(host, failure, asked_pause)
-            else:
-                self._take_robots(errand, text)
-        except _Outage:
-            host.errands.append(errand)
-        except Refused as failure:
-            if failure.fate is Fate.HTTP_ERROR:  # a redirect to nowhere: there is no robots.txt
-                self._take_robots(errand, "")
-            else:
-                self._end_errand(errand, failure)
-
-    async def fetch_page(self, host: Host, row: UrlRow, robots: Robots) -> None:
+    async def fetch(self, host: Host, row: UrlRow, robots: Robots) -> None:
         revisit = host.revisits.pop(row.id, None)
-        outcome = Outcome(row, Analysis(Fate.WAITING), host, requested=True, is_revisit=revisit is not None)
+        outcome = Outcome(row, Analysis(Fate.WAITING), host, asked_at=now(), chain=self._redirects.chain_to(row))
+        host.unjudged.append(turn := Turn())
         try:
-            response = await self._request(host, _address_of(row, robots), _conditions(revisit), None)
-            response.url = row.url
-            if response.status == 200:
-                host.answered()
-                answer = self._pool.analyse(Job(row, response, robots.content_signal(row.url)))
-                answer.add_done_callback(partial(self._analysed, outcome, _validators(response)))
+            response = await self._get(host, outcome, robots, revisit)
+            if responses.is_page(response.status):
+                analysed = self._pool.analyse(Job(row, response, robots.content_signal(row.url)))
+                analysed.add_done_callback(partial(self._analysed, outcome, turn, _validators(response)))
+                if is_long_listing(response):  # one at a time from a host, or they would pile up
+                    await asyncio.wait([analysed])
                 return
-            outcome.analysis = self._read_status(host, row, response, revisit)
-        except _Outage:
+            outcome.analysis = self._read_status(host, outcome, response, revisit)
+        except Outage:
             pass
         except Unreachable as failure:
-            self._strike(host, failure)
+            self._requester.strike(host, failure)
         except Broken as failure:
             outcome.analysis = self._retry(host, row, failure)
         except Refused as refusal:
             outcome.analysis = Analysis(refusal.fate, refusal.detail)
-        self._report(outcome)
+        self._conclude(outcome, turn)
 
-    async def _request(
-        self, host: Host, url: str, headers: dict[str, str], limit: responses.BodyLimit | None
-    ) -> Document:
-        assert host.route
-        began = now()
-        self.requests += 1
-        host.requests += 1
-        if self._settings.delay and host.is_drained and not limit:
-            headers["Connection"] = "close"  # or the sockets of hosts that have left the window pile up
+    async def probe(self, host: Host) -> None:
+        """Ask for a page that the host gave before. Nothing of the answer is stored."""
+        row, began, status, asked_pause = candidates.seed(host.health.canaries[0].url), now(), 0, 0.0
         try:
-            response = await self._client.get(url, host.route, headers, limit)
-        except (Unreachable, Broken) as failure:
-            if await self._network.was_down(began):
-                raise _Outage from failure
-            raise
-        finally:
-            self._pause(host)
-        self._network.heard()
-        if host.requests == 1:
-            self._network.add_witness(url, host.route)
+            response = await self._requester.get(host, row.url, {})
+            status, asked_pause = response.status, responses.retry_after(response)
+            analysis = await self._screen(row, response)
+        except Outage:
+            return
+        except Refused as failure:
+            analysis = Analysis(failure.fate, failure.detail)
+        answer = answer_of(row, analysis, status, began)
+        was_down = host.health.is_down
+        if host.health.note_probe(answer):
+            self._blame(host, answer, asked_pause)
+        elif was_down:
+            host.answered()
+        self._window.touch(host, save=True)
+
+    async def _get(self, host: Host, outcome: Outcome, robots: Robots, revisit: RevisitRow | None) -> Document:
+        row, chain = outcome.url, outcome.chain
+        address = chain.address if chain and chain.address else row.url
+        if address != row.url and not robots.allows(address):
+            raise Refused(Fate.ROBOTS, "it redirects to a forbidden spelling of itself")
+        headers = _conditions(revisit) if row.again is Again.REVISIT else {}
+        response = await self._requester.get(host, address, headers | (chain.headers_for(address) if chain else {}))
+        response.url, outcome.status = row.url, response.status
+        if challenge := challenge_in(response):
+            raise challenge
         return response
 
-    def _pause(self, host: Host) -> None:
-        delay = max(self._settings.delay, host.crawl_delay)
-        host.ready_at = max(host.ready_at, now() + delay + host.slowdown)
+    async def _screen(self, row: UrlRow, response: Document) -> Analysis:
+        if challenge := challenge_in(response):
+            raise challenge
+        if response.status in responses.REDIRECTS:
+            return Analysis(Fate.REDIRECTED, responses.redirect_target(response))
+        if not responses.is_page(response.status):
+            raise responses.status_failure(response.status)
+        return await self._pool.analyse(Job(row, response, only_screen=True))
 
-    def _read_status(self, host: Host, row: UrlRow, response: Document, revisit: RevisitRow | None) -> Analysis:
+    def _read_status(self, host: Host, outcome: Outcome, response: Document, revisit: RevisitRow | None) -> Analysis:
         status = response.status
         if status in (429, 503):
-            return self._back_off(host, row, response)
+            return self._back_off(host, outcome.url, response)
         if status >= 500 or status == 408:
-            return self._retry(host, row, responses.status_failure(status))
-        host.answered()
+            return self._retry(host, outcome.url, responses.status_failure(status))
         if status == 304 and revisit:
             return Analysis(revisit.fate, "not modified")
-        if status not in responses.REDIRECTS:
-            raise responses.status_failure(status)
-        target = responses.redirect_target(response)
-        if target == row.url and not row.attempts:
-            return _detour(row, response)
-        return Analysis(Fate.REDIRECTED, target, found=[candidates.redirected(target, row)])
+        if status in responses.REDIRECTS:
+            return self._redirects.follow(host, outcome, response)
+        raise responses.status_failure(status)
 
     def _back_off(self, host: Host, row: UrlRow, response: Document) -> Analysis:
         """The whole host pauses, and is asked more slowly afterwards."""
-        failure = responses.status_failure(response.status)
-        asked = responses.retry_after(response)
-        self._strike(host, failure, asked)
-        host.slowdown = min(MOST_SLOWDOWN, max(0.25, 2 * host.slowdown))
-        retries = RETRIES_WHEN_ASKED_TO_WAIT if asked else RETRIES_WHEN_THROTTLED
+        failure, asked_pause = responses.status_failure(response.status), responses.retry_after(response)
+        trouble = trouble_of(failure.fate, response.status)
+        if trouble is not Trouble.REFUSING:  # which slows it anyway
+            host.slow_down()
+        self._requester.strike(host, failure, trouble, asked_pause)
+        retries = RETRIES_WHEN_ASKED_TO_WAIT if asked_pause else RETRIES_WHEN_THROTTLED
         return _attempted(row, failure, due_at=now() if row.attempts < retries else None)
 
     def _retry(self, host: Host, row: UrlRow, failure: Refused) -> Analysis:
         host.failures += row.attempts == 0
         if host.failures > FAILURES_BEFORE_STRIKES:
-            self._strike(host, failure)
+            self._requester.strike(host, failure)
         pauses = RETRY_SECONDS[:1] if failure.fate is Fate.TOO_SLOW else RETRY_SECONDS
         return _attempted(row, failure, due_at=now() + pauses[row.attempts] if row.attempts < len(pauses) else None)
 
-    def _strike(self, host: Host, failure: Refused, asked_pause: float = 0.0) -> None:
-        problem = f"{failure.detail}, with Retry-After {asked_pause:.0f} s" if asked_pause else failure.detail
-        host.strike(problem, now(), asked_pause)
-        if host.strikes >= STRIKES_TO_GIVE_UP and not asked_pause:
-            host.refusal = Refused(failure.fate, f"the host failed for hours: {failure.detail}")
-            host.ready_at = now()
-        self._window.touch(host, save=True)
-
-    def _take_robots(self, errand: Errand, text: str) -> None:
-        self._window.keep_robots(errand.owner, errand.origin, text)
-        self._pause(errand.owner)  # its Crawl-delay counts from this response
-        self._end_errand(errand, None)
-
-    def _end_errand(self, errand: Errand, failure: Refused | None, asked_pause: float = 0.0) -> None:
-        owner = errand.owner
-        owner.awaits_robots = False
-        # A host that answers by one scheme and goes on refusing the other has that port closed.
-        is_closed = owner.strikes >= STRIKES_AWAITED and any(origin != errand.origin for origin in owner.robots)
-        if isinstance(failure, Broken) or (isinstance(failure, Unreachable) and not is_closed):
-            self._strike(owner, failure, asked_pause)
-            if owner.urls:
-                owner.urls.insert(0, owner.urls.pop())  # another of its URLs may use the other scheme
-        elif failure:
-            owner.robots[errand.origin] = RobotsFile(failure, now())
-        self._window.touch(owner)
-
-    def _analysed(self, outcome: Outcome, validators: tuple[str | None, str | None], answer: Future[Analysis]) -> None:
-        outcome.analysis = analysis = answer.result()
+    def _analysed(
+        self,
+        outcome: Outcome,
+        turn: Turn,
+        validators: tuple[str | None, str | None],
+        analysed: asyncio.Future[Analysis],
+    ) -> None:
+        outcome.analysis = analysis = analysed.result()
         if interval := analysis.revisit_after:
-            site_id = name_id(site_of(outcome.url.url))
+            site_id = analysis.page.site.id if analysis.page else name_id(site_of(outcome.url.url))
             outcome.revisit = RevisitRow(
                 outcome.url.id, site_id, analysis.fate, *validators, interval, now() + interval
             )
+        self._conclude(outcome, turn)
+
+    def _conclude(self, outcome: Outcome, turn: Turn) -> None:
+        host = outcome.host
+        assert host and outcome.asked_at
+        turn.answer = answer = answer_of(outcome.url, outcome.analysis, outcome.status, outcome.asked_at)
+        if outcome.status == 304:
+            answer.sign = Sign.NOTHING
+        answer.came_by_chain = outcome.chain is not None
+        turn.shows_life = 0 < outcome.status < 500 and outcome.status not in (408, 429)
+        if answer.sign not in (Sign.PAGE, Sign.NOTHING) or answer.echo:
+            outcome.echo = answer.echo
+        while host.unjudged and host.unjudged[0].answer:
+            self._judge(host, host.unjudged.popleft())
         self._report(outcome)
 
+    def _judge(self, host: Host, turn: Turn) -> None:
+        answer, health = turn.answer, host.health
+        assert answer
+        had_run = health.misses or health.is_down
+        if health.note(answer):
+            self._blame(host, answer)
+        elif turn.shows_life and not host.unjudged:  # a later request may have earned a strike meanwhile
+            host.answered()
+            if answer.trouble is Trouble.REFUSING and not health.canaries:
+                host.trouble, host.problem = answer.trouble, answer.detail
+        self._window.touch(host, save=bool(had_run or health.misses))
 
-def _detour(row: UrlRow, response: Document) -> Analysis:
-    """A server that gets no cookie may insist on a session id in the URL. It is sent once, and not kept."""
-    address = URL(join_url(row.url, responses.location_of(response)), encoded=True).with_user(None).with_fragment(None)
-    if str(address) == row.url or origin_of(str(address)) != origin_of(row.url):
-        raise Refused(Fate.TOO_MANY_REDIRECTS, "it redirects to itself")
-    row.attempts, row.due_at = 1, now()
-    return Analysis(Fate.RETRYING, f"{_DETOUR}{address}")
-
-
-def _address_of(row: UrlRow, robots: Robots) -> str:
-    if not (row.detail and row.detail.startswith(_DETOUR)):
-        return row.url
-    if not robots.allows(address := row.detail.removeprefix(_DETOUR)):
-        raise Refused(Fate.ROBOTS, "it redirects to a forbidden spelling of itself")
-    return address
+    def _blame(self, host: Host, answer: Answer, asked_pause: float = 0.0) -> None:
+        detail = "the same short notice for every page" if answer.sign is Sign.THIN else answer.detail
+        fate = Fate.UNAVAILABLE if answer.echo else answer.fate
+        if host.health.is_down:
+            host.health.doubt_run()
+            detail = f"{detail}, even for pages that it gave before"
+        self._requester.strike(host, Refused(fate, detail), answer.trouble, asked_pause)
 
 
 def _attempted(row: UrlRow, failure: Refused, due_at: float | None) -> Analysis:

@@ -9,3 +9,7 @@ class Unreachable(Refused):
 
 class Broken(Refused):
     """This request failed on the way; the same one may work later."""
+
+
+class NoResolver(Unreachable):
+    """No name server could be reached."""

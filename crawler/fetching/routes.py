@@ -8,13 +8,15 @@ import asyncio
 import ipaddress
 import socket
 import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import aiodns
 from yarl import URL
 
 from blogtrawl.crawler.clock import now
-from blogtrawl.crawler.fetching.failures import Unreachable
+from blogtrawl.crawler.fetching.failures import NoResolver, Unreachable
 from blogtrawl.storage.records import Fate, Refused, UserError
 
 DNS_SECONDS = 10.0
@@ -75,16 +77,33 @@ class Router:
             return (name,)
         try:
             async with self._turns, asyncio.timeout(DNS_SECONDS):
-                answer = await self._dns.getaddrinfo(name, type=socket.SOCK_STREAM)
+                addresses = await self._addresses_of(name)
         except aiodns.error.DNSError as error:
-            if error.args[0] in _NO_SUCH_HOST:
-                raise Refused(Fate.NO_SUCH_HOST, f"the name {name} does not resolve") from None
-            raise Unreachable(Fate.NETWORK_ERROR, f"looking up {name} failed: {error.args[-1]}") from None
+            failure = NoResolver if error.args[0] == aiodns.error.ARES_ECONNREFUSED else Unreachable
+            raise failure(Fate.NETWORK_ERROR, f"looking up {name} failed: {error.args[-1]}") from None
         except TimeoutError:
             raise Unreachable(Fate.NETWORK_ERROR, f"looking up {name} timed out") from None
-        if not answer.nodes:
-            raise Refused(Fate.NO_SUCH_HOST, f"the name {name} has no address")
-        return tuple(dict.fromkeys(node.addr[0].decode() for node in answer.nodes))
+        if not addresses:
+            raise Refused(Fate.NO_SUCH_HOST, f"the name {name} does not resolve")
+        return addresses
+
+    async def _addresses_of(self, name: str) -> tuple[str, ...]:
+        with _unless_unknown():
+            answer = await self._dns.getaddrinfo(name, type=socket.SOCK_STREAM)
+            return tuple(dict.fromkeys(node.addr[0].decode() for node in answer.nodes))
+        # c-ares asks for both families and each search domain, and reports the last answer. That can hide a SERVFAIL.
+        with _unless_unknown():
+            await self._dns.query_dns(name, "A")
+        return ()
+
+
+@contextmanager
+def _unless_unknown() -> Iterator[None]:
+    try:
+        yield
+    except aiodns.error.DNSError as error:
+        if error.args[0] not in _NO_SUCH_HOST:
+            raise
 
 
 def _read_proxies(environment: dict[str, str]) -> dict[str, URL]:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from blogtrawl.crawler.blocking import run_blocking
 from blogtrawl.crawler.clock import now
 from blogtrawl.crawler.fetching import responses
+from blogtrawl.crawler.fetching.chains import Chain
+from blogtrawl.crawler.fetching.challenges import challenge_in
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.frontier.host import MAX_CRAWL_DELAY, origin_of
 from blogtrawl.crawler.settings import Settings
@@ -42,13 +44,17 @@ class _Visitor:
         return responses.decoded(response, limit)
 
     async def _follow(self, client: Client, url: str, limit: responses.BodyLimit | None) -> Document:
+        chain = Chain()
         for _ in range(responses.MAX_HOPS + 1):
             delay = self._settings.delay
             if limit is not responses.ROBOTS_LIMIT:
                 delay = max(delay, await self._check_robots(client, url))
-            response = await self._get(client, url, delay, limit)
+            response = await self._get(client, url, chain, delay, limit)
+            if challenge := challenge_in(response):
+                raise challenge
             if response.status not in responses.REDIRECTS:
                 return response
+            chain.take_cookies(response)
             url = responses.redirect_target(response)
         raise Refused(Fate.TOO_MANY_REDIRECTS, f"more than {responses.MAX_HOPS} redirects")
 
@@ -67,11 +73,13 @@ class _Visitor:
             raise Refused(Fate.ROBOTS, f"robots.txt asks for a pause of {delay:g} s")
         return delay
 
-    async def _get(self, client: Client, url: str, delay: float, limit: responses.BodyLimit | None) -> Document:
+    async def _get(
+        self, client: Client, url: str, chain: Chain, delay: float, limit: responses.BodyLimit | None
+    ) -> Document:
         host = host_of(url)
         route = await client.router.route(host, self._settings.allow_private or host in self._typed_hosts)
         await asyncio.sleep(max(0.0, self._answered_at.get(host, 0.0) + delay - now()))
         try:
-            return await client.get(url, route, limit=limit)
+            return await client.get(url, route, chain.headers_for(url), limit)
         finally:
             self._answered_at[host] = now()

@@ -34,11 +34,14 @@ class Bounds:
         scopes = await db.column("SELECT scope FROM seeds") if settings.scope == "seeds" else []
         return cls(settings, scopes, await db.column("SELECT name FROM blocked_sites"))
 
+    def is_out_of_scope(self, url: str) -> bool:
+        return self._settings.scope == "seeds" and scope_of(url) not in self.scopes
+
     def refusal(self, row: UrlRow) -> Fate | None:
         """Asked when a URL is found and again when its turn comes, since settings can change in between."""
         if self.blocked and site_of(row.url) in self.blocked:
             return Fate.BLOCKED
-        if self._settings.scope == "seeds" and scope_of(row.url) not in self.scopes:
+        if row.depth and self.is_out_of_scope(row.url):  # at depth 0 it is a seed, or where one has moved to
             return Fate.OUT_OF_SCOPE
         if self._settings.max_depth is not None and row.depth > self._settings.max_depth:
             return Fate.TOO_DEEP

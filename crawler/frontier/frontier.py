@@ -1,34 +1,35 @@
 """The one way into the frontier, and the ways back in for URLs that had a fate."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.fetching.responses import MAX_HOPS
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.bounds import FATES_BY_SETTING, Bounds
 from blogtrawl.crawler.frontier.share import Share
 from blogtrawl.crawler.frontier.window import Window
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.urls.sites import host_of, scope_of, site_of
-from blogtrawl.storage.ids import host_id_range, name_id
+from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.records import Fate
-from blogtrawl.storage.rows import UrlRow
-from blogtrawl.storage.writing import urls
+from blogtrawl.storage.rows import Again, UrlRow
+from blogtrawl.storage.writing import hosts, reopening, urls
 from blogtrawl.storage.writing.database import Database, listed
+
+SLICE_LINKS = 500
+SLICES_AT_ONCE = 8
 
 # Another way to the same URL may be shorter, or free of stale pages.
 _DEPENDS_ON_THE_WAY = (Fate.TOO_DEEP, Fate.TRAP)
 _OVERRULED_BY_A_SEED = (*FATES_BY_SETTING.values(), Fate.TRAP, Fate.FRUITLESS, Fate.NOT_HTML)
-FAILURES = (
-    Fate.HTTP_ERROR,
-    Fate.NETWORK_ERROR,
-    Fate.NO_SUCH_HOST,
-    Fate.TLS_ERROR,
-    Fate.TOO_SLOW,
-    Fate.BOT_CHALLENGE,
-    Fate.UNREADABLE,
-    Fate.FRUITLESS,
-)
 _SEEDS_AT_ONCE = 10_000
+
+
+class Redirect(NamedTuple):
+    origin: UrlRow
+    target: UrlRow
+    has_cookies: bool
 
 
 class Frontier:
@@ -37,19 +38,19 @@ class Frontier:
         self.window = window
         self.share = Share()
         self.typed_hosts: set[str] = set()  # the user named them, so they may have private addresses
+        self.has_slices = True
         self._db = db
-        self._settings = settings
 
     @classmethod
     async def open(cls, db: Database, settings: Settings, capacity: int = 0, last_run_at: float = 0.0) -> "Frontier":
         frontier = cls(db, settings, await Bounds.load(db, settings), Window(db, settings, capacity, last_run_at))
         if not settings.allow_private:
             frontier.typed_hosts.update(await db.column("SELECT host FROM seeds WHERE host NOT NULL"))
-        await urls.take_back_leases(db, now())
+        await hosts.take_back_leases(db, now())
         return frontier
 
-    async def admit(self, found: Iterable[UrlRow], reconsidered: Sequence[Fate] = _DEPENDS_ON_THE_WAY) -> None:
-        """Give each URL that is new a fate: it waits, or the reason why not is recorded."""
+    async def admit(self, found: Iterable[UrlRow], reconsidered: Sequence[Fate] = _DEPENDS_ON_THE_WAY) -> list[UrlRow]:
+        """Give each URL that is new a fate: it waits, or the reason why not is recorded. Returns those that wait."""
         best: dict[int, UrlRow] = {}
         for row in await self.share.keep(self._db, list(found)):
             if (rival := best.setdefault(row.id, row)) is not row:
@@ -57,7 +58,7 @@ class Frontier:
                     best[row.id] = row
                 best[row.id].score = max(row.score, rival.score)
         if not best:
-            return
+            return []
         unknown = await urls.unknown(self._db, best, reconsidered)
         new = [row for row in best.values() if row.id in unknown]
         for row in new:
@@ -65,7 +66,24 @@ class Frontier:
                 row.fate = self.bounds.refusal(row) or row.fate
         await urls.add(self._db, new)
         await urls.improve(self._db, [row for row in best.values() if row.id not in unknown])
-        await self.window.take_in([row for row in new if row.fate is Fate.WAITING])
+        waiting = [row for row in new if row.fate is Fate.WAITING]
+        await self.window.take_in(waiting)
+        return waiting
+
+    async def first_slice(self, page: UrlRow, links: list[UrlRow]) -> list[UrlRow]:
+        """The links to admit now. The rest of a long list are stored in slices, so that no step takes long."""
+        if len(links) <= SLICE_LINKS:
+            return links
+        slices = [links[start : start + SLICE_LINKS] for start in range(SLICE_LINKS, len(links), SLICE_LINKS)]
+        await urls.add_slices(self._db, name_id(site_of(page.url)), slices)
+        self.has_slices = True
+        return links[:SLICE_LINKS]
+
+    async def admit_slices(self) -> None:
+        if self.has_slices:
+            slices = await urls.take_slices(self._db, SLICES_AT_ONCE)
+            self.has_slices = len(slices) == SLICES_AT_ONCE
+            await self.admit(link for links in slices for link in links)
 
     async def add_seeds(self, seeds: Sequence[str], typed: bool = True) -> None:
         """Seeds that the crawl has had before change nothing. `typed` is false for a list that came from the web."""
@@ -83,24 +101,51 @@ class Frontier:
             if is_under_way:
                 await self._reopen_hosts({host_of(url) for url in new})
 
+    async def fetch_again(self, seeds: Sequence[str]) -> None:
+        """Whatever became of them, and of the URLs that they redirect to. With no host in memory."""
+        url_ids = {url_id(url) for url in seeds}
+        for _ in range(MAX_HOPS):
+            targets = await urls.redirect_targets(self._db, url_ids)
+            await self._start_afresh(await reopening.by_id(self._db, url_ids, Again.REFRESH))
+            url_ids = {url_id(url) for url in targets.values()}
+        await hosts.give_fresh_start(self._db, {name_id(host_of(url)) for url in seeds})
+
+    async def retry(self) -> None:
+        """All that may have been passing. With no host in memory."""
+        await self._start_afresh(await reopening.all_that_may_pass(self._db))
+        await hosts.wake_failing_hosts(self._db)
+
     async def reopen(self, fates: Iterable[Fate]) -> None:
-        await self.window.reopen("fate IN (SELECT value FROM json_each(?))", listed(fates))
+        await self.window.requeue(await reopening.by_fate(self._db, fates))
 
-    async def reopen_due(self) -> None:
-        """Retries whose time has come and, when following, revisits."""
-        await self.window.reopen("due_at <= ?", now())
-        if self._settings.follow and (due := await urls.take_due_revisits(self._db, now())):
-            await self.window.reopen("id IN (SELECT value FROM json_each(?)) AND fate != 'waiting'", listed(due))
+    async def reopen_due_retries(self) -> None:
+        await self.window.requeue(await reopening.due_retries(self._db, now()))
 
-    async def _reopen_hosts(self, hosts: set[str]) -> None:
+    async def follow_up(self, redirects: Sequence[Redirect]) -> None:
+        """A redirect to a URL that has itself redirected either needs its cookies to get further, or may be a loop."""
+        leads_on = await urls.redirect_targets(self._db, (redirect.target.id for redirect in redirects))
+        for origin, target, has_cookies in redirects:
+            if target.id not in leads_on:
+                continue
+            if has_cookies:
+                await self.window.requeue(await reopening.redirect_target(self._db, target))
+            elif await self._leads_to(leads_on[target.id], origin.url):
+                await urls.give_fate(self._db, origin.id, Fate.TOO_MANY_REDIRECTS, f"a loop through {target.url}")
+
+    async def _leads_to(self, url: str | None, end: str) -> bool:
+        for _ in range(MAX_HOPS):
+            if url is None or url == end:
+                break
+            url = (await urls.redirect_targets(self._db, [url_id(url)])).get(url_id(url))
+        return url == end
+
+    async def _start_afresh(self, reopened: reopening.Reopened) -> None:
+        await hosts.give_fresh_start(self._db, (host_id for host_id, _ in reopened))
+        await self.window.requeue(reopened)
+
+    async def _reopen_hosts(self, names: set[str]) -> None:
         """Links to a new seed's host that were refused before it was one."""
-        spellings = {prefix + host.removeprefix("www.") for host in hosts for prefix in ("", "www.")}
-        await self.window.reopen(
-            """id IN (
-                SELECT urls.id FROM json_each(?) AS host
-                CROSS JOIN urls ON host_id = json_extract(host.value, '$[0]')
-                    AND urls.id BETWEEN json_extract(host.value, '$[1]') AND json_extract(host.value, '$[2]')
-                WHERE fate IN ('out-of-scope', 'private-address')
-            )""",
-            listed((name_id(host), *host_id_range(host)) for host in spellings),
+        spellings = {prefix + name.removeprefix("www.") for name in names for prefix in ("", "www.")}
+        await self.window.requeue(
+            await reopening.of_hosts(self._db, spellings, (Fate.OUT_OF_SCOPE, Fate.PRIVATE_ADDRESS))
         )

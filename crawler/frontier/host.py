@@ -1,45 +1,64 @@
-"""A host in memory: its lease of URLs, its robots.txt, and when it may next be asked."""
+"""A host in memory: its lease of URLs, its robots.txt, its health, and when it may next be asked."""
 
 from bisect import insort
+from collections import deque
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
+from blogtrawl.crawler.frontier.health import Answer, Health, Sign
 from blogtrawl.crawler.frontier.yields import Yields
 from blogtrawl.models.formats.robots import Robots
 from blogtrawl.storage.records import Refused
-from blogtrawl.storage.rows import HostRow, HostState, RevisitRow, UrlRow
+from blogtrawl.storage.rows import HostRow, HostState, RevisitRow, Trouble, UrlRow
 
 if TYPE_CHECKING:
+    from blogtrawl.crawler.fetching.chains import Chain
     from blogtrawl.crawler.fetching.routes import Route
 
 MAX_CRAWL_DELAY = 120.0
+LONG_CRAWL_DELAY = 5.0  # worth telling the user of
 ROBOTS_SECONDS = 86_400.0  # RFC 9309, 2.4
 LONGEST_AWAITED_PAUSE = 3600.0
 LONGEST_PAUSE = 7 * 86_400.0
-# Each failure in a row makes the pause four times as long: 1 s, 4 s, 16 s, and so on.
+FIRST_PAUSE = 1.0  # each further failure in a row makes it four times as long
 STRIKES_AWAITED = 3  # one more for a host that has given pages
 STRIKES_TO_GIVE_UP = 9  # after about six hours
+LEAST_SLOWDOWN, MOST_SLOWDOWN = 0.25, 30.0
 
 
 def origin_of(url: str) -> str:
     return url[: url.index("/", len("https://"))]
 
 
+def pause_after(strikes: int) -> float:
+    return float(FIRST_PAUSE * 4 ** min(strikes - 1, STRIKES_TO_GIVE_UP))
+
+
 class RobotsFile(NamedTuple):
     rules: Robots | Refused  # a refusal holds for all the origin's URLs
     fetched_at: float
+    digest: int = 0  # of its text
 
 
 @dataclass(slots=True)
-class Errand:
-    """A request for robots.txt on behalf of `owner`. A redirect hands it to the target's host, to wait its turn."""
+class RobotsRequest:
+    """One on behalf of `owner`. A redirect hands it to the target's host, to wait its turn."""
 
     owner: "Host"
     origin: str
     url: str
     hops: int = 0
+    chain: "Chain | None" = None
+
+
+@dataclass(slots=True)
+class Turn:
+    """A request for a page. Answers come out of order, as some need analysis, and are judged in order."""
+
+    answer: Answer | None = None
+    shows_life: bool = False  # the server answered, and with no error or throttle
 
 
 class Host:
@@ -47,38 +66,51 @@ class Host:
         self.id, self.name = row.id, row.name
         self.leased_at = now
         self.ready_at = row.ready_at
-        self.strikes, self.problem, self.set_aside = row.strikes, row.problem, row.set_aside
+        self.strikes, self.set_aside = row.strikes, row.set_aside
+        self.trouble, self.problem = row.trouble, row.problem
+        self.slowdown = row.slowdown  # added to the delay while the host says that we ask too often
         self.yields = msgspec.json.decode(row.yields, type=Yields) if row.yields else Yields()
-        self.slowdown = 0.0  # added to the delay while the host says that we ask too often
+        self.health = msgspec.json.decode(row.health, type=Health) if row.health else Health()
         self.requests = 0  # in this lease
-        self.failures = 0  # of different URLs in a row
+        self.failures = 0  # server errors of different URLs in a row
 
         self.urls: list[UrlRow] = []  # the best last
         self.held: set[int] = set()  # those, and the ones taken whose outcome is not yet written
         self.more_on_disk = True
         self.best_on_disk = row.priority
         self.revisits: dict[int, RevisitRow] = {}
+        self.unjudged: deque[Turn] = deque()
 
         self.busy = False
         self.route: Route | None = None
         self.refusal: Refused | None = None  # holds for all its URLs
         self.robots: dict[str, RobotsFile] = {}
+        self.doubts_robots = row.doubts_robots  # what it holds may have come during an outage
         self.awaits_robots = False
-        self.errands: list[Errand] = []
+        self.awaits_redirect = False  # whose target must come next, while its cookies are fresh
+        self.robots_requests: list[RobotsRequest] = []
         self.sitemaps_queued = False
 
     @property
     def has_work(self) -> bool:
-        return bool(self.errands or (self.urls and not self.awaits_robots))
+        if self.robots_requests:
+            return True
+        if self.awaits_robots or self.awaits_redirect or self.health.wants_reopening:
+            return False
+        return bool(self.urls or self.health.needs_probe) and not (self.unjudged and self._awaits_verdict())
+
+    @property
+    def has_unwritten(self) -> bool:
+        return len(self.held) > len(self.urls)
 
     @property
     def is_engaged(self) -> bool:
         """Whether something under way needs it in memory."""
-        return self.busy or self.awaits_robots or bool(self.errands) or len(self.held) > len(self.urls)
+        return self.busy or self.awaits_robots or bool(self.robots_requests) or self.has_unwritten
 
     @property
     def is_drained(self) -> bool:
-        return not (self.urls or self.more_on_disk)
+        return not (self.urls or self.more_on_disk or self.health.needs_probe or self.health.wants_reopening)
 
     @property
     def crawl_delay(self) -> float:
@@ -102,27 +134,77 @@ class Host:
         self.more_on_disk = True
 
     def rules_for(self, url: str, now: float) -> Robots | Refused | None:
-        file = self.robots.get(origin_of(url))
-        return file.rules if file and now - file.fetched_at < ROBOTS_SECONDS else None
+        file = None if self.doubts_robots else self.robots.get(origin_of(url))
+        return file.rules if file and 0 <= now - file.fetched_at < ROBOTS_SECONDS else None
 
-    def strike(self, problem: str, now: float, asked_pause: float = 0.0) -> None:
-        """The host failed, or asked us to stay away. It keeps its URLs."""
+    def strike(self, failure: Refused, trouble: Trouble, now: float, asked_pause: float = 0.0) -> None:
+        """The host failed, refused us or asked us to stay away. It keeps its URLs, until it has done so for hours."""
         self.strikes += 1
-        self.problem = problem
-        pause = max(4.0 ** min(self.strikes - 1, STRIKES_TO_GIVE_UP), min(asked_pause, LONGEST_PAUSE))
+        pause = max(pause_after(self.strikes), min(asked_pause, LONGEST_PAUSE))
         self.ready_at = max(self.ready_at, now + pause)
         self.set_aside = self.strikes > STRIKES_AWAITED + bool(self.yields.pages) or pause > LONGEST_AWAITED_PAUSE
+        self.trouble, self.problem = trouble, failure.detail
+        if trouble is Trouble.REFUSING:
+            self.slow_down()
+        if asked_pause:
+            self.trouble, self.problem = (
+                Trouble.ASKED_TO_WAIT,
+                f"{failure.detail}, with Retry-After {asked_pause:.0f} s",
+            )
+        elif self.strikes >= STRIKES_TO_GIVE_UP:
+            self.refusal = Refused(failure.fate, f"the host failed for hours: {failure.detail}")
+            self.ready_at, self.health.needs_probe = now, False
+            self.health.note_reopened()
+
+    def slow_down(self) -> None:
+        self.slowdown = min(MOST_SLOWDOWN, max(LEAST_SLOWDOWN, 2 * self.slowdown))
 
     def answered(self) -> None:
-        self.strikes, self.problem, self.set_aside = 0, None, False
-        self.failures = 0
-        self.slowdown *= 0.9
+        """It did not fail this time, which clears its record unless it is known to be down."""
+        if not self.health.is_down:
+            self.strikes, self.trouble, self.problem, self.set_aside = 0, None, None, False
+            self.failures = 0
+            self.slowdown *= 0.9
 
     def as_row(self, state: HostState, priority: float) -> HostRow:
-        yields = msgspec.json.encode(self.yields).decode() if self.yields.requests else None
+        trouble, problem = self.trouble, self.problem
+        if not trouble and (delay := self.crawl_delay) >= LONG_CRAWL_DELAY:
+            trouble, problem = Trouble.CRAWL_DELAY, f"its robots.txt sets a Crawl-delay of {delay:g} s"
+        if state == "idle" and trouble is not Trouble.REFUSING:
+            trouble = None  # it holds nothing up
         return HostRow(
-            self.id, self.name, state, priority, self.ready_at, self.strikes, self.problem, self.set_aside, yields
+            self.id,
+            self.name,
+            state,
+            priority,
+            self.ready_at,
+            self.strikes,
+            problem,
+            self.set_aside,
+            yields=_as_json(self.yields) if self.yields.requests else None,
+            trouble=trouble,
+            slowdown=self.slowdown,
+            health=_as_json(self.health) if self.yields.requests else None,
+            doubts_robots=self.doubts_robots,
         )
+
+    def _awaits_verdict(self) -> bool:
+        """Whether the answers that are not judged yet may well stop the host, so that it had better not run ahead."""
+        health = self.health
+        if health.is_down or health.needs_probe:
+            return True
+        misses = 0
+        for turn in reversed(self.unjudged):
+            if turn.answer is None or turn.answer.sign not in (Sign.MISS, Sign.WALL):
+                break
+            if turn.answer.sign is Sign.WALL:
+                return True
+            misses += 1
+        return misses > 0 and misses >= health.patience
+
+
+def _as_json(part: Yields | Health) -> str:
+    return msgspec.json.encode(part).decode()
 
 
 def _rank(row: UrlRow) -> tuple[float, int]:

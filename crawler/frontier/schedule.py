@@ -6,16 +6,11 @@ is over. Among the ready, the highest priority goes first.
 
 import heapq
 import math
-import random
 from collections.abc import Callable
 from itertools import count
 
 from blogtrawl.crawler.frontier.host import Host
 from blogtrawl.crawler.frontier.priority import EXPLORE_EVERY, HOPELESS, PROMISING
-from blogtrawl.models.urls.sites import operator_of
-
-OPERATOR_REQUESTS_PER_DELAY = 10
-OPERATOR_RUN = 8  # requests that a host may make before it joins the back of its operator's queue again
 
 _Entry = tuple[float, int, Host]
 
@@ -82,33 +77,3 @@ def _enter(heap: list[_Entry], current: dict[int, _Entry], entry: _Entry) -> Non
     if len(heap) > 2 * len(current) + 1000:
         heap[:] = current.values()
         heapq.heapify(heap)
-
-
-class OperatorLimit:
-    """A shared rate for the hosts of one platform, and for those at one address."""
-
-    def __init__(self, delay: float, shards: int = 1) -> None:
-        self._slack = delay / OPERATOR_REQUESTS_PER_DELAY  # absorbs the jitter of timers
-        self._gap = shards * self._slack
-        self._free_at: dict[str, float] = {}
-        self._queued_until: dict[str, float] = {}
-
-    def put_off_until(self, host: Host, now: float) -> float | None:
-        """When the host should try again. None lets it go now, and counts its request."""
-        if not self._gap:
-            return None
-        operators = {operator_of(host.name), *(host.route.addresses[:1] if host.route else ())}
-        busiest = max(operators, key=lambda operator: self._free_at.get(operator, 0.0))
-        free_at = self._free_at.get(busiest, 0.0)
-        if free_at <= now + self._slack:
-            for operator in operators:
-                self._free_at[operator] = max(self._free_at.get(operator, 0.0), now) + self._gap
-            return None
-        if 0 < host.requests < OPERATOR_RUN:
-            return free_at + random.uniform(0, OPERATOR_REQUESTS_PER_DELAY * self._gap)
-        self._queued_until[busiest] = max(self._queued_until.get(busiest, 0.0), free_at) + self._gap
-        return self._queued_until[busiest]
-
-    def forget_idle(self, now: float) -> None:
-        self._free_at = {operator: at for operator, at in self._free_at.items() if at > now}
-        self._queued_until = {operator: at for operator, at in self._queued_until.items() if at > now}

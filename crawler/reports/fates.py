@@ -33,6 +33,7 @@ EXPLANATIONS = {
     Fate.TOO_MANY_REDIRECTS: "redirects without end",
     Fate.CONSENT_WALL: "a consent wall stood in the page's place",
     Fate.BOT_CHALLENGE: "a bot challenge stood in the page's place",
+    Fate.UNAVAILABLE: "a notice of an error or of maintenance stood in the page's place",
     Fate.PARKED: "a parked domain",
     Fate.SOFT_NOT_FOUND: 'a "not found" page, served as if it were found',
     Fate.UNREADABLE: "could not be read",

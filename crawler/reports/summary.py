@@ -8,6 +8,7 @@ from blogtrawl.crawler.reports.fates import EXPLANATIONS
 from blogtrawl.crawler.status import Status
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Fate
+from blogtrawl.storage.rows import Trouble
 
 EXAMPLES_SHOWN = 5
 _ENDINGS = {
@@ -19,6 +20,12 @@ _ENDINGS = {
     "max-disk": "it reached --max-disk",
     "offline": "no host that had answered could be reached for an hour",
     "interrupted": "it was asked to stop",
+}
+_TROUBLES: dict[str, str] = {
+    Trouble.FAILING: "is failing",
+    Trouble.REFUSING: "refuses us",
+    Trouble.ASKED_TO_WAIT: "asks us to wait",
+    Trouble.CRAWL_DELAY: "is slow",
 }
 
 
@@ -40,7 +47,7 @@ def headline(status: Status) -> str:
     if status.state in ("running", "paused"):
         return f"Running as process {status.pid}{f', {status.activity}' if status.activity else ''}."
     if status.ending == "nothing-left" and status.waiting:
-        cause = "hosts that do not answer" if status.troubled_hosts else "the next run"
+        cause = "hosts that fail or refuse us" if status.troubled_hosts else "the next run"
         return f"Finished: what is left waits for {cause}."
     return f"{status.state.capitalize()}: {_ENDINGS[status.ending]}."
 
@@ -59,8 +66,19 @@ def totals(status: Status) -> list[str]:
         "Waiting": counted(status.waiting, "URL"),
         "Disk": disk,
     }
-    troubles = [f"  {host.host} is set aside: {host.problem}" for host in status.troubled_hosts]
-    return [f"  {name:<9} {value}" for name, value in rows.items()] + troubles
+    return [f"  {name:<9} {value}" for name, value in rows.items()] + _troubles(status)
+
+
+def _troubles(status: Status) -> list[str]:
+    lines = []
+    for host in status.troubled_hosts:
+        aside = ", set aside" if host.set_aside else ""
+        lines.append(
+            f"  {host.host} {_TROUBLES[host.trouble]}{aside}, {counted(host.waiting, 'URL')} waiting: {host.problem}"
+        )
+    if more := status.troubled_host_count - len(lines):
+        lines.append(f"  and {counted(more, 'more host')}; `blogtrawl why` tells of any URL's")
+    return lines
 
 
 def fate_table(status: Status) -> list[str]:

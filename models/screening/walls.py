@@ -63,7 +63,7 @@ class _Page:
 
 
 def refuse_walls(reading: Reading) -> None:
-    """Raise `Refused` for a "not found" page, a bot challenge, a parked domain or a consent wall."""
+    """Raise `Refused` for a "not found" page, a bot challenge, an outage, a parked domain or a consent wall."""
     content = reading.content
     bare = len(reading.anchors) <= FEW_LINKS
     if len(content.text) > (LONGEST_WALL if bare else LONGEST_NOTICE):
@@ -77,6 +77,11 @@ def refuse_walls(reading: Reading) -> None:
             continue
         if (evidence := _TESTS[wall.fate](page, wall)) and not _is_dated(reading, wall):
             raise Refused(wall.fate, f'the page holds "{evidence}" and little else')
+
+
+def has_challenge_mark(body: bytes) -> bool:
+    """For a response whose status is no page's, and whose text therefore needs no reading."""
+    return any(mark.encode() in body for wall in _walls() if wall.fate is Fate.BOT_CHALLENGE for mark in wall.marks)
 
 
 def _is_dated(reading: Reading, wall: _Wall) -> bool:
@@ -106,6 +111,11 @@ def _challenge(page: _Page, wall: _Wall) -> str | None:
     # A contact form or a guest book asks for proof of humanity too.
     if any(field.startswith("textarea") for field in page.reading.inputs):
         return None
+    return _notice(page, wall, saying_suffices=page.bare)
+
+
+def _unavailable(page: _Page, wall: _Wall) -> str | None:
+    """A mechanic's page may be headed "Maintenance", so a title alone must head next to nothing."""
     return _notice(page, wall, saying_suffices=page.bare)
 
 
@@ -150,6 +160,7 @@ def _in_overlay(line: Line) -> bool:
 _TESTS = {
     Fate.SOFT_NOT_FOUND: _not_found,
     Fate.BOT_CHALLENGE: _challenge,
+    Fate.UNAVAILABLE: _unavailable,
     Fate.PARKED: _parked,
     Fate.CONSENT_WALL: _consent,
 }

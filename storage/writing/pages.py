@@ -70,7 +70,7 @@ async def _make_way(db: Database, arriving: dict[int, PackedPage]) -> list[int]:
         FROM pages JOIN bodies USING (seq) WHERE id IN (SELECT value FROM json_each(?))""",
         listed(arriving),
     )
-    released = []
+    cleared = []
     for page_id, seq, lists_entries, checked_at, content, *marks in earlier:
         page = arriving[page_id]
         if checked_at > page.row.fetched_at:
@@ -86,13 +86,25 @@ async def _make_way(db: Database, arriving: dict[int, PackedPage]) -> list[int]:
             await db.run("UPDATE pages SET id = ?, is_feed = 1 WHERE seq = ?", name_id(f"{page.row.url} {seq}"), seq)
         else:
             await db.run("DELETE FROM pages WHERE seq = ?", seq)
-        released += await db.column("SELECT id FROM pages WHERE duplicate_of = ?", page_id)
-    if released:
-        among = "id IN (SELECT value FROM json_each(?))"
-        await db.run(f"UPDATE pages SET duplicate_of = NULL WHERE {among}", listed(released))
-        await db.run(
-            f"UPDATE urls SET fate = 'stored', detail = NULL WHERE {among} AND fate = 'duplicate'", listed(released)
-        )
+        cleared.append(page_id)
+    return await _release_copies(db, cleared)
+
+
+async def drop_pages(db: Database, page_ids: Sequence[int]) -> None:
+    await db.run("DELETE FROM pages WHERE id IN (SELECT value FROM json_each(?))", listed(page_ids))
+    await fold_duplicates(db, await _release_copies(db, page_ids))
+
+
+async def _release_copies(db: Database, page_ids: Sequence[int]) -> list[int]:
+    """Of pages that no longer stand for them."""
+    if not page_ids:
+        return []
+    among = "IN (SELECT value FROM json_each(?))"
+    released = await db.column(f"SELECT id FROM pages WHERE duplicate_of {among}", listed(page_ids))
+    await db.run(f"UPDATE pages SET duplicate_of = NULL WHERE id {among}", listed(released))
+    await db.run(
+        f"UPDATE urls SET fate = 'stored', detail = NULL WHERE id {among} AND fate = 'duplicate'", listed(released)
+    )
     return released
 
 

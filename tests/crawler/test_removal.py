@@ -1,4 +1,3 @@
-
 import pytest
 
 from blogtrawl.crawler.frontier.candidates import seed

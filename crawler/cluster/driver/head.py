@@ -13,7 +13,7 @@ from blogtrawl.crawler.cluster.driver.states import KEY, ShardState
 from blogtrawl.crawler.cluster.shard.sample import Sample, SiteTotals, Wish
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.blocks import is_blocked
-from blogtrawl.storage.writing import urls
+from blogtrawl.storage.writing import hosts
 from blogtrawl.storage.writing.database import Database, overwrite
 from blogtrawl.storage.writing.pages import add_pages
 
@@ -50,5 +50,5 @@ async def show(db: Database, states: Sequence[ShardState], counts: Mapping[str, 
     await db.run("DELETE FROM counts")
     await db.add_counts(counts)
     await db.run("DELETE FROM hosts")
-    await urls.save_hosts(db, [host for state in states if state.report for host in state.report.troubled])
+    await hosts.save_hosts(db, [host for state in states if state.report for host in state.report.troubled])
     await db.set_meta(alive_at=time.time(), activity=activity, **{KEY: msgspec.json.encode(states)})

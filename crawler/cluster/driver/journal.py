@@ -2,6 +2,8 @@
 
 from contextlib import closing
 
+import msgspec
+
 from blogtrawl.crawler.cluster.messages import Orders
 from blogtrawl.crawler.cluster.plan import shard_of
 from blogtrawl.storage import commands
@@ -42,7 +44,9 @@ def orders_for(folder: Folder, shard: int, shards: int, after: int) -> Orders:
 def _narrowed(command: commands.Command, shard: int, shards: int) -> commands.Command:
     match command:
         case commands.AddSeeds():
-            return commands.AddSeeds([url for url in command.urls if shard_of(url, shards) == shard], command.typed)
+            return msgspec.structs.replace(
+                command, urls=[url for url in command.urls if shard_of(url, shards) == shard]
+            )
         case commands.SetLabels():
             return commands.SetLabels([given for given in command.labels if shard_of(given.url, shards) == shard])
     return command

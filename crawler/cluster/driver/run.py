@@ -87,10 +87,10 @@ class Driver:
         self._samples: dict[int, Sample] = {}
         self._sampled_at = [0.0] * self._plan.shards
         self._history_at = 0.0
+        self._is_held = False
         with closing(folder.read()) as stored:
             counts = read_counts(stored)
             self._budgets = Budgets(settings, counts, stored)  # only `spent` is asked, which reads no file
-        self._began_at = now() - counts.get("milliseconds", 0) / 1000
 
     @property
     def sampled_pages(self) -> int:
@@ -100,6 +100,8 @@ class Driver:
         await orders.apply_all(self._folder, self._db, self._frontier)
         await self._follow_rebuilds()
         is_paused = bool(await self._db.meta("paused"))
+        self._is_held = is_paused
+        self._budgets.stopwatch.tick(was_working=not is_paused)
         grants = next_grants(self._states, self._settings)
         answered = [shard for shard in range(self._plan.shards) if shard not in self._calls]
         for shard in answered:
@@ -153,7 +155,7 @@ class Driver:
             return Directive(state.generation, self._shard_settings, Grant(), 0.0, Orders(0, 0, is_all=False))
         seconds = 0.0 if is_paused else LEASE_SECONDS
         if self._settings.max_time:
-            seconds = min(seconds, self._began_at + self._settings.max_time - now())
+            seconds = min(seconds, self._settings.max_time - self._budgets.stopwatch.seconds)
         given = journal.orders_for(self._folder, shard, self._plan.shards, state.report.journal_seq)
         return Directive(state.generation, self._shard_settings, grant, seconds, given)
 
@@ -198,9 +200,9 @@ class Driver:
         if not all(state.report and state.report.standing for state in self._states):
             return "starting the shards"
         busy = [(shard, state.report) for shard, state in enumerate(self._states) if not state.is_idle]
-        told = [f"shard {shard} is {report.activity}" for shard, report in busy if report and report.activity]
-        paused = [line for line in told if " is paused" in line]
-        return next(iter(told if len(told) == len(busy) else paused), None)
+        idle = [(shard, report) for shard, report in busy if report and report.activity]
+        told = idle if len(idle) == len(busy) else [(shard, report) for shard, report in idle if report.is_held]
+        return next((f"shard {shard} is {report.activity}" for shard, report in told), None)
 
     async def _write(self, activity: str | None) -> None:
         for shard in list(self._samples):
@@ -210,6 +212,7 @@ class Driver:
         self._budgets.counts = counts
         self._budgets.disk_bytes = self._folder.disk_bytes() + counts["remote-bytes"]
         await head.show(self._db, self._states, counts, activity)
+        await self._db.set_meta(is_held=self._is_held)
         if now() - self._history_at >= 1:
             self._history_at = now()
             await upkeep.note_history(self._db, counts, self._budgets.disk_bytes)
@@ -217,7 +220,7 @@ class Driver:
 
     def _counts(self) -> Counter[str]:
         counts = total_counts(self._states)
-        counts["milliseconds"] = int(1000 * (now() - self._began_at))
+        counts["milliseconds"] = int(1000 * self._budgets.stopwatch.seconds)
         if self._plan.address != LOCAL:  # those lie within the head's folder
             counts["remote-bytes"] = sum(state.report.disk_bytes for state in self._states if state.report)
         return counts

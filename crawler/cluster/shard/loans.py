@@ -14,7 +14,7 @@ from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.formats.robots import Robots
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import Fate
-from blogtrawl.storage.writing import urls
+from blogtrawl.storage.writing import hosts
 from blogtrawl.storage.writing.database import Database
 
 ASK_SECONDS = 0.1
@@ -60,7 +60,7 @@ class Lender:
             self._loans[host] = _Loan(None, now() + loan.pause, loan.pause)
 
     async def _pause_of(self, host: str) -> float:
-        files = await urls.stored_robots(self._db, [f"http://{host}", f"https://{host}"])
+        files = await hosts.stored_robots(self._db, [f"http://{host}", f"https://{host}"])
         asked = [min(Robots(text).delay or 0.0, MAX_CRAWL_DELAY) for *_, text in files]
         return max([self._settings.delay, *asked])
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import sqlite3
 from contextlib import closing, suppress
 
 from msgspec.structs import replace
@@ -15,9 +14,9 @@ from blogtrawl.crawler.cluster.shard.share import ShardShare
 from blogtrawl.crawler.engine.run import run_crawl
 from blogtrawl.crawler.settings import Settings, save_settings
 from blogtrawl.crawler.status import HOSTS_SHOWN, pages_in, usable_posts_in
+from blogtrawl.storage.queries.frontier import troubled_hosts
 from blogtrawl.storage.queries.learning import newest_seq
 from blogtrawl.storage.reading import read_counts, read_meta
-from blogtrawl.storage.rows import HostRow
 
 LINKS_WAIT_SECONDS = 10.0
 RESTART_SECONDS = 5.0
@@ -102,7 +101,7 @@ class Shard:
         """With no `await`, so that the standing, the queue and the grant are of one moment."""
         folder, share = self._folder, self._share
         with closing(folder.read()) as stored:
-            counts, meta, troubled = read_counts(stored), read_meta(stored), _troubled_hosts(stored)
+            counts, meta, troubled = read_counts(stored), read_meta(stored), troubled_hosts(stored, HOSTS_SHOWN)
         with closing(folder.read_control()) as control:
             query = "SELECT 1 FROM sqlite_sequence WHERE name = 'commands' AND seq > ?"
             has_orders = control.execute(query, (share.applied_command,)).fetchone()
@@ -120,9 +119,5 @@ class Shard:
             activity=meta.get("activity"),
             failure=self._failure,
             troubled=troubled,
+            is_held=bool(meta.get("is_held")),
         )
-
-
-def _troubled_hosts(stored: sqlite3.Connection) -> list[HostRow]:
-    query = "SELECT * FROM hosts WHERE state = 'asleep' AND set_aside = 1 ORDER BY ready_at LIMIT ?"
-    return [HostRow(*row) for row in stored.execute(query, (HOSTS_SHOWN,))]

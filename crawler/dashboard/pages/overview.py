@@ -11,7 +11,7 @@ from blogtrawl.crawler.control import submit
 from blogtrawl.crawler.dashboard.health import check_health, is_stuck
 from blogtrawl.crawler.dashboard.pages.history import read_points
 from blogtrawl.crawler.dashboard.tasks import Task
-from blogtrawl.crawler.frontier.frontier import FAILURES
+from blogtrawl.storage.queries.frontier import PASSING_FATES
 from blogtrawl.crawler.inputs.seeds import parse_seeds
 from blogtrawl.crawler.quantities import counted
 from blogtrawl.crawler.removal import block_named, reach_of
@@ -28,29 +28,12 @@ ROWS_SHOWN = 8
 BLOCKED_SHOWN = 100
 PATIENCE_SECONDS = 3.0
 
-ERRORS = (
-    *FAILURES,
-    Fate.RETRYING,
-    Fate.NOT_FOUND,
-    Fate.SOFT_NOT_FOUND,
-    Fate.CONSENT_WALL,
-    Fate.PARKED,
-    Fate.TOO_LARGE,
-    Fate.TOO_NESTED,
-    Fate.TOO_MANY_REDIRECTS,
-)
+ERRORS = {*PASSING_FATES, Fate.RETRYING, Fate.TOO_LARGE, Fate.TOO_NESTED} - {Fate.ROBOTS}
 
 _BUSIEST = """
     SELECT name AS site, recent, pages, posts FROM (
         SELECT site_id, count(*) AS recent FROM (SELECT site_id FROM pages ORDER BY seq DESC LIMIT ?) GROUP BY site_id
     ) JOIN sites ON id = site_id ORDER BY recent DESC, name LIMIT ?
-"""
-# Each half is read from its own index. Many hosts may be asleep, and those in trouble sleep longest.
-_STALLED = """
-    SELECT name AS host, problem, ready_at, set_aside FROM hosts WHERE state = 'leased' AND problem NOT NULL
-    UNION ALL SELECT name, problem, ready_at, set_aside FROM (
-        SELECT * FROM hosts WHERE state = 'asleep' ORDER BY set_aside DESC, ready_at DESC LIMIT 5000
-    ) WHERE problem NOT NULL LIMIT ?
 """
 
 
@@ -91,7 +74,6 @@ class Overview:
                     for fate, count in status.fates.items()
                 ],
                 "busiest": _rows(stored, _BUSIEST, RECENT_PAGES, ROWS_SHOWN),
-                "stalled": _rows(stored, _STALLED, ROWS_SHOWN),
                 "blocked": _rows(stored, "SELECT name AS site FROM blocked_sites LIMIT ?", BLOCKED_SHOWN),
             }
 
@@ -118,7 +100,9 @@ class Overview:
             raise UserError("The list holds no web address. Write one a line, such as https://example.org/.")
         if len(problems) > PROBLEMS_SHOWN:
             problems[PROBLEMS_SHOWN:] = [f"and {len(problems) - PROBLEMS_SHOWN:,} more such lines"]
-        return self._submit(commands.AddSeeds(urls), f"Added {counted(len(urls), 'seed')}.") | {"problems": problems}
+        return self._submit(commands.AddSeeds(urls, again=True), f"Added {counted(len(urls), 'seed')}.") | {
+            "problems": problems
+        }
 
     def weigh_site(self, named: Site) -> dict[str, Any]:
         """What blocking would delete, for the user to confirm."""

@@ -1,5 +1,5 @@
 from blogtrawl.crawler.frontier.host import Host
-from blogtrawl.crawler.frontier.schedule import OperatorLimit
+from blogtrawl.crawler.frontier.operators import Operators
 from blogtrawl.storage.rows import HostRow
 
 
@@ -8,7 +8,7 @@ def host(name):
 
 
 def test_the_blogs_of_one_platform_are_spread_to_ten_requests_a_delay():
-    limit = OperatorLimit(delay=1.0)
+    limit = Operators(delay=1.0)
 
     turns = [limit.put_off_until(host(f"blog{n}.wordpress.com"), now=100.0) or 100.0 for n in range(500)]
 
@@ -18,6 +18,6 @@ def test_the_blogs_of_one_platform_are_spread_to_ten_requests_a_delay():
 
 
 def test_with_no_delay_there_is_no_shared_limit():
-    limit = OperatorLimit(delay=0)
+    limit = Operators(delay=0)
 
     assert not any(limit.put_off_until(host(f"blog{n}.wordpress.com"), now=100.0) for n in range(50))

@@ -1,0 +1,91 @@
+"""From a batch of outcomes to the folder and back to the frontier, in the open transaction."""
+
+from collections import Counter
+
+from blogtrawl.crawler.engine.budgets import Budgets
+from blogtrawl.crawler.engine.outcomes import Outcome, write_outcomes
+from blogtrawl.crawler.frontier.following import Follower, Visit
+from blogtrawl.crawler.frontier.frontier import Frontier, Redirect
+from blogtrawl.crawler.frontier.sitemaps import sitemaps_to_queue
+from blogtrawl.crawler.settings import Settings
+from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.records import Fate
+from blogtrawl.storage.rows import Again, UrlRow
+from blogtrawl.storage.writing.database import Database
+
+SAVE_HOST_EVERY = 32  # requests
+
+_PAGE_FATES = (Fate.STORED, Fate.DUPLICATE, Fate.NO_RESEMBLANCE)
+
+
+class Settler:
+    def __init__(
+        self, db: Database, settings: Settings, frontier: Frontier, follower: Follower, budgets: Budgets
+    ) -> None:
+        self._db = db
+        self._settings = settings
+        self._frontier = frontier
+        self._follower = follower
+        self._budgets = budgets
+
+    async def settle(self, outcomes: list[Outcome]) -> None:
+        await write_outcomes(self._db, outcomes)
+        counts = await self._db.counts()
+        for outcome in outcomes:
+            self._release(outcome)
+        self._budgets.counts = counts
+        if seeds := [url for outcome in outcomes for url in self._seeds_from(outcome)]:
+            await self._frontier.add_seeds(seeds, typed=False)
+        found = []
+        for outcome in outcomes:
+            found += await self._frontier.first_slice(outcome.url, outcome.analysis.found)
+            found += sitemaps_to_queue(outcome.host, outcome.url, self._settings)
+        new = await self._frontier.admit(found)
+        await self._follow_up_redirects([outcome for outcome in outcomes if outcome.url.fate is Fate.REDIRECTED])
+        if revisited := [outcome for outcome in outcomes if outcome.url.has_page and outcome.analysis.page]:
+            await self._take_visits(revisited, new)
+
+    def _release(self, outcome: Outcome) -> None:
+        host, row, analysis = outcome.host, outcome.url, outcome.analysis
+        assert host
+        host.held.discard(row.id)
+        if row.fate is Fate.WAITING:
+            host.leave_on_disk(row.score)
+        if requested := outcome.asked_at is not None:
+            is_new_page = row.fate in (Fate.STORED, Fate.NO_RESEMBLANCE) and not row.has_page
+            self._budgets.release(site_of(row.url), is_new_page)
+            host.yields.learn(row, analysis.page.row.kind if analysis.page else None, analysis.is_novel)
+            if row.again is Again.REVISIT and analysis.page:  # old streaks must not keep a blog's new posts out
+                host.yields.misses.clear()
+        self._frontier.window.touch(host, save=requested and host.yields.requests % SAVE_HOST_EVERY == 0)
+
+    def _seeds_from(self, outcome: Outcome) -> list[str]:
+        """Those that a seed lists, and the place that a seed has moved to."""
+        row = outcome.url
+        has_moved = row.depth == 0 and row.fate in _PAGE_FATES and self._frontier.bounds.is_out_of_scope(row.url)
+        return [row.url] if has_moved else outcome.analysis.seeds
+
+    async def _follow_up_redirects(self, outcomes: list[Outcome]) -> None:
+        if not outcomes:
+            return
+        await self._frontier.follow_up(
+            [
+                Redirect(outcome.url, target, has_cookies=bool(outcome.chain and outcome.chain.has_cookies))
+                for outcome in outcomes
+                for target in outcome.analysis.found[:1]
+            ]
+        )
+        for outcome in outcomes:
+            if outcome.host and outcome.host.awaits_redirect and outcome.chain:
+                outcome.host.awaits_redirect = False
+
+    async def _take_visits(self, outcomes: list[Outcome], new: list[UrlRow]) -> None:
+        new_links = Counter((row.parent_id, row.host_id) for row in new)
+        for outcome in outcomes:
+            row, analysis = outcome.url, outcome.analysis
+            own_links = new_links[row.id, row.host_id]
+            await self._follower.take_visit(
+                Visit(
+                    row, bool(outcome.revisit), analysis.found, own_links, analysis.changed_entries, analysis.shows_gap
+                )
+            )

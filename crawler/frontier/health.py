@@ -1,0 +1,233 @@
+"""Telling a host's trouble from its dead links.
+
+A miss, such as a 404, a redirect to a notice or an error page, settles its URL only provisionally. A run of misses
+that is too long for this host leads to a probe: a request for a canary, which is a page that the host gave before.
+If that fails too the host is down, and the run's URLs wait until it is back. A run that ends by itself may have been a
+short outage, so one or two of its URLs get a second look, and if that brings a page the whole run is asked for again.
+
+Checks cost requests, so they grow rarer as a host shows that its links really are dead.
+"""
+
+import math
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from blogtrawl.storage.records import Fate
+from blogtrawl.storage.rows import Trouble
+
+# A run is checked once the host's share of dead links gives it less than this chance.
+SECOND_LOOK_CHANCE = 0.05
+PROBE_CHANCE = 0.005
+FREE_DOUBTS = 3  # a host's first misses all get a second look
+FEWEST_BEFORE_PROBE = 3
+PROBE_SPACING = 4  # after a good probe, the run must grow so many times longer for the next
+MOST_SUSPECTS = 2
+PAGES_OF_MARGIN = 3  # a doubt reaches back past so many pages, since trouble often comes and goes
+SEED_PAUSES = (2.0, 8.0)
+
+
+class Sign(Enum):
+    """What an answer says of its host."""
+
+    PAGE = auto()
+    THIN = auto()  # a page with so little on it that it may be a notice that we do not know
+    MISS = auto()
+    WALL = auto()  # a miss that speaks of the whole host: a challenge or a notice of an outage
+    NOTHING = auto()  # such as a file or an ordinary redirect
+
+
+class Answer(Struct):
+    sign: Sign
+    url_id: int
+    url: str
+    asked_at: float
+    fate: Fate
+    detail: str = ""
+    trouble: Trouble = Trouble.FAILING  # the host's, if it is to blame
+    echo: int = 0  # equal for like thin pages and for redirects to one place; otherwise 0
+    score: float = 0.0
+    is_post: bool = False
+    may_be_canary: bool = False  # a full page, or a thin one that leads on
+    came_by_chain: bool = False  # with cookies or a session id, which a probe has not
+    is_seed: bool = False
+    is_second_look: bool = False
+
+
+class Canary(Struct, array_like=True):
+    url: str
+    echo: int
+    is_post: bool
+
+
+class Health(Struct, omit_defaults=True):
+    canaries: list[Canary] = []  # the next to be asked for comes first
+    pages: int = 0
+    dead: int = 0  # the misses of earlier runs
+    page_times: list[float] = []  # of the last few
+    last_echo: int = 0
+    last_was_thin: bool = False
+
+    # The present run.
+    misses: int = 0
+    vouched: int = 0  # its length at the last good probe
+    suspects: list[tuple[float, int]] = []  # its likeliest pages, as score and id
+    missed_seed: bool = False
+    is_down: bool = False
+
+    # The last run that was given a second look.
+    doubted_since: float | None = None
+    doubted_misses: int = 0
+    seed_looks: int = 0
+
+    # What is to be done, before any other request.
+    needs_probe: bool = False
+    second_looks: list[int] = []
+    reopen_since: float | None = None
+    is_new_doubt: bool = False  # one that counts against its URLs' allowance
+    stand_in: int = 0  # the echo of what was served in a canary's place
+
+    @property
+    def wants_reopening(self) -> bool:
+        return bool(self.second_looks) or self.reopen_since is not None
+
+    def has_chores(self, is_drained: bool) -> bool:
+        """Whether the host must stay in memory until `note_reopened` or `note_drained` has been called."""
+        has_open_run = bool(self.is_down or self.misses) if self.canaries else self._owes_seed_look
+        return self.wants_reopening or (is_drained and has_open_run)
+
+    @property
+    def patience(self) -> int:
+        """The length of a run that calls for a probe."""
+        return max(FEWEST_BEFORE_PROBE, self._unlikely_run(PROBE_CHANCE), PROBE_SPACING * self.vouched)
+
+    def note(self, answer: Answer) -> bool:
+        """Take in an answer, in the order of the requests. Returns whether it shows the host to be at fault."""
+        sign = self._sign_in_context(answer)
+        if sign is Sign.PAGE:
+            self._take_page(answer)
+        elif self.is_down:
+            self.needs_probe = True  # canaries and waiting URLs take turns, as either may be gone for good
+            return sign is not Sign.NOTHING
+        elif sign in (Sign.MISS, Sign.WALL):
+            self._take_miss(answer)
+            return sign is Sign.WALL and not self.canaries
+        elif sign is Sign.THIN and not self.canaries:
+            self._adopt(answer)
+        return False
+
+    def note_probe(self, answer: Answer) -> bool:
+        """The same for a canary's answer."""
+        if answer.sign is Sign.NOTHING and not answer.echo:  # it has moved
+            self.drop_canary()
+            return False
+        self.canaries.append(canary := self.canaries.pop(0))
+        self.needs_probe = False
+        is_as_before = answer.echo == canary.echo or bool(canary.echo and answer.echo != self.last_echo)
+        if not (answer.sign is Sign.PAGE or (answer.sign is Sign.THIN and is_as_before)):
+            self.is_new_doubt, self.is_down, self.stand_in = not self.is_down, True, answer.echo
+            return True
+        if self.is_down:
+            self._recover()
+        self.vouched = self.misses
+        return False
+
+    def drop_canary(self) -> None:
+        del self.canaries[0]
+        self.needs_probe = False
+        self.is_down &= bool(self.canaries)
+
+    def note_drained(self) -> float:
+        """Nothing else will show how the run ends. Returns a pause to keep before the next request."""
+        if self.canaries and (self.is_down or self.misses > self.vouched):
+            self.needs_probe = True
+        elif self.canaries:
+            self._end_run()
+        elif self._owes_seed_look:  # the trouble may have begun before we came
+            self.missed_seed, self.misses = False, 0
+            self.seed_looks += 1
+            self.doubt_run()
+            return SEED_PAUSES[self.seed_looks - 1]
+        return 0.0
+
+    def doubt_run(self) -> None:
+        self._reopen(self._margin())
+
+    def note_reopened(self) -> None:
+        self.second_looks, self.reopen_since, self.is_new_doubt = [], None, False
+
+    @property
+    def _owes_seed_look(self) -> bool:
+        return self.missed_seed and self.seed_looks < len(SEED_PAUSES)
+
+    def _sign_in_context(self, answer: Answer) -> Sign:
+        """The same thin page or the same redirect twice is a miss. Two different thin pages are as good as a page."""
+        is_repeat = answer.echo and answer.echo == self.last_echo
+        follows_thin = self.last_was_thin
+        self.last_echo = answer.echo or self.last_echo
+        self.last_was_thin = answer.sign is Sign.THIN and not is_repeat
+        if is_repeat and answer.sign is not Sign.WALL:
+            return Sign.MISS
+        return Sign.PAGE if self.last_was_thin and follows_thin and not self.is_down else answer.sign
+
+    def _take_page(self, answer: Answer) -> None:
+        if self.is_down:
+            self._recover()
+        elif answer.is_second_look and self.doubted_since is not None:
+            self._reopen(self.doubted_since)
+            self.is_new_doubt, self.doubted_since = True, None
+            self.dead -= self.doubted_misses
+        self._end_run()
+        self.pages += 1
+        self.page_times = [*self.page_times, answer.asked_at][-PAGES_OF_MARGIN - 1 :]
+        self._adopt(answer)
+
+    def _take_miss(self, answer: Answer) -> None:
+        if answer.is_second_look and not self.misses:
+            return  # right after a page, so it is a dead link
+        self.misses += 1
+        self.missed_seed |= answer.is_seed and not answer.may_be_canary
+        if not answer.is_second_look:
+            self.suspects = sorted([(answer.score, answer.url_id), *self.suspects], key=lambda pair: -pair[0])
+            del self.suspects[MOST_SUSPECTS:]
+        is_first_wall = answer.sign is Sign.WALL and not self.vouched
+        self.needs_probe = bool(self.canaries) and (is_first_wall or self.misses >= self.patience)
+
+    def _end_run(self) -> None:
+        if self.suspects and (self.dead < FREE_DOUBTS or self.misses >= self._unlikely_run(SECOND_LOOK_CHANCE)):
+            most = MOST_SUSPECTS if self.dead < self.pages else 1
+            self.second_looks += [url_id for _, url_id in self.suspects[:most]]
+            self.doubted_since, self.doubted_misses = self._margin(), self.misses
+        self.dead += self.misses
+        self._forget_run()
+
+    def _recover(self) -> None:
+        self.is_down = False
+        self.doubt_run()
+        self._forget_run()
+
+    def _forget_run(self) -> None:
+        self.misses = self.vouched = 0
+        self.suspects, self.missed_seed, self.needs_probe = [], False, False
+
+    def _adopt(self, answer: Answer) -> None:
+        """Keep two canaries. Posts are best: a front page may come from a cache while all else fails."""
+        self.missed_seed &= not answer.may_be_canary
+        if answer.may_be_canary and not answer.came_by_chain:
+            others = [canary for canary in self.canaries if canary.url != answer.url]
+            ranked = sorted([Canary(answer.url, answer.echo, answer.is_post), *reversed(others)], key=_demerit)
+            self.canaries = [canary for canary in ranked[:2] if _demerit(canary) == _demerit(ranked[0])]
+
+    def _reopen(self, since: float) -> None:
+        self.reopen_since = since if self.reopen_since is None else min(since, self.reopen_since)
+
+    def _margin(self) -> float:
+        return min(self.page_times) if len(self.page_times) > PAGES_OF_MARGIN else 0.0
+
+    def _unlikely_run(self, chance: float) -> int:
+        dead_share = (self.dead + 0.01) / (self.dead + self.pages + 1)
+        return math.ceil(math.log(chance) / math.log(dead_share))
+
+
+def _demerit(canary: Canary) -> tuple[bool, bool]:
+    return not canary.is_post, bool(canary.echo)

@@ -1,0 +1,61 @@
+"""What the frontier's rows say of a crawl's troubles."""
+
+import sqlite3
+
+from msgspec.structs import replace
+
+from blogtrawl.storage.records import Fate
+from blogtrawl.storage.rows import THIN_LENGTH, HostRow, Trouble
+
+PASSING_FATES = (
+    Fate.NOT_FOUND,
+    Fate.HTTP_ERROR,
+    Fate.NO_SUCH_HOST,
+    Fate.TLS_ERROR,
+    Fate.NETWORK_ERROR,
+    Fate.TOO_SLOW,
+    Fate.TOO_MANY_REDIRECTS,
+    Fate.UNAVAILABLE,
+    Fate.CONSENT_WALL,
+    Fate.BOT_CHALLENGE,
+    Fate.PARKED,
+    Fate.SOFT_NOT_FOUND,
+    Fate.UNREADABLE,
+    Fate.FRUITLESS,
+    Fate.ROBOTS,
+)
+
+# Besides those fates: redirects that were not plain moves, and thin pages that were served under several URLs.
+MAY_PASS = f"""(
+    fate IN ({", ".join(f"'{fate}'" for fate in PASSING_FATES)})
+    OR fate = 'redirected' AND (echo NOT NULL OR asked_at IS NULL)
+    OR fate IN ('stored', 'duplicate') AND id IN (
+        SELECT value FROM pages, json_each(json_array(pages.id, duplicate_of))
+        WHERE duplicate_of NOT NULL AND length < {THIN_LENGTH} AND published IS NULL
+    )
+)"""
+
+HOSTS_WEIGHED = 20  # of each kind of trouble
+
+
+def count_may_pass(stored: sqlite3.Connection) -> int:
+    """The URLs that `retry` queues again."""
+    return int(stored.execute(f"SELECT count(*) FROM urls WHERE {MAY_PASS}").fetchone()[0])
+
+
+def count_troubled_hosts(stored: sqlite3.Connection) -> int:
+    return int(stored.execute("SELECT count(*) FROM hosts WHERE trouble NOT NULL").fetchone()[0])
+
+
+def troubled_hosts(stored: sqlite3.Connection, most: int) -> list[HostRow]:
+    """Hosts that refuse us or hold the crawl up, those with the most waiting URLs first."""
+    query = f"SELECT {', '.join(HostRow.__struct_fields__)} FROM hosts WHERE trouble = ? ORDER BY priority DESC LIMIT ?"
+    hosts = [HostRow(*row) for trouble in Trouble for row in stored.execute(query, (trouble, HOSTS_WEIGHED))]
+    hosts = [replace(host, waiting=host.waiting or _count_waiting(stored, host.id)) for host in hosts]
+    return sorted(hosts, key=lambda host: (-(host.waiting or 0), host.name))[:most]
+
+
+def _count_waiting(stored: sqlite3.Connection, host_id: int) -> int:
+    query = """SELECT (SELECT count(*) FROM urls WHERE host_id = ?1 AND fate = 'waiting')
+        + (SELECT count(*) FROM urls INDEXED BY urls_due WHERE due_at NOT NULL AND host_id = ?1)"""
+    return int(stored.execute(query, (host_id,)).fetchone()[0])
