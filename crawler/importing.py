@@ -76,7 +76,7 @@ class _Batch:
         row = candidates.seed(document.url)
         row.depth = 1  # no seed, and so no front page to follow
         if is_site_file(document.url):
-            self._outcomes.append(Outcome(row, Analysis(Fate.LISTING, site_file=read_site_file(document))))
+            self._outcomes.append(Outcome(row, Analysis(Fate.SITE_FILE, site_file=read_site_file(document))))
             return
         try:
             if document.status in responses.REDIRECTS:

@@ -38,6 +38,7 @@ class Status(Struct):
     non_blog_pages: int
     posts: int
     usable_posts: int  # complete, not opted out, and in the wanted languages
+    opted_out_posts: dict[str, int]  # by the first signal that applies
     blogs: int
     sites: int
     requests: int
@@ -75,7 +76,7 @@ def read_status(folder: Folder) -> Status:
         page_rate, post_rate = _recent_rates(stored)
     state = _state(meta, pid)
     disk_bytes += counts.get("remote-bytes", 0)  # a cluster's shards
-    fates = {name.removeprefix("fate:"): count for name, count in counts.items() if name.startswith("fate:")}
+    fates = _under("fate:", counts)
     waiting = fates.get("waiting", 0) + fates.get("retrying", 0)
     seconds, pages = counts.get("milliseconds", 0) / 1000, pages_in(counts)
     is_live = state in ("running", "paused")
@@ -89,6 +90,7 @@ def read_status(folder: Folder) -> Status:
         non_blog_pages=counts.get("label:non-blog", 0),
         posts=counts.get("kind:post", 0),
         usable_posts=usable_posts_in(counts, settings.lang),
+        opted_out_posts=_under("opted-out:", counts),
         blogs=counts.get("blogs", 0),
         sites=counts.get("sites", 0),
         requests=counts.get("requests", 0),
@@ -105,6 +107,10 @@ def read_status(folder: Folder) -> Status:
         projected_disk_bytes=_projected(settings, disk_bytes - folder.wal_bytes(), pages, waiting),
         model=meta.get("page_model"),
     )
+
+
+def _under(prefix: str, counts: Mapping[str, int]) -> dict[str, int]:
+    return {name.removeprefix(prefix): count for name, count in counts.items() if name.startswith(prefix)}
 
 
 def _state(meta: Mapping[str, object], pid: int | None) -> State:

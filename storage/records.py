@@ -27,6 +27,7 @@ class Fate(StrEnum):
     RETRYING = "retrying"
     STORED = "stored"
     LISTING = "listing"
+    SITE_FILE = "site-file"
     DUPLICATE = "duplicate"
     REDIRECTED = "redirected"
     NO_RESEMBLANCE = "no-resemblance"

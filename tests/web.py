@@ -18,6 +18,7 @@ import psutil
 
 from blogtrawl.crawler.blocking import run_blocking
 from blogtrawl.crawler.engine.run import run_crawl
+from blogtrawl.models.formats.tdmrep import TDMREP_PATH
 from blogtrawl.storage.commands import AddSeeds
 from blogtrawl.storage.folder import Folder
 
@@ -97,8 +98,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         site = self.server.site
-        site.log.append(Request(time.monotonic(), self.path, dict(self.headers)))
-        reply = site.routes.get(self.path, site.routes.get("*", Reply("not here", 404)))
+        reply = Reply("not here", 404)
+        if self.path != TDMREP_PATH or self.path in site.routes:  # every blog is asked for it, and few tests care
+            site.log.append(Request(time.monotonic(), self.path, dict(self.headers)))
+            reply = site.routes.get(self.path, site.routes.get("*", reply))
         if callable(reply):
             reply = reply(self)
         if reply is None:  # the route wrote to the socket itself
@@ -216,7 +219,7 @@ class Crawl:
 
     @property
     def fates(self):
-        return dict(self.query("SELECT url, fate FROM urls"))
+        return dict(self.query("SELECT url, fate FROM urls WHERE url NOT LIKE ?", f"%{TDMREP_PATH}"))
 
     @property
     def corpus(self):

@@ -111,7 +111,6 @@ class Analyser:
         _, wishes, verdict, judgement = self._judge.judge_reading(reading, memory.evidence)
         yield None
         content = reading.content
-        wishes.content_signal = wishes.content_signal or job.content_signal
         row = rows.page_row(job.document, site, content, wishes, verdict)
         if judgement:
             rows.add_judgement(row, judgement)

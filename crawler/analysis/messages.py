@@ -30,7 +30,6 @@ class Setup(Struct, tag=True, array_like=True):
 class Job(Struct, tag=True, array_like=True, gc=False):
     url: UrlRow
     document: Document
-    content_signal: str | None = None  # from robots.txt
     is_live: bool = True  # straight from the web: its body is still encoded, and its links are to be followed
     only_screen: bool = False  # say what kind of answer it is, and make nothing of it
 

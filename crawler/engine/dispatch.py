@@ -15,6 +15,7 @@ from blogtrawl.crawler.engine.robots_visits import RobotsVisitor
 from blogtrawl.crawler.engine.visits import PageVisitor
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch
+from blogtrawl.crawler.frontier.candidates import is_tdmrep_request
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.frontier.host import MAX_CRAWL_DELAY, Host, RobotsRequest, origin_of
 from blogtrawl.crawler.frontier.operators import Operators
@@ -176,14 +177,14 @@ class Dispatcher:
         return host.urls[-1].url if host.urls else None
 
     def _site_has_room(self, row: UrlRow) -> bool:
-        return row.has_page or self._budgets.site_has_room(site_of(row.url))
+        return row.has_page or is_tdmrep_request(row) or self._budgets.site_has_room(site_of(row.url))
 
     def _refusal(self, host: Host, row: UrlRow) -> Refused | None:
         if fate := self._frontier.bounds.refusal(row):
             return Refused(fate, "")
         if refusal := self._host_refusal(host, row.url):
             return refusal
-        if row.has_page:
+        if row.has_page or is_tdmrep_request(row):
             return None
         if self._budgets.site_is_spent(site_of(row.url)):
             return Refused(Fate.SITE_BUDGET, "")

@@ -12,6 +12,7 @@ from blogtrawl.crawler.fetching.failures import Broken, Unreachable
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.frontier.host import STRIKES_AWAITED, Host, RobotsFile, RobotsRequest
+from blogtrawl.models.formats.robots import ROBOTS_PATH
 from blogtrawl.models.screening.walls import has_challenge_mark
 from blogtrawl.storage.records import Document, Fate, Refused
 from blogtrawl.storage.rows import Trouble
@@ -57,6 +58,8 @@ class RobotsVisitor:
             return
         wall = wall or await self._wall_in(request.owner, response)
         if not wall and (text := responses.robots_text(response)) is not None:
+            answer = Document(request.origin + ROBOTS_PATH, text.encode(), [], response.fetched_at, response.status)
+            self._window.keep_wishes(answer)
             self._take(request, text)
             return
         failure = Broken(Fate.HTTP_ERROR, f"robots.txt answered {response.status}")

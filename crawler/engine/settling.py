@@ -4,6 +4,7 @@ from collections import Counter
 
 from blogtrawl.crawler.engine.budgets import Budgets
 from blogtrawl.crawler.engine.outcomes import Outcome, write_outcomes
+from blogtrawl.crawler.frontier.candidates import tdmrep_for
 from blogtrawl.crawler.frontier.following import Follower, Visit
 from blogtrawl.crawler.frontier.frontier import Frontier, Redirect
 from blogtrawl.crawler.frontier.sitemaps import sitemaps_to_queue
@@ -40,6 +41,8 @@ class Settler:
         for outcome in outcomes:
             found += await self._frontier.first_slice(outcome.url, outcome.analysis.found)
             found += sitemaps_to_queue(outcome.host, outcome.url, self._settings)
+            if outcome.analysis.page and outcome.analysis.page.row.kind:
+                found.append(tdmrep_for(outcome.url))
         new = await self._frontier.admit(found)
         await self._follow_up_redirects([outcome for outcome in outcomes if outcome.url.fate is Fate.REDIRECTED])
         if revisited := [outcome for outcome in outcomes if outcome.url.has_page and outcome.analysis.page]:

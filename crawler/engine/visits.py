@@ -6,6 +6,7 @@ from functools import partial
 
 from blogtrawl.crawler.analysis.messages import Analysis, Job
 from blogtrawl.crawler.analysis.pool import AnalysisPool, is_long_listing
+from blogtrawl.crawler.analysis.site_files import take_site_file
 from blogtrawl.crawler.clock import now
 from blogtrawl.crawler.engine.answers import answer_of, trouble_of
 from blogtrawl.crawler.engine.outcomes import Outcome
@@ -19,6 +20,7 @@ from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.frontier.health import Answer, Sign
 from blogtrawl.crawler.frontier.host import Host, Turn
 from blogtrawl.models.formats.robots import Robots
+from blogtrawl.models.screening.site_files import is_site_file
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import Document, Fate, Refused
@@ -46,8 +48,8 @@ class PageVisitor:
         host.unjudged.append(turn := Turn())
         try:
             response = await self._get(host, outcome, robots, revisit)
-            if responses.is_page(response.status):
-                analysed = self._pool.analyse(Job(row, response, robots.content_signal(row.url)))
+            if responses.is_page(response.status) and not is_site_file(row.url):
+                analysed = self._pool.analyse(Job(row, response))
                 analysed.add_done_callback(partial(self._analysed, outcome, turn, _validators(response)))
                 if is_long_listing(response):  # one at a time from a host, or they would pile up
                     await asyncio.wait([analysed])
@@ -109,6 +111,8 @@ class PageVisitor:
             return self._back_off(host, outcome.url, response)
         if status >= 500 or status == 408:
             return self._retry(host, outcome.url, responses.status_failure(status))
+        if is_site_file(outcome.url.url):
+            return take_site_file(outcome.url, response)
         if status == 304 and revisit:
             return Analysis(revisit.fate, "not modified")
         if status in responses.REDIRECTS:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from blogtrawl.crawler.frontier.candidates import is_tdmrep_request
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.urls.sites import scope_of, site_of
 from blogtrawl.storage.records import Fate
@@ -41,6 +42,8 @@ class Bounds:
         """Asked when a URL is found and again when its turn comes, since settings can change in between."""
         if self.blocked and site_of(row.url) in self.blocked:
             return Fate.BLOCKED
+        if is_tdmrep_request(row):
+            return None
         if row.depth and self.is_out_of_scope(row.url):  # at depth 0 it is a seed, or where one has moved to
             return Fate.OUT_OF_SCOPE
         if self._settings.max_depth is not None and row.depth > self._settings.max_depth:

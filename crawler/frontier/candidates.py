@@ -1,10 +1,13 @@
 """URLs on their way into the frontier, with any fate that the URL alone decides."""
 
 from blogtrawl.crawler.fetching.responses import MAX_HOPS
+from blogtrawl.crawler.frontier.host import origin_of
+from blogtrawl.models.formats.tdmrep import TDMREP_PATH
+from blogtrawl.models.screening.site_files import bare_host, is_site_file
 from blogtrawl.models.urls.normalise import looks_like_file
 from blogtrawl.models.urls.patterns import MAX_URL_LENGTH, trap_in
 from blogtrawl.models.urls.sites import host_of, site_of
-from blogtrawl.storage.ids import name_id, url_id
+from blogtrawl.storage.ids import host_id_range, name_id, url_id
 from blogtrawl.storage.records import Fate, Refused
 from blogtrawl.storage.rows import UrlRow
 
@@ -39,3 +42,18 @@ def redirected(target: str, origin: UrlRow) -> UrlRow:
     row = linked(target, origin, origin.score, origin.stale)
     row.depth, row.hops = origin.depth, origin.hops + 1
     return row
+
+
+def tdmrep_for(blog_page: UrlRow) -> UrlRow:
+    """It goes first, so that a budget does not end the crawl before the wish is known."""
+    row = seed(origin_of(blog_page.url) + TDMREP_PATH)
+    row.depth, row.parent_id = blog_page.depth + 1, blog_page.id
+    return row
+
+
+def is_tdmrep_request(row: UrlRow) -> bool:
+    """Whether a page of the same host led to this tdmrep.json. No setting and no site's budget holds that back."""
+    if not (row.url.endswith(TDMREP_PATH) and is_site_file(row.url) and row.parent_id is not None):
+        return False
+    ranges = (host_id_range(prefix + bare_host(row.url)) for prefix in ("", "www."))
+    return any(lowest <= row.parent_id <= highest for lowest, highest in ranges)

@@ -12,11 +12,13 @@ from blogtrawl.crawler.clock import now
 from blogtrawl.crawler.frontier.host import Host, RobotsFile, RobotsRequest
 from blogtrawl.crawler.frontier.priority import Standing, host_priority, rest_of_hopeless
 from blogtrawl.crawler.frontier.schedule import Schedule
+from blogtrawl.crawler.opt_outs import take_site_files
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.formats.robots import Robots
+from blogtrawl.models.screening.site_files import read_site_file
 from blogtrawl.models.urls.sites import host_of
 from blogtrawl.storage.ids import name_id
-from blogtrawl.storage.records import Fate, Refused
+from blogtrawl.storage.records import Document, Fate, Refused, SiteFile
 from blogtrawl.storage.rows import HostRow, HostState, Trouble, UrlRow
 from blogtrawl.storage.writing import hosts as host_rows
 from blogtrawl.storage.writing import reopening, revisits, urls
@@ -44,6 +46,7 @@ class Window:
         self._unsaved: dict[int, Host] = {}
         self._handed_over: list[RobotsRequest] = []
         self._new_robots: list[tuple[str, float, str]] = []
+        self._new_wishes: list[SiteFile] = []
         self._new_rules: list[str] = []  # the hosts whose robots.txt has changed
 
     @property
@@ -67,6 +70,10 @@ class Window:
             host.robots, host.doubts_robots = {}, False
         host.robots[origin] = _robots_file(text, now())
         self._new_robots.append((origin, now(), text))
+
+    def keep_wishes(self, robots_answer: Document) -> None:
+        if file := read_site_file(robots_answer):
+            self._new_wishes.append(file)
 
     async def take_in(self, waiting: Sequence[UrlRow]) -> None:
         """URLs that have just been written as waiting."""
@@ -94,7 +101,7 @@ class Window:
 
     async def tend(self) -> None:
         """Give back the hosts that are done or must wait long, lease others, and top up the leases that run low."""
-        await host_rows.save_robots(self._db, _emptied(self._new_robots))
+        await self._save_robots()
         if changed := _emptied(self._new_rules):
             await self.requeue(await reopening.of_hosts(self._db, changed, [Fate.ROBOTS]))
         for request in _emptied(self._handed_over):
@@ -130,10 +137,15 @@ class Window:
         )
 
     async def close(self) -> None:
-        await host_rows.save_robots(self._db, _emptied(self._new_robots))
+        await self._save_robots()
         for host in self.hosts.values():
             host.leave_on_disk(0.0)  # what was in flight waits there
         await self._give_back(list(self.hosts.values()))
+
+    async def _save_robots(self) -> None:
+        files, wishes = _emptied(self._new_robots), _emptied(self._new_wishes)
+        await host_rows.save_robots(self._db, files)
+        await take_site_files(self._db, wishes)
 
     async def _act_on_health(self, host: Host) -> None:
         """Take back the verdicts that its health has put in doubt, once they are all written."""

@@ -9,6 +9,7 @@ EXPLANATIONS = {
     Fate.RETRYING: "failed, and will be tried again",
     Fate.STORED: "stored",
     Fate.LISTING: "a feed, sitemap or blogroll, read for its links and entries",
+    Fate.SITE_FILE: "a place where a site may state its wishes: tdmrep.json, or an imported robots.txt",
     Fate.DUPLICATE: "the same page as another, which stands for it in the corpus",
     Fate.REDIRECTED: "redirects to another URL",
     Fate.NO_RESEMBLANCE: "bears no resemblance to a blog, and was dropped (--drop-unlike)",

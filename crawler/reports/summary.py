@@ -6,8 +6,9 @@ from contextlib import closing
 from blogtrawl.crawler.quantities import counted, spell_size, spell_time
 from blogtrawl.crawler.reports.fates import EXPLANATIONS
 from blogtrawl.crawler.status import Status
+from blogtrawl.storage.export.summary import OPT_OUTS
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.records import Fate
+from blogtrawl.storage.records import Fate, OptOut
 from blogtrawl.storage.rows import Trouble
 
 EXAMPLES_SHOWN = 5
@@ -66,7 +67,14 @@ def totals(status: Status) -> list[str]:
         "Waiting": counted(status.waiting, "URL"),
         "Disk": disk,
     }
-    return [f"  {name:<9} {value}" for name, value in rows.items()] + _troubles(status)
+    return [f"  {name:<9} {value}" for name, value in rows.items()] + _opt_outs(status) + _troubles(status)
+
+
+def _opt_outs(status: Status) -> list[str]:
+    return [
+        f"  {counted(count, 'post')} opted out by {OPT_OUTS[OptOut(signal)]}"
+        for signal, count in status.opted_out_posts.items()
+    ]
 
 
 def _troubles(status: Status) -> list[str]:

@@ -9,10 +9,11 @@ import pytest
 from blogtrawl.crawler.importing import import_documents
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.crawler.status import read_status
+from blogtrawl.models.formats.tdmrep import TDMREP_PATH
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Document
-from tests.corpora import exported, urls
-from tests.web import page, post, prose
+from tests.corpora import change, exported, urls
+from tests.web import Reply, page, post, prose, redirect
 
 SETTINGS = Settings(detector="heuristic", processes=1)
 ANN = "https://ann.org"
@@ -198,3 +199,44 @@ def test_no_export_holds_the_text_of_a_post_that_is_left_out(tmp_path, cli):
             assert [prose(each)[:60] in text for each in shown[1:]] == [is_there] * 2, (name, options)
     summary = json.loads(cli("export", folder, "-o", tmp_path / "e.warc", "--json")[1])
     assert summary["left_out"] == {"shows_withheld": 3, "opted_out": 1}
+
+
+def text(body, status=200):
+    return Reply(body, status, {"Content-Type": "text/plain"})
+
+
+def routes(name, **more):
+    return {"/": page("Home", f"/2024/03/{name}"), f"/2024/03/{name}": post(name)} | more
+
+
+def test_a_crawl_asks_each_blog_once_for_tdmrep_json_whatever_its_limits(web, crawl, cli):
+    answers = [text(RESERVED), text("", 404), text("", 403), page("Any"), redirect("/login")]
+    sites = [web(routes(f"p{number}", **{TDMREP_PATH: each})) for number, each in enumerate(answers)]
+    shop = web({"/": page("Shop"), TDMREP_PATH: text(RESERVED)})
+    limits = {"scope": "seeds", "max_depth": 1, "include": ["2024"], "max_pages_per_site": 2}
+    status = crawl.run(*(site.url for site in [*sites, shop]), **limits)
+    assert [sum(request.path == TDMREP_PATH for request in site.log) for site in [*sites, shop]] == [1] * 5 + [0]
+    assert status.fates == {"stored": 11, "site-file": 5}
+    assert (status.usable_posts, status.opted_out_posts) == (4, {"tdmrep": 1})
+    assert "1 post opted out by a reservation in /.well-known/tdmrep.json" in cli("status", crawl.path)[1]
+
+
+def test_a_crawl_follows_robots_txt_as_it_changes_and_forgets_no_wish_for_a_refusal(web, crawl):
+    site = web(routes("rye", **{"*": lambda request: page(request.path)}))
+    crawl.run(site.url)
+    turns = [(text("Content-Signal: ai-train=no"), 0), (text("", 404), 1), (text(BAN), 0), (text("Denied", 403), 0)]
+    for number, (robots, usable_posts) in enumerate(turns):
+        site.routes["/robots.txt"] = robots
+        change(crawl.path, "UPDATE robots SET fetched_at = 0")
+        assert crawl.run(site.at(f"/more{number}")).usable_posts == len(names(crawl.path)) == usable_posts
+
+
+def test_until_posts_does_not_count_what_robots_txt_opts_out(web, crawl):
+    def chain(request):
+        number = int(request.path.rpartition("/p")[2])
+        return post(f"{request.headers['Host']} {number}", f"/2024/03/p{number + 1}")
+
+    closed, opened = web({"*": chain, "/robots.txt": text(BAN)}), web({"*": chain, "/robots.txt": ""})
+    status = crawl.run(closed.at("/2024/03/p0"), opened.at("/2024/03/p0"), until_posts=4)
+    assert (status.ending, len(names(crawl.path))) == ("until-posts", 4)
+    assert status.opted_out_posts["robots_ai_agents"] == status.posts - 4
