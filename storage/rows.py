@@ -46,6 +46,7 @@ class UrlRow(Struct, array_like=True, gc=False):
     parent_id: int | None = None
     due_at: float | None = None
     again: Again | None = None
+    feed_of: str | None = None
 
     @property
     def has_page(self) -> bool:

@@ -90,7 +90,10 @@ class Analyser:
 
     def _take(self, job: Job, site: str, memory: SiteMemory) -> Steps:
         document = decoded(job.document) if job.is_live else job.document
-        if listing := read_listing(document):
+        listing = read_listing(document)
+        if job.only_feed and not (listing and listing.kind == "feed"):
+            raise Refused(Fate.OUT_OF_SCOPE, "it was named as a feed, and is none")
+        if listing:
             yield Analysis(Fate.LISTING) if job.only_screen else self._take_listing(job, site, memory, listing)
             return
         media_type = media_type_of(document)
@@ -124,6 +127,7 @@ class Analyser:
         is_novel = is_post or memory.novelty.is_shown_by(reading)
         source = LinkSource(row.url, "blog" if row.kind else "non-blog", row.kind, content.lang, content.text)
         analysis = Analysis(Fate.STORED, None, None, self._found(job, links, source, is_novel), bad, is_novel)
+        _mark_feeds(analysis.found, links, site)
         analysis.echo = echo_of(reading)
         self._compare(job, content, analysis)
         yield None
@@ -140,11 +144,16 @@ class Analyser:
         is_novel = any(link.rel not in _LISTING_RELS for link in listing.links)
         found = self._found(job, listing.links, LinkSource(job.url.url, lang=memory.lang), is_novel)
         analysis = Analysis(Fate.LISTING, listing.kind, found=found, is_novel=is_novel)
+        is_taken = job.url.feed_of != site and _belongs_to(listing, job.url.feed_of)
+        site = (is_taken and job.url.feed_of) or site
+        if listing.kind == "feed" and (is_taken or not job.only_feed):
+            _mark_feeds(found, listing.links, site)
         if job.url.depth == 0 and listing.kind != "sitemap":
             analysis.seeds = [link.url for link in listing.links if listing.kind == "opml" or link.rel == "home"]
         if listing.entries:
             sample = " ".join(f"{entry.title or ''} {entry.text[:500]}" for entry in listing.entries[:5])
             content = Content(listing.title, lang=detect_language(sample, memory.lang), listed=listing.entries)
+            content.feed = job.url.url if is_taken else None
             row = rows.page_row(job.document, site, content, read_marks(job.document, {}), rows.FEED_VERDICT)
             analysis.page = self._pack(row, site, job.document, content, listing.links)
             analysis.revisit_after = self._revisit_after(content)
@@ -187,6 +196,18 @@ class Analyser:
 
     def _revisit_after(self, content: Content) -> float:
         return rows.revisit_after(content, date.today(), self._settings.follow_every)
+
+
+def _mark_feeds(found: list[UrlRow], links: list[Link], site: str) -> None:
+    for row, link in zip(found, links, strict=False):  # an import finds nothing
+        if link.rel == "feed":
+            row.feed_of = site
+
+
+def _belongs_to(feed: Listing, site: str | None) -> bool:
+    """Whether a feed returns a site's claim to it, by its home page or by most of its entries."""
+    own = sum(site_of(entry.url) == site for entry in feed.entries if entry.url)
+    return 2 * own > len(feed.entries) or bool(feed.home and site_of(feed.home) == site)
 
 
 def _upgrade_to_https(links: list[Link], page_url: str) -> None:

@@ -32,6 +32,7 @@ class Job(Struct, tag=True, array_like=True, gc=False):
     document: Document
     is_live: bool = True  # straight from the web: its body is still encoded, and its links are to be followed
     only_screen: bool = False  # say what kind of answer it is, and make nothing of it
+    only_feed: bool = False  # anything else is out of scope here
 
 
 class Analysis(Struct, array_like=True, gc=False):

@@ -30,6 +30,7 @@ from blogtrawl.storage.rows import Trouble, UrlRow
 BACKLOG_PER_PROCESS = 16
 YOUNG_SECONDS = 0.02
 MOST_UNWRITTEN = 1000
+MOST_UNWRITTEN_BYTES = 32_000_000
 MOST_UNWRITTEN_BYTES = 64_000_000
 RECHECK_SECONDS = 0.01
 SLICE_SECONDS = 0.02  # of work on the event loop at a stretch, which a huge robots.txt could make long
@@ -67,6 +68,7 @@ class Dispatcher:
         self._slice_ends_at = 0.0
         self._timer: asyncio.TimerHandle | None = None
         self._crash: BaseException | None = None
+        client.spool.has_room = self._has_room_for_body
 
     @property
     def is_hungry(self) -> bool:
@@ -134,6 +136,10 @@ class Dispatcher:
             and self._frontier.share.has_room()
             and self._bandwidth.has_room(self._client.bytes_received, self.requester.requests, len(self.turns))
         )
+
+    def _has_room_for_body(self, is_large: bool) -> bool:
+        unwritten = sum(outcome.analysis.size for outcome in self.outcomes)
+        return unwritten < MOST_UNWRITTEN_BYTES and self._pool.has_room(is_large)
 
     def _take_turn(self, host: Host) -> None:
         url = self._next_url(host)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from blogtrawl.crawler.frontier.frontier import Frontier
+from blogtrawl.crawler.model_files import meta_of
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
@@ -45,7 +46,7 @@ async def apply(folder: Folder, db: Database, frontier: Frontier, seq: int, comm
         case commands.Rescore():
             await urls.rescore(db, command.scores)
         case commands.UseModel():
-            await db.set_meta(**{command.role: command.file})
+            await db.set_meta(**meta_of(command))
         case commands.Pause():
             await db.set_meta(paused=command.paused)
         case commands.RetryFailed():

@@ -109,7 +109,6 @@ async def _hold_session(
             await db.commit()
 
             client = await stack.enter_async_context(Client(settings.contact, settings.timeout, folder.path))
-            client.spool.has_room = pool.has_room
             witnesses = msgspec.json.decode(await db.meta("witnesses") or b"[]", type=list[Witness])
             network = NetworkWatch(client.router, witnesses)
             stored = stack.enter_context(closing(folder.read()))

@@ -12,10 +12,12 @@ from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import Again, UrlRow
+from blogtrawl.storage.writing import feeds
 from blogtrawl.storage.writing.database import Database
 
 SAVE_HOST_EVERY = 32  # requests
 
+_FEED_FATES = (Fate.LISTING, Fate.REDIRECTED)
 _PAGE_FATES = (Fate.STORED, Fate.DUPLICATE, Fate.NO_RESEMBLANCE)
 
 
@@ -37,6 +39,8 @@ class Settler:
         self._budgets.counts = counts
         if seeds := [url for outcome in outcomes for url in self._seeds_from(outcome)]:
             await self._frontier.add_seeds(seeds, typed=False)
+        if may_be_feeds := [outcome.url for outcome in outcomes if outcome.url.fate in _FEED_FATES]:
+            await self._frontier.reopen_feeds(await feeds.pointed_to_meanwhile(self._db, may_be_feeds))
         found = []
         for outcome in outcomes:
             found += await self._frontier.first_slice(outcome.url, outcome.analysis.found)

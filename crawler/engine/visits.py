@@ -39,6 +39,7 @@ class PageVisitor:
         self._window = frontier.window
         self._redirects = Redirects(frontier.bounds)
         self._requester = requester
+        self._bounds = frontier.bounds
         self._pool = pool
         self._report = report
 
@@ -49,7 +50,7 @@ class PageVisitor:
         try:
             response = await self._get(host, outcome, robots, revisit)
             if responses.is_page(response.status) and not is_site_file(row.url):
-                analysed = self._pool.analyse(Job(row, response))
+                analysed = self._pool.analyse(Job(row, response, only_feed=self._bounds.admits_only_a_feed(row)))
                 analysed.add_done_callback(partial(self._analysed, outcome, turn, _validators(response)))
                 if is_long_listing(response):  # one at a time from a host, or they would pile up
                     await asyncio.wait([analysed])

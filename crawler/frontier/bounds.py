@@ -38,13 +38,18 @@ class Bounds:
     def is_out_of_scope(self, url: str) -> bool:
         return self._settings.scope == "seeds" and scope_of(url) not in self.scopes
 
+    def admits_only_a_feed(self, row: UrlRow) -> bool:
+        return row.depth > 0 and self.is_out_of_scope(row.url)  # at depth 0 it is a seed, or where one has moved to
+
     def refusal(self, row: UrlRow) -> Fate | None:
         """Asked when a URL is found and again when its turn comes, since settings can change in between."""
         if self.blocked and site_of(row.url) in self.blocked:
             return Fate.BLOCKED
+        if row.feed_of in self.blocked:
+            return Fate.BLOCKED
         if is_tdmrep_request(row):
             return None
-        if row.depth and self.is_out_of_scope(row.url):  # at depth 0 it is a seed, or where one has moved to
+        if self.admits_only_a_feed(row) and not row.feed_of:
             return Fate.OUT_OF_SCOPE
         if self._settings.max_depth is not None and row.depth > self._settings.max_depth:
             return Fate.TOO_DEEP

@@ -40,7 +40,7 @@ def redirected(target: str, origin: UrlRow) -> UrlRow:
     if origin.hops >= MAX_HOPS:
         raise Refused(Fate.TOO_MANY_REDIRECTS, f"more than {MAX_HOPS} redirects in a row")
     row = linked(target, origin, origin.score, origin.stale)
-    row.depth, row.hops = origin.depth, origin.hops + 1
+    row.depth, row.hops, row.feed_of = origin.depth, origin.hops + 1, origin.feed_of
     return row
 
 

@@ -14,7 +14,7 @@ from blogtrawl.models.urls.sites import host_of, scope_of, site_of
 from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import Again, UrlRow
-from blogtrawl.storage.writing import hosts, reopening, urls
+from blogtrawl.storage.writing import feeds, hosts, reopening, urls
 from blogtrawl.storage.writing.database import Database, listed
 
 SLICE_LINKS = 500
@@ -57,6 +57,7 @@ class Frontier:
                 if (row.fate is not Fate.WAITING, row.depth) < (rival.fate is not Fate.WAITING, rival.depth):
                     best[row.id] = row
                 best[row.id].score = max(row.score, rival.score)
+                best[row.id].feed_of = rival.feed_of or row.feed_of
         if not best:
             return []
         unknown = await urls.unknown(self._db, best, reconsidered)
@@ -65,7 +66,9 @@ class Frontier:
             if row.fate is Fate.WAITING:
                 row.fate = self.bounds.refusal(row) or row.fate
         await urls.add(self._db, new)
-        await urls.improve(self._db, [row for row in best.values() if row.id not in unknown])
+        known = [row for row in best.values() if row.id not in unknown]
+        await urls.improve(self._db, known)
+        await self.reopen_feeds(await feeds.note_pointers(self._db, known))
         waiting = [row for row in new if row.fate is Fate.WAITING]
         await self.window.take_in(waiting)
         return waiting
@@ -117,6 +120,13 @@ class Frontier:
 
     async def reopen(self, fates: Iterable[Fate]) -> None:
         await self.window.requeue(await reopening.by_fate(self._db, fates))
+
+    async def reopen_feeds(self, url_ids: Sequence[int]) -> None:
+        """URLs that were settled before a site pointed to them as its feed."""
+        if url_ids:
+            await self.window.requeue(
+                await reopening.by_id(self._db, await feeds.worth_asking_again(self._db, url_ids))
+            )
 
     async def reopen_due_retries(self) -> None:
         await self.window.requeue(await reopening.due_retries(self._db, now()))

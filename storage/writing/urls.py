@@ -28,7 +28,8 @@ async def unknown(db: Database, url_ids: Iterable[int], reconsidered: Iterable[F
 
 
 async def add(db: Database, new: Sequence[UrlRow]) -> None:
-    await db.put("urls", new, overwrite("fate", "detail", "score", "depth", "hops", "stale", "attempts", "parent_id"))
+    columns = ("fate", "detail", "score", "depth", "hops", "stale", "attempts", "parent_id", "feed_of")
+    await db.put("urls", new, overwrite(*columns))
 
 
 async def improve(db: Database, seen_again: Sequence[UrlRow]) -> None:

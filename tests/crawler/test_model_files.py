@@ -28,6 +28,7 @@ def test_the_model_given_last_is_used_and_giving_it_again_undoes_nothing(folder,
     assert [PageModel.load(give(name)).version for name in "ABA"] == ["A", "B", "A"]
     submit(folder, UseModel("page_model", "models/page-1.npz"))
     assert give("A") == folder.models / "page-1.npz"
+    assert PageModel.load(give("B")).version == "B"
 
 
 def test_pruning_keeps_the_recent_the_pinned_and_the_way_back(folder, monkeypatch):
