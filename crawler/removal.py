@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from blogtrawl.crawler.inputs.seeds import seed_url
 from blogtrawl.crawler.quantities import counted
-from blogtrawl.models.urls.sites import holds_other_sites, home_of, scope_of, site_of
+from blogtrawl.models.urls.sites import holds_other_sites, home_of, host_of, scope_of, site_of
 from blogtrawl.storage.blocks import ALL_UNDER, is_blocked, urls_of, weigh
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
@@ -31,7 +31,13 @@ class Reach(NamedTuple):
 
 def block_named(text: str) -> str:
     """The site of a typed name or URL, or else a typed `*.domain`."""
-    return site_of(seed_url(text))
+    if not text.strip().startswith(ALL_UNDER):
+        return site_of(seed_url(text))
+    url = seed_url(text.strip().removeprefix(ALL_UNDER))
+    block, example = ALL_UNDER + host_of(url), site_of(f"http://name.{host_of(url)}/")
+    if site_of(url).partition("/")[1] or not is_blocked(example, {block}):
+        raise UserError(f"No site lies under {text}: an address there belongs to a site such as {example}. Name that.")
+    return block
 
 
 def refuse_wider_than_typed(folder: Folder, text: str, block: str) -> None:

@@ -6,14 +6,13 @@ from contextlib import suppress
 
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.model_files import meta_of
-from blogtrawl.models.urls.sites import site_of
+from blogtrawl.crawler.removal import current_name, remove
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.ids import url_id
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.writing import pages, urls
-from blogtrawl.storage.writing.database import Database, listed
-from blogtrawl.storage.writing.sites import remove_site
+from blogtrawl.storage.writing.database import Database
+from blogtrawl.storage.writing.removal import lift_block
 
 
 def needs_new_session(command: commands.Command) -> bool:
@@ -52,11 +51,11 @@ async def apply(folder: Folder, db: Database, frontier: Frontier, seq: int, comm
         case commands.RetryFailed():
             await frontier.retry()
         case commands.RemoveSite():
-            await _remove(folder, db, command.site)
-            frontier.bounds.blocked.add(command.site)
+            await remove(folder, db, block := current_name(command.site))
+            frontier.bounds.blocked.add(block)
         case commands.UnblockSite():
-            await db.run("DELETE FROM blocked_sites WHERE name = ?", command.site)
-            frontier.bounds.blocked.discard(command.site)
+            await lift_block(db, block := current_name(command.site))
+            frontier.bounds.blocked.discard(block)
             await frontier.reopen([Fate.BLOCKED])
     await db.set_meta(applied_command=seq)
 
@@ -74,12 +73,3 @@ async def apply_all(folder: Folder, db: Database, frontier: Frontier) -> None:
 def forget_applied(folder: Folder, seq: int) -> None:
     with suppress(sqlite3.OperationalError), folder.control() as control:  # busy or full: next time will do
         control.execute("DELETE FROM commands WHERE seq <= ?", (seq,))
-
-
-async def _remove(folder: Folder, db: Database, site: str) -> None:
-    await remove_site(db, site, lambda url: site_of(url) == site)
-    folder.link_words_file.unlink(missing_ok=True)  # it holds the words of stored pages; the next round makes another
-    with folder.control() as control:
-        labelled = [url_id(url) for (url,) in control.execute("SELECT url FROM labels") if site_of(url) == site]
-        control.execute("DELETE FROM labels WHERE id IN (SELECT value FROM json_each(?))", (listed(labelled),))
-    await db.run("DELETE FROM user_labels WHERE id IN (SELECT value FROM json_each(?))", listed(labelled))

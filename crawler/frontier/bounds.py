@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from blogtrawl.crawler.frontier.candidates import is_tdmrep_request
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.urls.sites import scope_of, site_of
+from blogtrawl.storage.blocks import is_blocked
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import UrlRow
 from blogtrawl.storage.writing.database import Database
@@ -43,7 +44,7 @@ class Bounds:
 
     def refusal(self, row: UrlRow) -> Fate | None:
         """Asked when a URL is found and again when its turn comes, since settings can change in between."""
-        if self.blocked and site_of(row.url) in self.blocked:
+        if self.blocked and is_blocked(site_of(row.url), self.blocked):
             return Fate.BLOCKED
         if row.feed_of in self.blocked:
             return Fate.BLOCKED

@@ -11,7 +11,6 @@ from blogtrawl.crawler.control import submit
 from blogtrawl.crawler.dashboard.health import check_health, is_stuck
 from blogtrawl.crawler.dashboard.pages.history import read_points
 from blogtrawl.crawler.dashboard.tasks import Task
-from blogtrawl.storage.queries.frontier import PASSING_FATES
 from blogtrawl.crawler.inputs.seeds import parse_seeds
 from blogtrawl.crawler.quantities import counted
 from blogtrawl.crawler.removal import block_named, reach_of
@@ -21,6 +20,7 @@ from blogtrawl.crawler.seeding import PROBLEMS_SHOWN
 from blogtrawl.crawler.status import Status, read_status
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.queries.frontier import PASSING_FATES
 from blogtrawl.storage.records import Fate, UserError
 
 RECENT_PAGES = 1000

@@ -5,6 +5,8 @@ from contextlib import closing
 import pytest
 
 from blogtrawl.crawler.opening import open_folder
+from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.commands import RemoveSite, enqueue
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.reading import PageReader, read_counts
 from tests import corpora
@@ -54,3 +56,17 @@ def test_removing_one_nested_blog_leaves_the_others_readable(earlier, cli):
         pages = list(PageReader(stored).scan())
     assert len(pages) == len(EARLIER) - 1
     assert all(page.row["url"].encode() in page.source.body for page in pages)
+
+
+def test_a_block_covers_the_blogs_other_address_and_what_it_covered(earlier):
+    change(earlier.path, "DELETE FROM pages WHERE url LIKE '%ss-blog%' OR url LIKE '%ann.tumblr%'")
+    for name in ("ann.tumblr.com", "blog.ss-blog.jp", "163.com", "wordpress.com"):
+        change(earlier.path, "INSERT INTO blocked_sites VALUES (?)", name)
+    with earlier.folder.control() as control:
+        enqueue(control, RemoveSite("medium.com/@cy"))
+
+    assert {site_of(page["url"]) for page in exported(earlier.path)[0]} == {"ann.org"}
+    assert {name for (name,) in earlier.query("SELECT name FROM blocked_sites")} == {
+        *("ann.tumblr.com", "cy.medium.com", "wordpress.com"),
+        *("blog.ss-blog.jp", "*.blog.ss-blog.jp", "163.com", "*.blog.163.com"),
+    }
