@@ -76,6 +76,7 @@ class Entry(Struct, array_like=True, gc=False):
     text: str
     complete: bool  # false for a teaser
     author: str | None = None
+    updated: str | None = None  # as a feed spells it
 
 
 class Link(Struct, array_like=True, gc=False):
@@ -118,6 +119,7 @@ class Wishes(Struct, array_like=True, gc=False):
 class OptOut(StrEnum):
     """A signal by which an author refuses the reuse of a page."""
 
+    DELETED = "deleted"
     NOAI = "noai"
     TDM_RESERVATION = "tdm_reservation"
     CONTENT_SIGNAL = "content_signal"
@@ -152,6 +154,7 @@ class PageMarks(Struct, array_like=True, gc=False):
     tdm_reserved: bool
     content_signal: str | None
     content_usage: str | None
+    gone: bool
 
 
 class Ruling(Struct, array_like=True, gc=False):

@@ -187,7 +187,7 @@ class Crawl:
             defaults = {} if self.folder.settings_file.exists() else QUICK
             first = [AddSeeds(list(seeds))] if seeds else []
             running = asyncio.create_task(run_crawl(Folder.create(self.path), first, defaults | options, stop))
-            async with asyncio.timeout(90):
+            async with asyncio.timeout(40):
                 while not running.done():
                     await asyncio.wait([running], timeout=0.05)
                     if until and await asyncio.to_thread(until):

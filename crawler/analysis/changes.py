@@ -13,7 +13,7 @@ def changed_entries(before: list[Entry], after: list[Entry]) -> list[int]:
     changed = []
     for place, entry in enumerate(before):
         if entry.url in now_listed:
-            has_changed = _essence(entry) != _essence(now_listed[entry.url])
+            has_changed = _is_edited(entry, now_listed[entry.url])
         elif entry.published and oldest and entry.published != oldest:
             has_changed = entry.published > oldest or len(after) < len(before)
         else:
@@ -29,5 +29,6 @@ def shows_gap(before: list[Entry], after: list[Entry]) -> bool:
     return 4 * sum((entry.url, entry.title) in known for entry in after) <= len(after)
 
 
-def _essence(entry: Entry) -> tuple[str | None, ...]:
-    return entry.title, entry.text
+def _is_edited(before: Entry, after: Entry) -> bool:
+    is_restamped = before.updated is not None and before.updated != after.updated
+    return is_restamped or (before.title, before.text) != (after.title, after.text)

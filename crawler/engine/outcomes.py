@@ -12,6 +12,7 @@ from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import RevisitRow, Settled, UrlRow
 from blogtrawl.storage.writing import revisits, urls
 from blogtrawl.storage.writing.database import Database
+from blogtrawl.storage.writing.deletions import mark_present
 from blogtrawl.storage.writing.pages import add_pages
 from blogtrawl.storage.writing.sites import count_dropped
 
@@ -39,6 +40,8 @@ async def write_outcomes(db: Database, outcomes: list[Outcome]) -> None:
     await take_site_files(db, [outcome.analysis.site_file for outcome in outcomes if outcome.analysis.site_file])
     pages = [outcome.analysis.page for outcome in outcomes if outcome.analysis.page]
     duplicates = await add_pages(db, pages)
+    if refetched := [outcome.url.id for outcome in outcomes if outcome.url.again and outcome.analysis.page]:
+        await mark_present(db, refetched)
     await review(db, [page.row.id for page in pages])
     counts: Counter[str] = Counter()
     for outcome in outcomes:

@@ -2,21 +2,24 @@
 
 from collections import Counter
 
+from blogtrawl.crawler.clock import now
 from blogtrawl.crawler.engine.budgets import Budgets
 from blogtrawl.crawler.engine.outcomes import Outcome, write_outcomes
 from blogtrawl.crawler.frontier.candidates import tdmrep_for
 from blogtrawl.crawler.frontier.following import Follower, Visit
 from blogtrawl.crawler.frontier.frontier import Frontier, Redirect
 from blogtrawl.crawler.frontier.sitemaps import sitemaps_to_queue
+from blogtrawl.crawler.opt_outs import review
 from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import Again, UrlRow
-from blogtrawl.storage.writing import feeds
+from blogtrawl.storage.writing import deletions, feeds
 from blogtrawl.storage.writing.database import Database
 
 SAVE_HOST_EVERY = 32  # requests
 
+_ABSENT = (Fate.NOT_FOUND, Fate.SOFT_NOT_FOUND)
 _FEED_FATES = (Fate.LISTING, Fate.REDIRECTED)
 _PAGE_FATES = (Fate.STORED, Fate.DUPLICATE, Fate.NO_RESEMBLANCE)
 
@@ -33,6 +36,9 @@ class Settler:
 
     async def settle(self, outcomes: list[Outcome]) -> None:
         await write_outcomes(self._db, outcomes)
+        await self._take_deletions(
+            [outcome for outcome in outcomes if outcome.url.again and outcome.url.fate in _ABSENT]
+        )
         counts = await self._db.counts()
         for outcome in outcomes:
             self._release(outcome)
@@ -65,6 +71,22 @@ class Settler:
             if row.again is Again.REVISIT and analysis.page:  # old streaks must not keep a blog's new posts out
                 host.yields.misses.clear()
         self._frontier.window.touch(host, save=requested and host.yields.requests % SAVE_HOST_EVERY == 0)
+
+    async def _take_deletions(self, absent: list[Outcome]) -> None:
+        """A stored page is gone if its server says so, if it is missing twice, or if its host has none for hours."""
+        gone, lost_hosts = [], {}
+        for outcome in absent:
+            assert outcome.host
+            if outcome.refused_at:
+                lost_hosts[outcome.host.name] = outcome.url.detail or ""
+            elif outcome.status == 410 or (outcome.url.again is Again.MISSING and not outcome.host.health.is_down):
+                gone.append(outcome.url.id)
+        for name, detail in lost_hosts.items():
+            gone += await deletions.lose_host(self._db, name, detail, now())
+        if gone:
+            copies = await deletions.mark_gone(self._db, gone)
+            await review(self._db, gone + copies)
+            await self._follower.check_missing(set(copies) - set(gone))
 
     def _seeds_from(self, outcome: Outcome) -> list[str]:
         """Those that a seed lists, and the place that a seed has moved to."""

@@ -160,7 +160,7 @@ class PageVisitor:
             answer.sign = Sign.NOTHING
         answer.came_by_chain = outcome.chain is not None
         turn.shows_life = 0 < outcome.status < 500 and outcome.status not in (408, 429)
-        if answer.sign not in (Sign.PAGE, Sign.NOTHING) or answer.echo:
+        if answer.sign not in (Sign.PAGE, Sign.NOTHING) or answer.echo or answer.fate is Fate.SITE_FILE:
             outcome.echo = answer.echo
         while host.unjudged and host.unjudged[0].answer:
             self._judge(host, host.unjudged.popleft())

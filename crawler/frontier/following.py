@@ -8,7 +8,7 @@ the blog's other lists are then read again for as long as they bring something n
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
 from blogtrawl.crawler.clock import now
@@ -71,6 +71,10 @@ class Follower:
         elif visit.is_followed and has_gap:
             await self._catch_up(visit)
 
+    async def check_missing(self, page_ids: Collection[int]) -> None:
+        """Ask for pages that are gone for good if they are not found."""
+        await self._reopen(page_ids, Again.MISSING)
+
     async def _postpone_needless(self, site_id: int, dues: list[Due]) -> list[Due]:
         """Returns the others. What was postponed last time is not postponed again."""
         feeds = await revisits.working_feeds(self._db, site_id, FEEDS_COMPARED)
@@ -92,7 +96,7 @@ class Follower:
 
     async def _check_old_posts(self, due: Due) -> None:
         db, lately = self._db, now() - self._every / 2
-        await self._reopen(await revisits.missing_posts(db, due.site_id, lately), Again.MISSING)
+        await self.check_missing(await revisits.missing_posts(db, due.site_id, lately))
         share = math.ceil(due.posts * due.interval / (CYCLE * self._every))
         most = max(FEWEST_CHECKED, min(share, MOST_CHECKED))
         rested = now() - POST_REST * self._every
@@ -124,7 +128,7 @@ class Follower:
         ]
         await self._reopen(await revisits.lists_among(self._db, onward, now() - self._every / 2, stale), Again.CATCH_UP)
 
-    async def _reopen(self, url_ids: Sequence[int], again: Again) -> None:
+    async def _reopen(self, url_ids: Collection[int], again: Again) -> None:
         if url_ids:
             await self._window.requeue(await reopening.by_id(self._db, url_ids, again))
 

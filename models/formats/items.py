@@ -39,6 +39,7 @@ class Item(NamedTuple):
     author: str
     content: ItemBody | None
     summary: ItemBody | None
+    updated: str = ""
 
 
 def entry_url(hrefs: list[str], base: str, home: str | None) -> str | None:
@@ -94,7 +95,8 @@ def _entries(items: list[Item]) -> list[Entry]:
         may_be_whole = not is_summary or gives_whole_posts or len(text) > _LONGEST_SUMMARY
         complete = bool(text) and may_be_whole and not _is_teaser(text, is_summary)
         published = parse_stamp(item.date) if item.date else None
-        entries.append(Entry(item.url, _one_line(item.title) or None, published, text, complete, _name(item.author)))
+        title, updated = _one_line(item.title) or None, item.updated[:40] or None
+        entries.append(Entry(item.url, title, published, text, complete, _name(item.author), updated))
     return [entry for entry in entries if entry.url or entry.title or entry.text]
 
 

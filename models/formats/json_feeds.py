@@ -42,6 +42,7 @@ def _item(item: dict[str, Any], base: str, feed_author: str) -> Item:
         author=_author(item) or feed_author,
         content=ItemBody(html) if html else ItemBody(_text(item, "content_text"), is_html=False),
         summary=ItemBody(_text(item, "summary"), is_html=False),
+        updated=_text(item, "date_modified"),
     )
 
 

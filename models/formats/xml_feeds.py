@@ -23,6 +23,7 @@ _PREFIXES = {
 # In order of preference.
 _TITLES = ("title", "dc:title")
 _PUBLISHED = ("pubdate", "published", "issued", "dc:date", "dc:issued", "dc:created", "created", "updated", "modified")
+_UPDATED = ("updated", "modified", "dc:modified")
 _AUTHORS = ("dc:creator", "author", "dc:author", "itunes:author")
 _CONTENTS = ("content:encoded", "content", "yandex:full-text", "xhtml:body")
 _SUMMARIES = ("description", "summary", "dc:description", "itunes:summary")
@@ -87,6 +88,7 @@ def _item(element: Element, fields: _Fields, base: str, home: str | None, feed_a
         author=_author(fields) or feed_author,
         content=_body(fields.first(*_CONTENTS)) if is_whole else None,
         summary=_body(fields.first(*_SUMMARIES)) if is_whole else None,
+        updated=fields.text(*_UPDATED),
     )
 
 

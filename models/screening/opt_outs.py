@@ -1,7 +1,7 @@
 """The one rule for opt-outs. It looks only at the latest that is known, never at the order in which that arrived.
 
 A page has opted out if any of these refuses, whatever the others permit: its own marks, the front page above it, its
-host's robots.txt or tdmrep.json, or a copy of it under another address.
+host's robots.txt or tdmrep.json, or a copy of it under another address. To delete a page is to refuse too.
 """
 
 from collections import defaultdict
@@ -49,11 +49,11 @@ class OptOutRule:
         """For pages of one site. With each must come its other spellings and copies, and what `fronts_of` needs."""
         marks, fronts = _latest_marks(pages), fronts_of(pages)
         rulings = [self._on_page(page, marks[page.url], fronts) for page in pages]
-        # Sites keep crawlers off their print views and the like, which says nothing of the page itself.
+        # Sites keep crawlers off their print views and the like, or delete them, which says nothing of the page itself.
         of_copies = {
             page.duplicate_of: ruling.opt_out
             for page, ruling in sorted(zip(pages, rulings, strict=True), key=lambda pair: pair[0].url)
-            if ruling.opt_out not in (None, OptOut.ROBOTS_DISALLOW)
+            if ruling.opt_out not in (None, OptOut.ROBOTS_DISALLOW, OptOut.DELETED)
         }
         for ruling in rulings:
             ruling.opt_out = ruling.opt_out or of_copies.get(ruling.id)
@@ -72,7 +72,7 @@ class OptOutRule:
             signals = spell_preferences(read_preferences(f"{signals or ''}, {marks.content_signal}"))
         return Ruling(
             id=page.id,
-            opt_out=_by_marks(marks) or by_front or self._by_files(page.url),
+            opt_out=OptOut.DELETED if page.gone else _by_marks(marks) or by_front or self._by_files(page.url),
             hidden=marks.noindex or any(front in fronts.noindex for front in above),
             signals=signals,
         )

@@ -9,6 +9,7 @@ from blogtrawl.storage.export.records import Unit
 from blogtrawl.storage.records import OptOut
 
 OPT_OUTS = {
+    OptOut.DELETED: "deleting the page",
     OptOut.NOAI: "a noai mark",
     OptOut.TDM_RESERVATION: "a tdm-reservation mark",
     OptOut.CONTENT_SIGNAL: "a Content-Signal mark with ai-train=no",

@@ -59,7 +59,7 @@ END;
 CREATE VIEW page_marks AS
 SELECT id, url, site_id, folded_id, duplicate_of, is_front, coalesce(checked_at, fetched_at) AS checked_at,
     iif(kind = 'post' AND NOT is_front, published, NULL) AS posted_on,
-    noindex, noai, tdm_reserved, content_signal, content_usage, opt_out, hidden, signals
+    noindex, noai, tdm_reserved, content_signal, content_usage, gone, opt_out, hidden, signals
 FROM pages;
 
 INSERT INTO upgrade_steps (name) VALUES ('opt-outs');

@@ -41,6 +41,7 @@ class _StoredPage(Struct):
     folded_id: int
     canonical_id: int | None
     fingerprint: int
+    gone: bool
     noindex: bool
     kind: str | None
     content: Content
@@ -68,7 +69,7 @@ def _standing(page: _StoredPage, kept_for: dict[int, _StoredPage]) -> _StoredPag
 
 async def _load(db: Database, page_ids: set[int]) -> dict[int, _StoredPage]:
     rows = await db.rows(
-        """SELECT content, id, url, folded_id, canonical_id, fingerprint, noindex, kind
+        """SELECT content, id, url, folded_id, canonical_id, fingerprint, gone, noindex, kind
         FROM pages JOIN bodies USING (seq) WHERE id IN (SELECT value FROM json_each(?))""",
         listed(page_ids),
     )
@@ -118,7 +119,7 @@ def _in_order_of_merit(one: _StoredPage, other: _StoredPage) -> tuple[_StoredPag
         is_front = not page.url.split("/", 3)[3]
         is_plain_http = page.url.startswith("http:")
         points_away = page.canonical_id is not None
-        return (page.noindex, shows_a_post and is_front, points_away, is_plain_http, len(page.url), page.url)
+        return (page.gone, page.noindex, shows_a_post and is_front, points_away, is_plain_http, len(page.url), page.url)
 
     return (one, other) if demerits(one) < demerits(other) else (other, one)
 

@@ -87,15 +87,15 @@ async def _make_way(db: Database, arriving: dict[int, PackedPage]) -> list[int]:
         else:
             await db.run("DELETE FROM pages WHERE seq = ?", seq)
         cleared.append(page_id)
-    return await _release_copies(db, cleared)
+    return await release_copies(db, cleared)
 
 
 async def drop_pages(db: Database, page_ids: Sequence[int]) -> None:
     await db.run("DELETE FROM pages WHERE id IN (SELECT value FROM json_each(?))", listed(page_ids))
-    await fold_duplicates(db, await _release_copies(db, page_ids))
+    await fold_duplicates(db, await release_copies(db, page_ids))
 
 
-async def _release_copies(db: Database, page_ids: Sequence[int]) -> list[int]:
+async def release_copies(db: Database, page_ids: Sequence[int]) -> list[int]:
     """Of pages that no longer stand for them."""
     if not page_ids:
         return []

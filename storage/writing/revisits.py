@@ -134,6 +134,7 @@ async def latest_failures(db: Database, site_id: int, asked_before: float, most:
         f"""SELECT id FROM urls
         WHERE host_id IN (SELECT host_id FROM revisits JOIN urls USING (id) WHERE site_id = ?)
             AND echo = 0 AND asked_at < ? AND doubts < {MOST_DOUBTS} AND fate NOT IN ('waiting', 'retrying')
+            AND id NOT IN (SELECT id FROM pages WHERE pages.id = urls.id AND NOT gone)
         ORDER BY doubts, asked_at DESC LIMIT ?""",
         site_id,
         asked_before,

@@ -1,6 +1,5 @@
 """What sites have used of their budgets."""
 
-
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.writing.database import Database
 

@@ -1,9 +1,6 @@
-<<<<<<< HEAD
-=======
 import tracemalloc
 from contextlib import closing
 
->>>>>>> parent of 918d09d (Hold back blocks of whole domains until the writer applies them)
 import pytest
 
 import blogtrawl

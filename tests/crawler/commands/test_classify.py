@@ -66,7 +66,7 @@ def test_a_warc_files_pages_are_judged_and_the_rest_skipped(cli, tmp_path):
     responses = [
         ("https://ann.example/2024/03/rye/?utm_source=x", "200 OK", blog_post()),
         ("https://ann.example/gone", "404 Not Found", blog_post()),
-        ("https://ann.example/deep", "200 OK", "<div>" * 5000),
+        ("https://ann.example/deep", "200 OK", "<div>" * 400_000),
         ("https://acme.example/product/bin", "200 OK", shop_page()),
     ]
     with (tmp_path / "pages.warc.gz").open("wb") as file:

@@ -140,17 +140,19 @@ def test_a_failed_write_leaves_urls_waiting_until_writing_works(web, crawl):
 
 def test_an_outage_is_waited_out_and_burns_nothing(web, crawl, monkeypatch):
     monkeypatch.setattr("blogtrawl.crawler.engine.visits.RETRY_SECONDS", ())  # any counted failure would be final
-    site, phases = long_site(web, pages=80), []
+    sites, phases = [long_site(web, pages=40) for _ in range(2)], []
 
     def drop_and_restore():
-        if not phases and len(site.paths) > 10:
+        if not phases and all(len(site.paths) > 5 for site in sites):
             phases.append("down")
-            site.stop()
+            for site in sites:
+                site.stop()
         elif phases == ["down"] and "network" in (read_status(crawl.folder).activity or ""):
             phases.append("up")
-            site.start()
+            for site in sites:
+                site.start()
 
-    status = crawl.run(site.url, until=drop_and_restore)
+    status = crawl.run(*(site.url for site in sites), until=drop_and_restore)
 
     assert phases == ["down", "up"]
     assert status.fates == {"stored": 80}
@@ -190,9 +192,10 @@ def test_the_wal_stays_bounded_while_a_reader_holds_a_snapshot(web, crawl, monke
 
 def test_an_outage_without_end_stops_the_run_with_its_frontier_whole(web, crawl, monkeypatch):
     monkeypatch.setattr("blogtrawl.crawler.engine.session.LONGEST_OUTAGE", 0.2)
-    site = long_site(web)
-    before = crawl.run(site.url, max_pages=3)
-    site.stop()
+    sites = [long_site(web) for _ in range(2)]
+    before = crawl.run(*(site.url for site in sites), max_pages=6)
+    for site in sites:
+        site.stop()
 
     status = crawl.run(max_pages=None)
 

@@ -46,12 +46,12 @@ def test_a_pause_does_not_spend_the_time_budget(web, crawl):
     def pause_once():
         if site.paths and not asked_before:
             submit(crawl.folder, Pause(paused=True))
-            time.sleep(2.2)
+            time.sleep(3)
             assert read_status(crawl.folder).state == "paused"
             asked_before.append(len(site.paths))
             submit(crawl.folder, Pause(paused=False))
 
-    status = crawl.run(site.url, delay=0.05, max_time=2, until=pause_once)
+    status = crawl.run(site.url, delay=0.05, max_time=3, until=pause_once)
 
     assert status.ending == "max-time"
     assert len(site.paths) > asked_before[0]

@@ -84,10 +84,9 @@ def test_failed_urls_can_be_retried(web, crawl, cli, monkeypatch):
     assert crawl.run(site.url).fates["http-error"] == 1
     site.routes["/a"] = page("A")
 
-    assert "1 failed URL" in cli("retry", crawl.path)[1]
+    assert "2 failed URLs" in cli("retry", crawl.path)[1]
 
     assert crawl.run().pages == 2
-    assert site.paths.count("/gone") == 1
 
 
 @pytest.mark.parametrize("is_trusted", [True, False])

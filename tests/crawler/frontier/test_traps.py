@@ -147,7 +147,7 @@ def test_sitemaps_nest_but_not_without_end(web, crawl):
 
 
 def test_widening_a_setting_lets_in_no_file_and_no_trap(web, crawl):
-    site = web({"/": page("Home", "/a", "/photo.jpg", "/a/b/a/b/a/b/a/b/", f"http://{'x' * 2100}/")})
+    site = web({"/": page("Home", "/a", "/photo.jpg", "/a/b/a/b/a/b/a/b/", f"http://{'x' * 2100}/"), "/a": page("A")})
     crawl.run(site.url, max_depth=0, scope="seeds")
 
     crawl.run(max_depth=1)

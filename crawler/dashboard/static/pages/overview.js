@@ -37,7 +37,7 @@ export function showOverview(root, _, signal) {
     fill(
       lists,
       h("div.stack", errors(overview), otherFates(overview.fates)),
-      h("div.stack", busiest(overview.busiest, refresh), stalled(overview.stalled), blocked(overview.blocked, refresh)),
+      h("div.stack", busiest(overview.busiest, refresh), stalled(overview.status.troubled_hosts), blocked(overview.blocked, refresh)),
     );
     if (!root.firstChild)
       root.append(
@@ -136,10 +136,11 @@ function stalled(hosts) {
       null,
       empty("None is stalled", "A host that fails, or asks the crawl to wait, appears here."),
     );
-  const nextTry = ({ ready_at, set_aside }) =>
-    set_aside ? "set aside" : ready_at > Date.now() / 1000 ? moment(ready_at, true) : "due";
+  const nextTry = ({ retry_at, set_aside }) =>
+    set_aside ? "set aside" : retry_at > Date.now() / 1000 ? moment(retry_at, true) : "due";
   const columns = [
     { title: "Host", cell: (row) => [row.host, h("div.muted.small", row.problem)] },
+    { title: "Waiting", cell: (row) => row.waiting.toLocaleString(), kind: "number" },
     { title: "Next try", cell: nextTry, kind: "number" },
   ];
   return card("Stalled sites", null, table(columns, hosts));

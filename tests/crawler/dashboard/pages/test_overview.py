@@ -15,10 +15,13 @@ async def test_rates_come_from_the_running_totals(dashboard, crawl):
 async def test_errors_and_stalled_hosts_are_named(dashboard, crawl, web):
     site = web({"/": page("Home", "/missing")})
     await asyncio.to_thread(crawl.run, site.url)
-    change(crawl.path, "INSERT INTO hosts (id, name, state, problem) VALUES (1, 'slow.org', 'asleep', 'HTTP 429')")
+    change(
+        crawl.path,
+        "INSERT INTO hosts (name, state, problem, trouble) VALUES ('slow.org', 'asleep', 'HTTP 429', 'refusing')",
+    )
     overview = await dashboard.read("overview")
     assert [(row["fate"], row["count"]) for row in overview["fates"] if row["is_error"]] == [("not-found", 1)]
-    assert [(row["host"], row["problem"]) for row in overview["stalled"]] == [("slow.org", "HTTP 429")]
+    assert [(row["host"], row["problem"]) for row in overview["status"]["troubled_hosts"]] == [("slow.org", "HTTP 429")]
     assert [row["site"] for row in overview["busiest"]] == [site.host]
 
 
