@@ -106,6 +106,7 @@ class Frontier:
 
     async def fetch_again(self, seeds: Sequence[str]) -> None:
         """Whatever became of them, and of the URLs that they redirect to. With no host in memory."""
+        seeds = [url for url in seeds if not self.bounds.refusal(candidates.seed(url))]
         url_ids = {url_id(url) for url in seeds}
         for _ in range(MAX_HOPS):
             targets = await urls.redirect_targets(self._db, url_ids)

@@ -168,10 +168,8 @@ class Host:
 
     def as_row(self, state: HostState, priority: float) -> HostRow:
         trouble, problem = self.trouble, self.problem
-        if not trouble and (delay := self.crawl_delay) >= LONG_CRAWL_DELAY:
+        if trouble in (None, Trouble.CRAWL_DELAY) and (delay := self.crawl_delay) >= LONG_CRAWL_DELAY:
             trouble, problem = Trouble.CRAWL_DELAY, f"its robots.txt sets a Crawl-delay of {delay:g} s"
-        if state == "idle" and trouble is not Trouble.REFUSING:
-            trouble = None  # it holds nothing up
         return HostRow(
             self.id,
             self.name,

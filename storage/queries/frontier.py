@@ -35,6 +35,8 @@ MAY_PASS = f"""(
     )
 )"""
 
+# Spelled as in the index `hosts_troubled`. A host with nothing waiting holds nothing up.
+_TROUBLED = "trouble NOT NULL AND (state != 'idle' OR trouble = 'refusing')"
 HOSTS_WEIGHED = 20  # of each kind of trouble
 
 
@@ -44,12 +46,13 @@ def count_may_pass(stored: sqlite3.Connection) -> int:
 
 
 def count_troubled_hosts(stored: sqlite3.Connection) -> int:
-    return int(stored.execute("SELECT count(*) FROM hosts WHERE trouble NOT NULL").fetchone()[0])
+    return int(stored.execute(f"SELECT count(*) FROM hosts WHERE {_TROUBLED}").fetchone()[0])
 
 
 def troubled_hosts(stored: sqlite3.Connection, most: int) -> list[HostRow]:
     """Hosts that refuse us or hold the crawl up, those with the most waiting URLs first."""
-    query = f"SELECT {', '.join(HostRow.__struct_fields__)} FROM hosts WHERE trouble = ? ORDER BY priority DESC LIMIT ?"
+    columns = ", ".join(HostRow.__struct_fields__)
+    query = f"SELECT {columns} FROM hosts WHERE {_TROUBLED} AND trouble = ? ORDER BY priority DESC LIMIT ?"
     hosts = [HostRow(*row) for trouble in Trouble for row in stored.execute(query, (trouble, HOSTS_WEIGHED))]
     hosts = [replace(host, waiting=host.waiting or _count_waiting(stored, host.id)) for host in hosts]
     return sorted(hosts, key=lambda host: (-(host.waiting or 0), host.name))[:most]

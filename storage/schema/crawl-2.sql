@@ -13,8 +13,9 @@ ALTER TABLE hosts ADD COLUMN health TEXT;                       -- what its answ
 ALTER TABLE hosts ADD COLUMN doubts_robots INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE hosts ADD COLUMN waiting INTEGER;                   -- only in a cluster's head, which holds no URLs
 UPDATE hosts SET trouble = iif(problem LIKE '%Retry-After%', 'asked-to-wait', 'failing')
-WHERE problem NOT NULL AND state != 'idle';
-CREATE INDEX hosts_troubled ON hosts (trouble, priority) WHERE trouble NOT NULL;
+WHERE problem NOT NULL;
+CREATE INDEX hosts_troubled ON hosts (trouble, priority)
+WHERE trouble NOT NULL AND (state != 'idle' OR trouble = 'refusing');
 
 -- A feed whose news another feed gives too lets a long time pass once.
 ALTER TABLE revisits ADD COLUMN postponed INTEGER NOT NULL DEFAULT 0;
@@ -27,3 +28,78 @@ CREATE INDEX link_slices_in_turn ON link_slices (number);
 
 DELETE FROM meta WHERE key = 'witnesses';
 INSERT INTO meta SELECT 'clock', value FROM meta WHERE key = 'alive_at';
+
+-- Steps of an upgrade that need more than SQL. A script queues one here by name, and crawler/opening.py takes it.
+CREATE TABLE upgrade_steps (seq INTEGER PRIMARY KEY, name TEXT NOT NULL);
+
+-- A blog's several addresses are one site, and each blog of a nested platform is its own.
+INSERT INTO upgrade_steps (name) VALUES ('sites');
+
+-- Opt-outs. models/screening/opt_outs.py is the rule; these tables hold its evidence and its rulings.
+
+-- The latest robots.txt and tdmrep.json that told anything, fetched or imported. `robots` is only the crawl's cache.
+CREATE TABLE site_files (url TEXT PRIMARY KEY, host TEXT NOT NULL, fetched_at REAL NOT NULL, body TEXT NOT NULL);
+CREATE INDEX site_files_by_host ON site_files (host);
+
+-- What the site's front pages asked when all its pages were last ruled on. NULL has them ruled on again.
+ALTER TABLE sites ADD COLUMN fronts TEXT DEFAULT '';
+
+-- The columns from `noindex` to `content_signal` are the page's own marks, as is this one.
+ALTER TABLE pages ADD COLUMN content_usage TEXT;
+ALTER TABLE pages ADD COLUMN is_front INTEGER NOT NULL DEFAULT 0;  -- its marks speak for the pages beneath it
+ALTER TABLE pages ADD COLUMN checked_at REAL;                      -- when it was last seen unchanged
+-- The ruling.
+ALTER TABLE pages ADD COLUMN opt_out TEXT;                         -- the first signal by which it has opted out
+ALTER TABLE pages ADD COLUMN hidden INTEGER NOT NULL DEFAULT 0;    -- noindex holds for it
+ALTER TABLE pages ADD COLUMN signals TEXT;                         -- the Content-Signal that holds for it
+
+CREATE INDEX pages_marked_fronts ON pages (site_id)
+WHERE is_front AND (noindex OR noai OR tdm_reserved OR content_signal NOT NULL OR content_usage NOT NULL);
+
+-- The totals follow the ruling, and count the posts that have opted out as 'opted-out:SIGNAL'.
+DROP TRIGGER pages_added;
+DROP TRIGGER pages_changed;
+DROP TRIGGER pages_removed;
+ALTER TABLE pages DROP COLUMN usable_as;
+ALTER TABLE pages ADD COLUMN usable_as TEXT AS (
+    CASE WHEN kind IS NOT 'post' THEN 'unusable'
+        WHEN opt_out NOT NULL THEN 'opted-out:' || opt_out
+        WHEN hidden OR length = 0 THEN 'unusable'
+        ELSE 'usable:' || coalesce(lang, '') END
+);
+DELETE FROM counts WHERE name = 'unusable' OR name LIKE 'usable:%';
+INSERT INTO counts SELECT usable_as, count(*) FROM pages WHERE in_corpus GROUP BY usable_as;
+
+CREATE TRIGGER pages_added AFTER INSERT ON pages BEGIN
+    INSERT INTO tally VALUES (new.site_id, new.label, new.kind, new.usable_as, new.in_corpus);
+END;
+CREATE TRIGGER pages_changed AFTER UPDATE ON pages BEGIN
+    INSERT INTO tally
+    VALUES (old.site_id, old.label, old.kind, old.usable_as, -old.in_corpus),
+        (new.site_id, new.label, new.kind, new.usable_as, new.in_corpus);
+END;
+CREATE TRIGGER pages_removed AFTER DELETE ON pages BEGIN
+    INSERT INTO tally VALUES (old.site_id, old.label, old.kind, old.usable_as, -old.in_corpus);
+    DELETE FROM bodies WHERE seq = old.seq;
+    DELETE FROM entries WHERE seq = old.seq;
+END;
+
+-- A copy's opt-out passes to the page that stands for it, and must not outlast the copy.
+CREATE TRIGGER copy_removed AFTER DELETE ON pages WHEN old.duplicate_of NOT NULL AND old.opt_out NOT NULL BEGIN
+    UPDATE sites SET fronts = NULL WHERE id = old.site_id;
+END;
+CREATE TRIGGER copy_released AFTER UPDATE OF duplicate_of ON pages
+WHEN new.duplicate_of IS NULL AND old.duplicate_of NOT NULL AND old.opt_out NOT NULL BEGIN
+    UPDATE sites SET fronts = NULL WHERE id = old.site_id;
+END;
+
+CREATE VIEW page_marks AS
+SELECT id, url, site_id, folded_id, duplicate_of, is_front, coalesce(checked_at, fetched_at) AS checked_at,
+    iif(kind = 'post' AND NOT is_front, published, NULL) AS posted_on,
+    noindex, noai, tdm_reserved, content_signal, content_usage, gone, opt_out, hidden, signals
+FROM pages;
+
+INSERT INTO upgrade_steps (name) VALUES ('opt-outs');
+
+-- The site that points to this URL as its feed: by a page's link, by its feed's redirect, or as its feed's next page.
+ALTER TABLE urls ADD COLUMN feed_of TEXT;

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+import msgspec
 from msgspec import Struct
 
 from blogtrawl.storage.ids import host_id_range
@@ -24,11 +25,10 @@ class Due(Struct, array_like=True):
     posts: int  # of its site
 
 
-class Feed(Struct, array_like=True):
+class Feed(Struct):
     """A feed that answered when it was last asked for."""
 
     id: int
-    url: str
     host_id: int
     entries: list[tuple[int, str | None]]  # each one's id and date
 
@@ -65,19 +65,19 @@ async def end_postponement(db: Database, url_ids: Iterable[int]) -> None:
 
 async def working_feeds(db: Database, site_id: int, most: int) -> list[Feed]:
     """The site's, those with the shortest addresses first."""
-    return await db.select(
-        Feed,
-        """SELECT id, url, host_id, json((
+    rows = await db.rows(
+        """SELECT id, host_id, (
             SELECT json_group_array(json_array(entries.id, entries.published))
             FROM pages JOIN entries USING (seq) WHERE pages.id = feed.id AND position <= 100
-        )) AS entries FROM (
-            SELECT urls.* FROM revisits JOIN urls USING (id)
+        ) FROM (
+            SELECT id, host_id FROM revisits JOIN urls USING (id)
             WHERE site_id = ? AND revisits.fate = 'listing' AND urls.fate IN ('listing', 'waiting')
             ORDER BY length(url) LIMIT ?
         ) AS feed""",
         site_id,
         most,
     )
+    return [Feed(feed_id, host_id, msgspec.json.decode(entries)) for feed_id, host_id, entries in rows]
 
 
 async def front_pages(db: Database, site_id: int) -> list[tuple[int, str]]:

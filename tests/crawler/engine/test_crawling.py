@@ -15,7 +15,7 @@ def test_a_crawl_stores_each_page_once_and_routes_it(web, crawl):
     assert sorted(site.paths[:4]) == ["/", "/a", "/b", "/gone"]
     assert site.paths[4:] in (["/gone"], ["/a", "/gone"])  # a second look, after a probe if the miss came last
     assert (status.state, status.ending, status.pages, status.posts) == ("finished", "nothing-left", 3, 1)
-    assert status.fates == {"stored": 3, "not-found": 1, "not-html": 1}
+    assert status.fates == {"stored": 3, "not-found": 1, "not-html": 1, "site-file": 1}
     assert crawl.query("SELECT url FROM blog_pages") == [(site.at("/a"),)]
     assert len(crawl.query("SELECT url FROM non_blog_pages")) == 2
 

@@ -44,15 +44,15 @@ def test_an_outage_that_is_over_before_it_is_noticed_loses_no_post(web, crawl, r
 @pytest.mark.parametrize("fault", ["sorry", "cloudflare", "aws", "403"])
 def test_a_host_that_starts_refusing_is_left_in_peace_and_named_with_its_urls(web, crawl, cli, monkeypatch, fault):
     monkeypatch.setattr("blogtrawl.crawler.frontier.host.STRIKES_AWAITED", 1)
-    blog = Blog(web, posts=40).fail(fault, after=7)
+    blog = Blog(web, posts=40).fail(fault, after=7)  # which leaves 35 posts, and tdmrep.json
 
     status = crawl.run(blog.site.url)
 
     assert blog.failed <= 8
     assert [(host.host, host.trouble, host.waiting) for host in status.troubled_hosts] == [
-        (blog.site.host, "refusing", 35)
+        (blog.site.host, "refusing", 36)
     ]
-    assert f"{blog.site.host} refuses us, set aside, 35 URLs waiting" in cli("status", crawl.path)[1]
+    assert f"{blog.site.host} refuses us, set aside, 36 URLs waiting" in cli("status", crawl.path)[1]
     blog.fail(None)
     assert crawl.run().posts == 40
 
@@ -171,13 +171,13 @@ def test_add_always_fetches_again_and_a_repeated_crawl_does_not(web, crawl, cli)
 def test_a_one_site_crawl_whose_site_dies_blames_the_site(web, crawl, monkeypatch):
     monkeypatch.setattr("blogtrawl.crawler.frontier.host.STRIKES_AWAITED", 1)
     blog = Blog(web)
-    crawl.run(blog.site.url, max_pages=3)
+    before = crawl.run(blog.site.url, max_pages=3)
     blog.site.stop()
 
     status = crawl.run(max_pages=None)
 
-    assert (status.state, status.waiting) == ("finished", 13)
-    assert [(host.host, host.waiting) for host in status.troubled_hosts] == [(blog.site.host, 13)]
+    assert (status.state, status.waiting) == ("finished", before.waiting)
+    assert [(host.host, host.waiting) for host in status.troubled_hosts] == [(blog.site.host, before.waiting)]
 
 
 def test_a_long_crawl_delay_is_named_with_its_waiting_urls(web, crawl, cli):

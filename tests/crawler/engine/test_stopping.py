@@ -155,7 +155,7 @@ def test_an_outage_is_waited_out_and_burns_nothing(web, crawl, monkeypatch):
     status = crawl.run(*(site.url for site in sites), until=drop_and_restore)
 
     assert phases == ["down", "up"]
-    assert status.fates == {"stored": 80}
+    assert status.fates == {"stored": 80, "site-file": 2}
 
 
 def test_a_killed_analysis_process_is_replaced(web, crawl):
@@ -166,7 +166,7 @@ def test_a_killed_analysis_process_is_replaced(web, crawl):
             killed.extend(children_running("analysis.process"))
             os.kill(killed[0].pid, signal.SIGKILL)
 
-    assert crawl.run(site.url, until=kill_once).fates == {"stored": 60}
+    assert crawl.run(site.url, until=kill_once).fates == {"stored": 60, "site-file": 1}
     assert killed
 
 

@@ -22,8 +22,7 @@ def raw(data):
     return lambda request: request.wfile.write(data) and None
 
 
-def test_no_response_can_stop_the_crawl_and_each_has_its_fate(web, crawl, monkeypatch):
-    monkeypatch.setattr("blogtrawl.crawler.engine.visits.RETRY_SECONDS", (0.1,))
+def test_no_response_can_stop_the_crawl_and_each_has_its_fate(web, crawl, brisk):
     bomb = gzip.compress(b" " * 64_000_000, 1)
     wall = "<html><head><title>{0}</title></head><body><h1>{0}</h1><p>{1}</p></body></html>".format
     cases = {
@@ -49,7 +48,7 @@ def test_no_response_can_stop_the_crawl_and_each_has_its_fate(web, crawl, monkey
     assert crawl.corpus == {sites["stored"].url}
 
 
-def test_the_hop_count_survives_the_queue(web, crawl):
+def test_the_hop_count_survives_the_queue(web, crawl, brisk):
     site = web({"*": lambda request: redirect(f"{request.path}&n{len(site.log)}=1"), "/robots.txt": ""})
 
     status = crawl.run(site.at("/?a=1"))
@@ -57,7 +56,7 @@ def test_the_hop_count_survives_the_queue(web, crawl):
     assert status.fates == {"redirected": 10, "too-many-redirects": 1}
 
 
-def test_a_meta_refresh_and_a_non_ascii_location_are_followed(web, crawl):
+def test_a_meta_refresh_and_a_non_ascii_location_are_followed(web, crawl, brisk):
     site = web(
         {
             "/": '<html><head><meta http-equiv="refresh" content="0; url=/old"></head></html>',
