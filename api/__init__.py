@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from blogtrawl.classifying import classify
     from blogtrawl.corpus import blogs, entries, links, pages, to_arrow
-    from blogtrawl.crawler.exporting.writing import export
-    from blogtrawl.crawler.status import Status
+    from blogtrawl.crawler.actions.exporting.writing import export
+    from blogtrawl.crawler.folder.status import Status
     from blogtrawl.crawling import crawl, crawl_async, resume, resume_async, status
     from blogtrawl.storage.export.filters import Filters
     from blogtrawl.storage.export.records import BlogRecord, EntryRecord, LinkRecord, PageRecord

@@ -1,3 +1,3 @@
-from blogtrawl.crawler.cli import main
+from blogtrawl.crawler.cli.main import main
 
 raise SystemExit(main())

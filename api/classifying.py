@@ -4,8 +4,8 @@ import time
 from functools import cache
 from typing import Literal
 
-from blogtrawl.crawler.classifying import Classifier
-from blogtrawl.crawler.inputs.seeds import seed_url
+from blogtrawl.crawler.actions.classifying import Classifier
+from blogtrawl.crawler.actions.inputs.seeds import seed_url
 from blogtrawl.storage.export.records import PageRecord
 from blogtrawl.storage.records import Document, UserError
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from blogtrawl.crawler.exporting.reading import Folders, open_corpus, open_folders, read_records
+from blogtrawl.crawler.actions.exporting.reading import Folders, open_corpus, open_folders, read_records
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.export.records import RECORD_TYPES, BlogRecord, EntryRecord, LinkRecord, PageRecord, Unit
 

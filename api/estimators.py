@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from blogtrawl.crawler.exporting.attributes import observe_page
-from blogtrawl.crawler.exporting.reading import Folders, StrPath, open_corpus, open_folders
-from blogtrawl.crawler.opening import open_folder
+from blogtrawl.crawler.actions.exporting.attributes import observe_page
+from blogtrawl.crawler.actions.exporting.reading import Folders, StrPath, open_corpus, open_folders
+from blogtrawl.crawler.folder.opening import open_folder
 from blogtrawl.crawler.workers.links.examples import sample_pages
 from blogtrawl.crawler.workers.links.predicting import typed_link
 from blogtrawl.crawler.workers.links.stored import LinkReader

@@ -16,8 +16,8 @@ import numpy as np
 
 from benchmarks.build_model import example_of, train_without, training_pages
 from benchmarks.crawl_order import sites_in_crawl_order
+from blogtrawl.models.detector.features.vectors import Example, vectorise
 from blogtrawl.models.detector.model import PageModel, SiteEvidence
-from blogtrawl.models.detector.vectors import Example, vectorise
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.numeric.folds import FOLDS, fold_of
 from blogtrawl.storage.records import Judgement

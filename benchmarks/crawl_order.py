@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from benchmarks.build_model import example_of, read_all
 from benchmarks.labelled import saved_pages
-from blogtrawl.models.detector.vectors import Example
+from blogtrawl.models.detector.features.vectors import Example
 
 ALL_PAGES = 1_000_000
 

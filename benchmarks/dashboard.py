@@ -21,8 +21,8 @@ from statistics import median
 import psutil
 
 from benchmarks.crawl.measure import BLOGTRAWL
-from blogtrawl.crawler.control import submit_labels
 from blogtrawl.crawler.engine.upkeep import HISTORY_ROWS
+from blogtrawl.crawler.folder.control import submit_labels
 from blogtrawl.storage.backup import back_up
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id, url_id

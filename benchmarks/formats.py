@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
 
-from blogtrawl.crawler.inputs.seeds import parse_seeds
+from blogtrawl.crawler.actions.inputs.seeds import parse_seeds
 from blogtrawl.models.formats.listings import read_listing
 from blogtrawl.models.formats.records import resolve
 from blogtrawl.models.formats.robots import Robots, robots_text

@@ -22,9 +22,9 @@ from benchmarks.labelled import labelled_pages, saved_pages
 from blogtrawl.crawler.dashboard.labelling import queue
 from blogtrawl.crawler.dashboard.labelling.desk import HANDFUL
 from blogtrawl.models.detector.examples import load_examples
+from blogtrawl.models.detector.features.vectors import Example
 from blogtrawl.models.detector.model import PageModel, SiteEvidence
 from blogtrawl.models.detector.training import train
-from blogtrawl.models.detector.vectors import Example
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.learning.agreement import USER_WEIGHT
 from blogtrawl.models.numeric.folds import FOLDS, fold_of

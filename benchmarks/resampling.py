@@ -17,10 +17,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.labelled import LabelledPage, labelled_pages, saved_pages
-from blogtrawl.crawler.evaluation.curves import draw_curves
-from blogtrawl.crawler.evaluation.pages import read_with_progress
-from blogtrawl.crawler.evaluation.resampling import Curves, curves_of, run_methods, show_summary
-from blogtrawl.crawler.importing import import_documents
+from blogtrawl.crawler.actions.evaluation.curves import draw_curves
+from blogtrawl.crawler.actions.evaluation.pages import read_with_progress
+from blogtrawl.crawler.actions.evaluation.resampling import Curves, curves_of, run_methods, show_summary
+from blogtrawl.crawler.actions.importing import import_documents
 from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.models.learning.agreement import Page
 from blogtrawl.models.learning.experiment import RoundOutcome, Split, in_batches

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.build_model import read_all
 from benchmarks.labelled import labelled_pages
-from blogtrawl.models.detector.vectors import vectorise
+from blogtrawl.models.detector.features.vectors import vectorise
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.reading.page import read_page
 from blogtrawl.storage.records import Document

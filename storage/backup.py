@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from blogtrawl.storage.disk.scratch import folder_beside
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.packing import DAMAGE
-from blogtrawl.storage.reading import PageReader
+from blogtrawl.storage.queries.stored import PageReader
 from blogtrawl.storage.records import UserError
-from blogtrawl.storage.scratch import folder_beside
 
 
 def check_destination(folder: Folder, destination: Path) -> None:

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 
-from blogtrawl.storage import blocks, commands, locks
+from blogtrawl.storage import blocks, commands
+from blogtrawl.storage.disk import locks
+from blogtrawl.storage.disk.scratch import temporary_folder
 from blogtrawl.storage.records import UserError
-from blogtrawl.storage.scratch import temporary_folder
 
 SCHEMA = Path(__file__).with_name("schema")
 APPLICATION_ID = 0x626C6F67  # "blog"
@@ -38,7 +39,7 @@ class Folder:
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Folder":
-        """An existing crawl, with this release's tables. `crawler.opening` also takes its `upgrade_steps`."""
+        """An existing crawl, with this release's tables. `crawler.folder.opening` also takes its `upgrade_steps`."""
         folder = cls(path)
         if not folder.exists():
             raise UserError(f"{path} is not a crawl folder. Check the path, or start one: blogtrawl crawl {path} URL")

@@ -7,8 +7,8 @@ which it shares most of its bytes.
 import msgspec
 from msgspec import Struct
 
+from blogtrawl.storage.disk.zstd import zstd
 from blogtrawl.storage.records import Content, Link
-from blogtrawl.storage.zstd import zstd
 
 LEVEL = 3
 DICTIONARY_BYTES = 256 * 1024

@@ -4,13 +4,13 @@ import asyncio
 import pickle
 import shutil
 
+from blogtrawl.crawler.base.settings import load_settings, save_settings
 from blogtrawl.crawler.cluster.driver.run import drive
 from blogtrawl.crawler.cluster.messages import Away
 from blogtrawl.crawler.cluster.plan import adopt_plan, choose_plan, read_plan, shard_of
 from blogtrawl.crawler.cluster.shard import disk
 from blogtrawl.crawler.cluster.shard.service import Shard
-from blogtrawl.crawler.settings import load_settings, save_settings
-from blogtrawl.crawler.status import read_status
+from blogtrawl.crawler.folder.status import read_status
 from blogtrawl.storage.commands import AddSeeds, enqueue
 from blogtrawl.storage.folder import Folder
 from tests.web import QUICK, Crawl, page, post

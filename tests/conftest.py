@@ -7,7 +7,7 @@ import pytest
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
-from blogtrawl.crawler.cli import main
+from blogtrawl.crawler.cli.main import main
 from tests.web import Crawl, Site
 
 
@@ -80,9 +80,9 @@ def cli(capsys):
 @pytest.fixture
 def brisk(monkeypatch):
     """The pauses after failures, at a tenth of their length."""
-    monkeypatch.setattr("blogtrawl.crawler.frontier.host.FIRST_PAUSE", 0.1)
-    monkeypatch.setattr("blogtrawl.crawler.frontier.host.LEAST_SLOWDOWN", 0.005)
+    monkeypatch.setattr("blogtrawl.crawler.frontier.hosts.host.FIRST_PAUSE", 0.1)
+    monkeypatch.setattr("blogtrawl.crawler.frontier.hosts.host.LEAST_SLOWDOWN", 0.005)
     monkeypatch.setattr("blogtrawl.crawler.frontier.window.SLEEP_SECONDS", 1.0)
-    monkeypatch.setattr("blogtrawl.crawler.frontier.health.SEED_PAUSES", (0.2, 0.8))
-    monkeypatch.setattr("blogtrawl.crawler.engine.visits.RETRY_SECONDS", (0.2, 0.8))
+    monkeypatch.setattr("blogtrawl.crawler.frontier.hosts.health.SEED_PAUSES", (0.2, 0.8))
+    monkeypatch.setattr("blogtrawl.crawler.engine.visits.pages.RETRY_SECONDS", (0.2, 0.8))
     monkeypatch.setattr("blogtrawl.crawler.engine.session.CHORE_SECONDS", 0.1)

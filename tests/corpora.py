@@ -6,8 +6,8 @@ from contextlib import closing
 
 import msgspec
 
-from blogtrawl.crawler.exporting.reading import open_corpus, open_folders, read_records
-from blogtrawl.crawler.opt_outs import review
+from blogtrawl.crawler.actions.exporting.reading import open_corpus, open_folders, read_records
+from blogtrawl.crawler.stores.opt_outs import review
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.export.filters import parse_filters

@@ -3,12 +3,12 @@
 import shutil
 from contextlib import closing
 
-from blogtrawl.crawler.control import submit
-from blogtrawl.crawler.importing import import_documents
-from blogtrawl.crawler.settings import Settings, save_settings
+from blogtrawl.crawler.actions.importing import import_documents
+from blogtrawl.crawler.base.settings import Settings, save_settings
+from blogtrawl.crawler.folder.control import submit
 from blogtrawl.models.detector.examples import save_examples
+from blogtrawl.models.detector.features.vectors import Example, vectorise
 from blogtrawl.models.detector.training import train
-from blogtrawl.models.detector.vectors import Example, vectorise
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.reading.page import read_page
 from blogtrawl.storage import rounds

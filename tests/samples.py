@@ -1,6 +1,6 @@
 """Small pages that are plainly a blog's, or plainly not."""
 
-from blogtrawl.models.detector.vectors import vectorise
+from blogtrawl.models.detector.features.vectors import vectorise
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.reading.page import read_page
 from blogtrawl.storage.records import Document

@@ -16,8 +16,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import psutil
 
-from blogtrawl.crawler.blocking import run_blocking
-from blogtrawl.crawler.engine.run import run_crawl
+from blogtrawl.crawler.actions.crawling import run_crawl
+from blogtrawl.crawler.base.blocking import run_blocking
 from blogtrawl.models.formats.tdmrep import TDMREP_PATH
 from blogtrawl.storage.commands import AddSeeds
 from blogtrawl.storage.folder import Folder

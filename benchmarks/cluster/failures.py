@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.cluster import nodes, web
 from benchmarks.crawl.measure import BLOGTRAWL, exported_urls, output_of
-from blogtrawl.crawler.status import read_status
+from blogtrawl.crawler.folder.status import read_status
 from blogtrawl.storage.folder import Folder
 
 DELAY = 1.0

@@ -18,12 +18,12 @@ import psutil
 
 from benchmarks.crawl.endless_web import host_name, page_path
 from benchmarks.crawl.measure import BLOGTRAWL, run, status_of
-from blogtrawl.crawler.blocking import run_blocking
+from blogtrawl.crawler.base.blocking import run_blocking
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.crawler.settings import Settings
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.reading import PageReader, read_counts
+from blogtrawl.storage.queries.stored import PageReader, read_counts
 from blogtrawl.storage.writing.database import open_database
 
 URLS_PER_HOST = 100

@@ -11,13 +11,13 @@ from itertools import islice
 
 from blogtrawl.crawler.analysis import analyser, judging
 from blogtrawl.crawler.analysis.messages import BATCH_SIZE, Job, Setup, framed
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.frontier import candidates
-from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.detector.model import PageModel
 from blogtrawl.models.links.scorer import LinkScorer
 from blogtrawl.models.reading import page
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.reading import PageReader
+from blogtrawl.storage.queries.stored import PageReader
 
 STAGES = [
     ("decode and parse", page, ["decode", "parse"]),

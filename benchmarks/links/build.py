@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.links.saved import SavedSites, run_blogtrawl
-from blogtrawl.crawler.evaluation.links import folder_pairs
+from blogtrawl.crawler.actions.evaluation.links import folder_pairs
 from blogtrawl.crawler.workers.links.examples import examples_in
 from blogtrawl.crawler.workers.links.stored import LinkReader, SourceLinks
 from blogtrawl.models.links.content.pairs import SAMPLE

@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.links.halves import make_splits, split_parser
 from benchmarks.links.saved import Request, SavedSites, host_of_file
-from blogtrawl.crawler.evaluation.charts import Series, write_chart
+from blogtrawl.crawler.actions.evaluation.charts import Series, write_chart
 
 ORDERS = {"learned": "learned order", "breadth": "breadth first"}
 POSTS_OF_A_BLOG = 3

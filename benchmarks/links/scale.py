@@ -22,7 +22,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import vstack
 
-from blogtrawl.crawler.settings import Settings, save_settings
+from blogtrawl.crawler.base.settings import Settings, save_settings
 from blogtrawl.crawler.workers.links.round import run_round
 from blogtrawl.models.links.content.blend import BlendedWords
 from blogtrawl.models.links.content.pairs import Pairs
@@ -31,7 +31,7 @@ from blogtrawl.models.links.content.vectors import Documents
 from blogtrawl.models.links.scorer import LinkScorer, LinkSource
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.reading import PageReader
+from blogtrawl.storage.queries.stored import PageReader
 
 QUERIES = 512
 

@@ -15,7 +15,7 @@ from benchmarks.links.halves import Half, make_splits, split_parser
 from benchmarks.links.saved import SavedSites
 from blogtrawl.models.text.words import words
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.reading import PageReader
+from blogtrawl.storage.queries.stored import PageReader
 
 TOPICS = ("python", "music guitar song", "security password encryption", "flying pilot airport", "game games")
 LANGUAGES = ("de", "es", "ja")

@@ -13,7 +13,6 @@ from blogtrawl.crawler.analysis.site_memory import HASHES_KEPT, SITES_KEPT, Rece
 from blogtrawl.crawler.fetching.responses import PAGE_TYPES, decoded, media_type_of
 from blogtrawl.crawler.fetching.spool import LARGE_BYTES
 from blogtrawl.crawler.frontier import candidates
-from blogtrawl.crawler.frontier.host import origin_of
 from blogtrawl.crawler.frontier.priority import link_score
 from blogtrawl.models.formats.listings import Listing, read_listing
 from blogtrawl.models.links.scorer import LinkScorer, LinkSource
@@ -22,11 +21,11 @@ from blogtrawl.models.reading.page import Reading, read_page
 from blogtrawl.models.screening.walls import refuse_walls
 from blogtrawl.models.screening.wishes import read_marks
 from blogtrawl.models.text.language import detect_language
-from blogtrawl.models.urls.sites import host_of, site_of
+from blogtrawl.models.urls.sites import host_of, origin_of, site_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.packing import Source, pack_content
-from blogtrawl.storage.reading import PageReader
+from blogtrawl.storage.queries.stored import PageReader
 from blogtrawl.storage.records import Content, Document, Fate, Link, Refused
 from blogtrawl.storage.rows import PackedPage, PageRow, SiteRow, UrlRow
 

@@ -8,7 +8,7 @@ import struct
 import msgspec
 from msgspec import Struct
 
-from blogtrawl.crawler.settings import Settings
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.storage.records import Document, Fate, SiteFile
 from blogtrawl.storage.rows import PackedPage, UrlRow
 

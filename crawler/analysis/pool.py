@@ -17,7 +17,7 @@ import msgspec
 
 from blogtrawl.crawler.analysis.cores import core_count
 from blogtrawl.crawler.analysis.messages import BATCH_SIZE, LENGTH, Analysis, Job, Setup, framed
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.fetching.responses import PAGE_TYPES, media_type_of
 from blogtrawl.crawler.fetching.spool import LARGE_BYTES
 from blogtrawl.storage.records import Document, Fate, UserError

@@ -7,22 +7,22 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from blogtrawl.crawler.blocking import run_blocking
+from blogtrawl.crawler.base.blocking import run_blocking
+from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.crawler.cluster.driver import journal
 from blogtrawl.crawler.cluster.driver.states import KEY
 from blogtrawl.crawler.cluster.plan import shard_of
 from blogtrawl.crawler.cluster.shard import parcels
 from blogtrawl.crawler.cluster.views import Shards
 from blogtrawl.crawler.engine import orders
+from blogtrawl.crawler.folder.opening import create_folder
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.crawler.opening import create_folder
-from blogtrawl.crawler.settings import load_settings
 from blogtrawl.storage import rounds
 from blogtrawl.storage.backup import check_destination, verify
 from blogtrawl.storage.commands import AddSeeds, SetLabels
+from blogtrawl.storage.disk.scratch import folder_beside
 from blogtrawl.storage.folder import Folder, read_only_uri
-from blogtrawl.storage.reading import read_counts, read_meta
-from blogtrawl.storage.scratch import folder_beside
+from blogtrawl.storage.queries.stored import read_counts, read_meta
 from blogtrawl.storage.writing.database import open_database
 from blogtrawl.storage.writing.moving import recount_sites
 

@@ -4,7 +4,7 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
-from blogtrawl.crawler.settings import Settings
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.storage.commands import Command
 from blogtrawl.storage.rows import HostRow
 

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.cluster.messages import Away, FolderGone
 from blogtrawl.crawler.cluster.plan import LOCAL, Plan
 from blogtrawl.crawler.cluster.shard import disk

@@ -11,7 +11,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from blogtrawl.crawler import quantities
+from blogtrawl.crawler.base import quantities
 from blogtrawl.models.urls.sites import host_of, site_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id

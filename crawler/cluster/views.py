@@ -7,16 +7,16 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from blogtrawl.crawler.blocking import run_blocking
+from blogtrawl.crawler.base.blocking import run_blocking
 from blogtrawl.crawler.cluster.driver import journal
 from blogtrawl.crawler.cluster.driver.states import read_states
 from blogtrawl.crawler.cluster.messages import Away, Orders
 from blogtrawl.crawler.cluster.plan import LOCAL, by_owner, read_plan, shard_of
 from blogtrawl.crawler.cluster.shard import disk
-from blogtrawl.crawler.control import see_applied
+from blogtrawl.crawler.folder.control import see_applied
+from blogtrawl.storage.disk.scratch import temporary_folder
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
-from blogtrawl.storage.scratch import temporary_folder
 
 if TYPE_CHECKING:
     from blogtrawl.crawler.cluster.nodes import Node

@@ -2,10 +2,10 @@
 
 from contextlib import closing, suppress
 
+from blogtrawl.crawler.actions.why import Why, explain_url
 from blogtrawl.crawler.cluster.plan import shard_of
 from blogtrawl.crawler.cluster.views import Shards, ask_owner
 from blogtrawl.crawler.fetching.responses import MAX_HOPS
-from blogtrawl.crawler.reports.why import Why, explain_url
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import url_id
 from blogtrawl.storage.records import Fate, UserError

@@ -17,9 +17,9 @@ from blogtrawl.crawler.dashboard import guard, health, metrics
 from blogtrawl.crawler.dashboard.labelling import desk, preview
 from blogtrawl.crawler.dashboard.pages import blogs, exports, learning, overview
 from blogtrawl.models.urls.sites import home_of
+from blogtrawl.storage.disk.scratch import temporary_folder
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Refused, UserError
-from blogtrawl.storage.scratch import temporary_folder
 
 STATIC = Path(__file__).with_name("static")
 MAX_REQUEST_BYTES = 4_000_000

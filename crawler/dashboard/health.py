@@ -6,9 +6,9 @@ from contextlib import closing
 
 from msgspec import Struct
 
-from blogtrawl.crawler.status import Status, read_status
+from blogtrawl.crawler.folder.status import Status, read_status
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.reading import read_meta
+from blogtrawl.storage.queries.stored import read_meta
 from blogtrawl.storage.records import UserError
 
 SILENT_SECONDS = 120  # a live crawl commits twice a second, even when it is paused

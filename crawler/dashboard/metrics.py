@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import get_args
 
 from blogtrawl.crawler.dashboard.health import last_commit
-from blogtrawl.crawler.status import State, read_status
+from blogtrawl.crawler.folder.status import State, read_status
 from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Fate

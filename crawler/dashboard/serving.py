@@ -10,9 +10,9 @@ import signal
 from aiohttp import web
 from yarl import URL
 
+from blogtrawl.crawler.base.terminal import say
 from blogtrawl.crawler.dashboard.app import make_app
 from blogtrawl.crawler.dashboard.guard import is_loopback
-from blogtrawl.crawler.terminal import say
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
 

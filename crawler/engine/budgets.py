@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Literal
 
-from blogtrawl.crawler.clock import Stopwatch, now
-from blogtrawl.crawler.settings import Settings
-from blogtrawl.crawler.status import pages_in, usable_posts_in
+from blogtrawl.crawler.base.clock import Stopwatch, now
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.storage.ids import name_id
+from blogtrawl.storage.queries.totals import pages_in, usable_posts_in
 
 Ending = Literal["nothing-left", "max-pages", "until-posts", "max-time", "max-disk", "offline", "interrupted"]
 

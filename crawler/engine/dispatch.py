@@ -7,21 +7,21 @@ from typing import Any
 
 from blogtrawl.crawler.analysis.messages import Analysis
 from blogtrawl.crawler.analysis.pool import AnalysisPool
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.base.clock import now
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.engine.budgets import Bandwidth, Budgets
 from blogtrawl.crawler.engine.outcomes import Outcome
-from blogtrawl.crawler.engine.requesting import Requester
-from blogtrawl.crawler.engine.robots_visits import RobotsVisitor
-from blogtrawl.crawler.engine.visits import PageVisitor
+from blogtrawl.crawler.engine.visits.pages import PageVisitor
+from blogtrawl.crawler.engine.visits.requesting import Requester
+from blogtrawl.crawler.engine.visits.robots import RobotsVisitor
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch
 from blogtrawl.crawler.frontier.candidates import is_tdmrep_request
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.crawler.frontier.host import MAX_CRAWL_DELAY, Host, RobotsRequest, origin_of
-from blogtrawl.crawler.frontier.operators import Operators
-from blogtrawl.crawler.settings import Settings
-from blogtrawl.models.formats.robots import Robots
-from blogtrawl.models.urls.sites import site_of
+from blogtrawl.crawler.frontier.hosts.host import Host, RobotsRequest
+from blogtrawl.crawler.frontier.hosts.operators import Operators
+from blogtrawl.models.formats.robots import MAX_CRAWL_DELAY, Robots
+from blogtrawl.models.urls.sites import origin_of, site_of
 from blogtrawl.storage.records import Fate, Refused
 from blogtrawl.storage.rows import Trouble, UrlRow
 

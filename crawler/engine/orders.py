@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.crawler.model_files import meta_of
-from blogtrawl.crawler.removal import current_name, remove
+from blogtrawl.crawler.stores.model_files import meta_of
+from blogtrawl.crawler.stores.removal import current_name, remove
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Fate
-from blogtrawl.storage.writing import pages, urls
+from blogtrawl.storage.writing import pages
 from blogtrawl.storage.writing.database import Database
+from blogtrawl.storage.writing.frontier import urls
 from blogtrawl.storage.writing.removal import lift_block
 
 

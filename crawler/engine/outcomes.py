@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from blogtrawl.crawler.analysis.messages import Analysis
 from blogtrawl.crawler.fetching.chains import Chain
-from blogtrawl.crawler.frontier.host import Host
-from blogtrawl.crawler.opt_outs import review, take_site_files
+from blogtrawl.crawler.frontier.hosts.host import Host
+from blogtrawl.crawler.stores.opt_outs import review, take_site_files
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import RevisitRow, Settled, UrlRow
-from blogtrawl.storage.writing import revisits, urls
 from blogtrawl.storage.writing.database import Database
 from blogtrawl.storage.writing.deletions import mark_present
+from blogtrawl.storage.writing.frontier import revisits, urls
 from blogtrawl.storage.writing.pages import add_pages
 from blogtrawl.storage.writing.sites import count_dropped
 

@@ -1,17 +1,17 @@
-"""A run of a crawl: take the folder, bring in new settings and seeds, and hold sessions until one ends it."""
+"""A run of a crawl: bring in new settings and commands, and hold sessions until one ends it."""
 
 import asyncio
 import logging
 import resource
 import sqlite3
 import time
-from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack, closing, suppress
 
 import msgspec
 
 from blogtrawl.crawler.analysis.pool import AnalysisPool
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.base.clock import now
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.engine import orders, upkeep
 from blogtrawl.crawler.engine.budgets import Ending
 from blogtrawl.crawler.engine.session import COMMIT_SECONDS, Parts, Session, analysis_setup
@@ -19,16 +19,12 @@ from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch, Witness
 from blogtrawl.crawler.frontier.bounds import FATES_BY_SETTING
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.crawler.frontier.operators import Operators, Throttle
+from blogtrawl.crawler.frontier.hosts.operators import Operators, Throttle
 from blogtrawl.crawler.frontier.share import Share
-from blogtrawl.crawler.settings import Settings, load_settings, save_settings
-from blogtrawl.crawler.status import Status, read_status
 from blogtrawl.crawler.workers.supervisor import Supervisor
-from blogtrawl.storage.commands import Command, enqueue
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.records import UserError
-from blogtrawl.storage.writing import hosts
 from blogtrawl.storage.writing.database import Database, is_disk_failure, open_database
+from blogtrawl.storage.writing.frontier import hosts
 
 HOSTS_PER_PROCESS = 1024
 SPARE_FILES = 200
@@ -37,42 +33,8 @@ DISK_RETRY_SECONDS = 5.0
 log = logging.getLogger(__name__)
 
 
-async def run_crawl(
-    folder: Folder,
-    first: Sequence[Command] = (),
-    options: Mapping[str, object] | None = None,
-    stop: asyncio.Event | None = None,
-    share: Share | None = None,
-) -> Status:
-    """Crawl until nothing is left, a budget is spent, `stop` is set or this task is cancelled.
-
-    `first` holds commands to apply before the first request, such as `AddSeeds`. `options` change the stored settings.
-    """
-    if folder.shard_file.exists() and not share:
-        raise UserError(f"{folder.path} is one shard of a cluster's crawl. Resume the folder that `crawl` was given.")
-    stop = stop or asyncio.Event()
-    with folder.writer_lock():
-        settings = load_settings(folder).changed(options or {})
-        save_settings(folder, settings)
-        with folder.control() as control:
-            for command in first:
-                enqueue(control, command)
-        run = asyncio.create_task(_hold_sessions(folder, settings, share or Share(), stop))
-        try:
-            await asyncio.shield(run)
-        except asyncio.CancelledError:
-            stop.set()
-            await run
-            raise
-    return read_status(folder)
-
-
-async def _hold_sessions(folder: Folder, settings: Settings, share: Share, stop: asyncio.Event) -> None:
-    if folder.is_spread():
-        from blogtrawl.crawler.cluster.driver.launch import drive_on_ray
-
-        await drive_on_ray(folder, settings, stop)
-        return
+async def run_engine(folder: Folder, settings: Settings, share: Share, stop: asyncio.Event) -> None:
+    """Crawl until nothing is left, a budget is spent or `stop` is set. The caller holds the writer's lock."""
     supervisor = Supervisor(folder) if settings.workers else None
     is_first = True
     try:

@@ -15,7 +15,9 @@ import msgspec
 
 from blogtrawl.crawler.analysis.messages import Setup
 from blogtrawl.crawler.analysis.pool import AnalysisPool
-from blogtrawl.crawler.clock import Stopwatch, now
+from blogtrawl.crawler.base.clock import Stopwatch, now
+from blogtrawl.crawler.base.quantities import spell_time
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.engine import orders, upkeep
 from blogtrawl.crawler.engine.budgets import Budgets, Ending
 from blogtrawl.crawler.engine.dispatch import Dispatcher
@@ -24,15 +26,13 @@ from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch
 from blogtrawl.crawler.frontier.following import Follower
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.crawler.frontier.operators import Operators
-from blogtrawl.crawler.quantities import spell_time
-from blogtrawl.crawler.settings import Settings
-from blogtrawl.crawler.status import pages_in
+from blogtrawl.crawler.frontier.hosts.operators import Operators
 from blogtrawl.crawler.workers.supervisor import Supervisor
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.writing import hosts, urls
+from blogtrawl.storage.queries.totals import pages_in
 from blogtrawl.storage.writing.database import Database
+from blogtrawl.storage.writing.frontier import hosts, urls
 
 # Outcomes are written in large batches while the analysis has work, and at once when it may be waiting for their links.
 BUSY_STEP_SECONDS = 0.1

@@ -2,20 +2,21 @@
 
 from collections import Counter
 
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.base.clock import now
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.engine.budgets import Budgets
 from blogtrawl.crawler.engine.outcomes import Outcome, write_outcomes
 from blogtrawl.crawler.frontier.candidates import tdmrep_for
 from blogtrawl.crawler.frontier.following import Follower, Visit
 from blogtrawl.crawler.frontier.frontier import Frontier, Redirect
 from blogtrawl.crawler.frontier.sitemaps import sitemaps_to_queue
-from blogtrawl.crawler.opt_outs import review
-from blogtrawl.crawler.settings import Settings
+from blogtrawl.crawler.stores.opt_outs import review
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import Again, UrlRow
-from blogtrawl.storage.writing import deletions, feeds
+from blogtrawl.storage.writing import deletions
 from blogtrawl.storage.writing.database import Database
+from blogtrawl.storage.writing.frontier import feeds
 
 SAVE_HOST_EVERY = 32  # requests
 

@@ -4,10 +4,10 @@ import shutil
 import time
 from collections.abc import Mapping
 
-from blogtrawl.crawler.quantities import spell_size
-from blogtrawl.crawler.settings import Settings
-from blogtrawl.crawler.status import pages_in
+from blogtrawl.crawler.base.quantities import spell_size
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.queries.totals import pages_in
 from blogtrawl.storage.writing.database import Database
 
 MAX_WAL_BYTES = 256_000_000

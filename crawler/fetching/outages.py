@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from yarl import URL
 
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.fetching.failures import NoResolver
 from blogtrawl.crawler.fetching.routes import Route, Router
 from blogtrawl.models.urls.sites import operator_of

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import aiodns
 from yarl import URL
 
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.fetching.failures import NoResolver, Unreachable
 from blogtrawl.storage.records import Fate, Refused, UserError
 

@@ -3,16 +3,15 @@
 import asyncio
 from collections.abc import Iterable, Iterator
 
-from blogtrawl.crawler.blocking import run_blocking
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.base.blocking import run_blocking
+from blogtrawl.crawler.base.clock import now
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.fetching import responses
 from blogtrawl.crawler.fetching.chains import Chain
 from blogtrawl.crawler.fetching.challenges import challenge_in
 from blogtrawl.crawler.fetching.client import Client
-from blogtrawl.crawler.frontier.host import MAX_CRAWL_DELAY, origin_of
-from blogtrawl.crawler.settings import Settings
-from blogtrawl.models.formats.robots import Robots
-from blogtrawl.models.urls.sites import host_of
+from blogtrawl.models.formats.robots import MAX_CRAWL_DELAY, Robots
+from blogtrawl.models.urls.sites import host_of, origin_of
 from blogtrawl.storage.records import Document, Fate, Refused
 
 

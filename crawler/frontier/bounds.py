@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.frontier.candidates import is_tdmrep_request
-from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.urls.sites import scope_of, site_of
 from blogtrawl.storage.blocks import is_blocked
 from blogtrawl.storage.records import Fate

@@ -1,12 +1,11 @@
 """URLs on their way into the frontier, with any fate that the URL alone decides."""
 
 from blogtrawl.crawler.fetching.responses import MAX_HOPS
-from blogtrawl.crawler.frontier.host import origin_of
 from blogtrawl.models.formats.tdmrep import TDMREP_PATH
 from blogtrawl.models.screening.site_files import bare_host, is_site_file
 from blogtrawl.models.urls.normalise import looks_like_file
 from blogtrawl.models.urls.patterns import MAX_URL_LENGTH, trap_in
-from blogtrawl.models.urls.sites import host_of, site_of
+from blogtrawl.models.urls.sites import host_of, origin_of, site_of
 from blogtrawl.storage.ids import host_id_range, name_id, url_id
 from blogtrawl.storage.records import Fate, Refused
 from blogtrawl.storage.rows import UrlRow

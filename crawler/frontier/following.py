@@ -11,14 +11,14 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.frontier.window import Window
 from blogtrawl.models.urls.sites import host_of, site_of
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.rows import Again, UrlRow
-from blogtrawl.storage.writing import reopening, revisits
 from blogtrawl.storage.writing.database import Database
-from blogtrawl.storage.writing.revisits import Due, Feed
+from blogtrawl.storage.writing.frontier import reopening, revisits
+from blogtrawl.storage.writing.frontier.revisits import Due, Feed
 
 # In units of `--follow-every`, which is an hour by default.
 CYCLE = 720  # in which every post, and every feed that another covers, is asked for once

@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.base.clock import now
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.fetching.responses import MAX_HOPS
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.bounds import FATES_BY_SETTING, Bounds
 from blogtrawl.crawler.frontier.share import Share
 from blogtrawl.crawler.frontier.window import Window
-from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.urls.sites import host_of, scope_of, site_of
 from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import Again, UrlRow
-from blogtrawl.storage.writing import feeds, hosts, reopening, urls
 from blogtrawl.storage.writing.database import Database, listed
+from blogtrawl.storage.writing.frontier import feeds, hosts, reopening, urls
 
 SLICE_LINKS = 500
 SLICES_AT_ONCE = 8

@@ -5,8 +5,8 @@ It only orders: no rank is so low that its host is never asked.
 
 from typing import NamedTuple
 
-from blogtrawl.crawler.frontier.yields import Yields
-from blogtrawl.crawler.settings import Settings
+from blogtrawl.crawler.base.settings import Settings
+from blogtrawl.crawler.frontier.hosts.yields import Yields
 
 EXPLORE_EVERY = 40  # one turn in so many goes to the host that has waited longest
 SITEMAP_SCORE = 0.3

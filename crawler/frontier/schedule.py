@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable
 from itertools import count
 
-from blogtrawl.crawler.frontier.host import Host
+from blogtrawl.crawler.frontier.hosts.host import Host
 from blogtrawl.crawler.frontier.priority import EXPLORE_EVERY, HOPELESS, PROMISING
 
 _Entry = tuple[float, int, Host]

@@ -1,12 +1,12 @@
 """The sitemaps that robots.txt names. Only a seed's and a blog's are read: a newspaper's would flood the frontier."""
 
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.frontier import candidates
-from blogtrawl.crawler.frontier.host import Host, origin_of
+from blogtrawl.crawler.frontier.hosts.host import Host
 from blogtrawl.crawler.frontier.priority import SITEMAP_SCORE, link_score
-from blogtrawl.crawler.settings import Settings
 from blogtrawl.models.formats.records import resolve
 from blogtrawl.models.formats.robots import Robots
-from blogtrawl.models.urls.sites import scope_of, site_of
+from blogtrawl.models.urls.sites import origin_of, scope_of, site_of
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import UrlRow
 

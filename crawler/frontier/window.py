@@ -8,21 +8,21 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypeVar
 
-from blogtrawl.crawler.clock import now
-from blogtrawl.crawler.frontier.host import Host, RobotsFile, RobotsRequest
+from blogtrawl.crawler.base.clock import now
+from blogtrawl.crawler.base.settings import Settings
+from blogtrawl.crawler.frontier.hosts.host import Host, RobotsFile, RobotsRequest
 from blogtrawl.crawler.frontier.priority import Standing, host_priority, rest_of_hopeless
 from blogtrawl.crawler.frontier.schedule import Schedule
-from blogtrawl.crawler.opt_outs import take_site_files
-from blogtrawl.crawler.settings import Settings
+from blogtrawl.crawler.stores.opt_outs import take_site_files
 from blogtrawl.models.formats.robots import Robots
 from blogtrawl.models.screening.site_files import read_site_file
 from blogtrawl.models.urls.sites import host_of
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import Document, Fate, Refused, SiteFile
 from blogtrawl.storage.rows import HostRow, HostState, Trouble, UrlRow
-from blogtrawl.storage.writing import hosts as host_rows
-from blogtrawl.storage.writing import reopening, revisits, urls
 from blogtrawl.storage.writing.database import Database
+from blogtrawl.storage.writing.frontier import hosts as host_rows
+from blogtrawl.storage.writing.frontier import reopening, revisits, urls
 from blogtrawl.storage.writing.stand_ins import drop_stand_ins
 
 Item = TypeVar("Item")

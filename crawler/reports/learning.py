@@ -7,8 +7,8 @@ from contextlib import closing
 
 from msgspec.structs import asdict
 
-from blogtrawl.crawler.evaluation.tables import show_table
-from blogtrawl.crawler.terminal import show, show_json
+from blogtrawl.crawler.actions.evaluation.tables import show_table
+from blogtrawl.crawler.base.terminal import show, show_json
 from blogtrawl.crawler.workers.lock import worker_pid
 from blogtrawl.crawler.workers.pages.choice import has_foreign_model
 from blogtrawl.storage import rounds

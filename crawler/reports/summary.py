@@ -3,9 +3,9 @@
 import shlex
 from contextlib import closing
 
-from blogtrawl.crawler.quantities import counted, spell_size, spell_time
+from blogtrawl.crawler.base.quantities import counted, spell_size, spell_time
+from blogtrawl.crawler.folder.status import Status
 from blogtrawl.crawler.reports.fates import EXPLANATIONS
-from blogtrawl.crawler.status import Status
 from blogtrawl.storage.export.summary import OPT_OUTS
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Fate, OptOut

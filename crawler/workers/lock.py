@@ -2,7 +2,7 @@
 
 from contextlib import AbstractContextManager
 
-from blogtrawl.storage import locks
+from blogtrawl.storage.disk import locks
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
 

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from blogtrawl.crawler.settings import load_settings
+from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.crawler.workers.jobs import Progress, has_work, work_until_done
 from blogtrawl.crawler.workers.lock import WorkerBusy, worker_lock, worker_pid
 from blogtrawl.crawler.workers.pages.choice import choose_method

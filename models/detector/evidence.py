@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blogtrawl.models.detector.concepts import COUNTS
-from blogtrawl.models.detector.fields import FIELDS, VIEWS, View, address_of, read_fields
-from blogtrawl.models.detector.hashing import terms_of, tokens_in
-from blogtrawl.models.detector.vectors import FACTS, YES_OR_NO_FACTS, Vector
+from blogtrawl.models.detector.features.concepts import COUNTS
+from blogtrawl.models.detector.features.fields import FIELDS, VIEWS, View, address_of, read_fields
+from blogtrawl.models.detector.features.hashing import terms_of, tokens_in
+from blogtrawl.models.detector.features.vectors import FACTS, YES_OR_NO_FACTS, Vector
 from blogtrawl.models.numeric.arrays import Floats, Indices
 from blogtrawl.models.numeric.network import Network
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.models.text.words import coarse_words
 
-DESCRIPTIONS = tomllib.loads(Path(__file__).with_name("facts.toml").read_text(encoding="utf-8")) | COUNTS
+DESCRIPTIONS = tomllib.loads((Path(__file__).parent / "features" / "facts.toml").read_text(encoding="utf-8")) | COUNTS
 MOST_FOR_VERDICT = 5
 MOST_AGAINST_VERDICT = 2
 _LEAST_FOR, _LEAST_AGAINST = 0.1, 0.4  # in log odds

@@ -6,8 +6,8 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from blogtrawl.models.detector.features.vectors import FACTS, Example, Vector
 from blogtrawl.models.detector.layout import LAYOUT, check_layout
-from blogtrawl.models.detector.vectors import FACTS, Example, Vector
 from blogtrawl.models.numeric.arrays import Arrays, from_byte_planes, open_arrays, save_arrays, to_byte_planes
 
 STARTER = Path(__file__).with_name("data") / "starter.npz"

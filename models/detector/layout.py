@@ -3,10 +3,10 @@
 import zlib
 from pathlib import Path
 
-from blogtrawl.models.detector.concepts import COUNTED_WORDS
-from blogtrawl.models.detector.fields import FIELDS
-from blogtrawl.models.detector.hashing import KEY_BYTES, TERM_BITS
-from blogtrawl.models.detector.vectors import FACTS
+from blogtrawl.models.detector.features.concepts import COUNTED_WORDS
+from blogtrawl.models.detector.features.fields import FIELDS
+from blogtrawl.models.detector.features.hashing import KEY_BYTES, TERM_BITS
+from blogtrawl.models.detector.features.vectors import FACTS
 from blogtrawl.models.numeric.arrays import Arrays
 from blogtrawl.storage.records import UserError
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blogtrawl.models.detector.fields import FIELDS, VIEWS
-from blogtrawl.models.detector.hashing import TERM_BITS, Terms
+from blogtrawl.models.detector.features.fields import FIELDS, VIEWS
+from blogtrawl.models.detector.features.hashing import TERM_BITS, Terms
 from blogtrawl.models.numeric.arrays import Floats, Mask, Sparse
 from blogtrawl.models.numeric.fitting import fit_svm
 

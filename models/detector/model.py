@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blogtrawl.models.detector.evidence import Reason, explain
-from blogtrawl.models.detector.fields import VIEWS
-from blogtrawl.models.detector.hashing import Terms
+from blogtrawl.models.detector.features.fields import VIEWS
+from blogtrawl.models.detector.features.hashing import Terms
+from blogtrawl.models.detector.features.vectors import FACTS_OF_URL, Vector, vectorise
 from blogtrawl.models.detector.layout import LAYOUT, check_layout
 from blogtrawl.models.detector.linear import TABLE_ROWS, view_matrix
 from blogtrawl.models.detector.scaling import Scaler
 from blogtrawl.models.detector.site import SiteEvidence
-from blogtrawl.models.detector.vectors import FACTS_OF_URL, Vector, vectorise
 from blogtrawl.models.numeric.arrays import Arrays, Floats, open_arrays, save_arrays
 from blogtrawl.models.numeric.network import Network
 from blogtrawl.models.reading.records import Reading

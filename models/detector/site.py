@@ -3,7 +3,7 @@
 import math
 from typing import TypeVar
 
-from blogtrawl.models.detector.vectors import Vector
+from blogtrawl.models.detector.features.vectors import Vector
 
 SHAPE_SHRINKAGE = 0.3  # towards the mean of the earlier pages of the same shape
 LISTING_SHRINKAGE = 0.4  # towards the page that listed this one as an entry

@@ -6,7 +6,7 @@ The weights are set by judgement, since the data holds no labelled spam: docs/mo
 import math
 from collections import Counter
 
-from blogtrawl.models.detector.concepts import concept_words
+from blogtrawl.models.detector.features.concepts import concept_words
 from blogtrawl.models.text.words import words
 from blogtrawl.storage.records import Content
 

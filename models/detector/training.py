@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from blogtrawl.models.detector.hashing import Terms
+from blogtrawl.models.detector.features.hashing import Terms
+from blogtrawl.models.detector.features.vectors import Example
 from blogtrawl.models.detector.linear import TABLE_ROWS, TermMatrix
 from blogtrawl.models.detector.model import INPUTS_OF_URL, QUESTIONS, WEIGHT_UNIT, PageModel, network_inputs
 from blogtrawl.models.detector.scaling import Scaler
-from blogtrawl.models.detector.vectors import Example
 from blogtrawl.models.numeric.arrays import Floats, Indices, Mask
 from blogtrawl.models.numeric.fitting import NetworkSettings, fit_network
 from blogtrawl.models.numeric.folds import group_folds

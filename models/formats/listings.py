@@ -5,12 +5,12 @@ import re
 from w3lib.encoding import html_to_unicode
 
 from blogtrawl.models.formats.compression import GZIP, inflate
-from blogtrawl.models.formats.json_feeds import read_json_feed
+from blogtrawl.models.formats.feeds.json_feeds import read_json_feed
+from blogtrawl.models.formats.feeds.xml_feeds import read_xml_feed
 from blogtrawl.models.formats.opml import read_opml
 from blogtrawl.models.formats.records import Listing
 from blogtrawl.models.formats.sitemaps import read_sitemap, read_text_sitemap
 from blogtrawl.models.formats.xml import find_root
-from blogtrawl.models.formats.xml_feeds import read_xml_feed
 from blogtrawl.storage.records import Document, Fate, Refused
 
 __all__ = ["Listing", "read_listing"]

@@ -11,6 +11,7 @@ from blogtrawl.models.formats.path_patterns import PathPatterns, path_of
 
 PRODUCT_TOKEN = "blogtrawl"
 ROBOTS_PATH = "/robots.txt"
+MAX_CRAWL_DELAY = 120.0  # seconds; a longer one rules the host out, so that a crawl can end
 MAX_ROBOTS_BYTES = 512 * 1024  # section 2.5 asks for at least 500 KiB
 
 _SPELLINGS = {

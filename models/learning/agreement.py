@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from blogtrawl.models.detector.features.vectors import Example, Vector
 from blogtrawl.models.detector.model import PageModel
 from blogtrawl.models.detector.training import train
-from blogtrawl.models.detector.vectors import Example, Vector
 from blogtrawl.models.learning.pool import Form, MachineLabel, admit
 from blogtrawl.models.learning.sizes import GROWTH
 from blogtrawl.storage.records import Label

@@ -9,9 +9,9 @@ from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
+from blogtrawl.models.detector.features.vectors import Example
 from blogtrawl.models.detector.model import PageModel
 from blogtrawl.models.detector.training import train
-from blogtrawl.models.detector.vectors import Example
 from blogtrawl.models.urls.sites import site_of
 
 ONE_SITE_IN = 4

@@ -14,7 +14,7 @@ from blogtrawl.models.formats.robots import ROBOTS_PATH, read_preferences, spell
 from blogtrawl.models.formats.tdmrep import TDMREP_PATH, TdmRep
 from blogtrawl.models.screening.site_files import RobotsWishes, bare_host, parse_robots, parse_tdmrep
 from blogtrawl.models.urls.normalise import fold
-from blogtrawl.models.urls.sites import scope_of, site_of
+from blogtrawl.models.urls.sites import origin_of, scope_of, site_of
 from blogtrawl.storage.records import OptOut, PageMarks, Ruling, SiteFile
 
 # A site that has moved to https or to www is no longer asked under its old spelling. What was seen there yields to
@@ -67,7 +67,7 @@ class OptOutRule:
     def _on_page(self, page: PageMarks, marks: PageMarks, fronts: Fronts) -> Ruling:
         above = _fronts_above(page.url) if fronts.opt_outs or fronts.noindex else []
         by_front = next(filter(None, map(fronts.opt_outs.get, above)), None)
-        signals = self._files_at(_origin_of(page.url)).robots.content_signal(page.url)
+        signals = self._files_at(origin_of(page.url)).robots.content_signal(page.url)
         if marks.content_signal:
             signals = spell_preferences(read_preferences(f"{signals or ''}, {marks.content_signal}"))
         return Ruling(
@@ -78,7 +78,7 @@ class OptOutRule:
         )
 
     def _by_files(self, url: str) -> OptOut | None:
-        access, robots, tdmrep = self._files_at(_origin_of(url))
+        access, robots, tdmrep = self._files_at(origin_of(url))
         if not access.allows(url):
             return OptOut.ROBOTS_DISALLOW
         if robots.bars_training(url):
@@ -176,7 +176,3 @@ def _fronts_above(url: str) -> list[str]:
     """The folded addresses of the host's front page and, if there is one, of the first folder of the path."""
     _, _, host, folder, *_ = fold(url).partition("?")[0].split("/")
     return [f"https://{host}/", f"https://{host}/{folder}"] if folder else [f"https://{host}/"]
-
-
-def _origin_of(url: str) -> str:
-    return "/".join(url.split("/", 3)[:3])

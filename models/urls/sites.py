@@ -36,6 +36,11 @@ def host_of(url: str) -> str:
     return url.split("/", 3)[2]
 
 
+def origin_of(url: str) -> str:
+    """The scheme and the host, with no slash at the end."""
+    return "/".join(url.split("/", 3)[:3])
+
+
 def site_of(url: str) -> str:
     """The registered domain or, on a platform, the one blog: "example.org", "ann.tumblr.com", "dev.to/ann".
 

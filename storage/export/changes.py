@@ -14,12 +14,12 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from blogtrawl.storage.disk.zstd import zstd
 from blogtrawl.storage.export.formats import FORMATS, format_of
 from blogtrawl.storage.export.formats.lines import cells
 from blogtrawl.storage.export.formats.streams import decompressing
 from blogtrawl.storage.export.records import RECORD_TYPES, Record, Unit
 from blogtrawl.storage.records import UserError
-from blogtrawl.storage.zstd import zstd
 
 _MAX_CELL = 2**31 - 1
 _UNREADABLE = (ValueError, EOFError, OSError, csv.Error, zlib.error, zstd.ZstdError, msgspec.DecodeError)

@@ -7,9 +7,11 @@ from typing import Any
 
 from blogtrawl.storage.blocks import is_blocked
 from blogtrawl.storage.export.blogs import read_blogs
+from blogtrawl.storage.export.choosing.namesakes import Fold, part_namesakes
+from blogtrawl.storage.export.choosing.selection import choose
+from blogtrawl.storage.export.choosing.withholding import RuleMaker, rule_over
 from blogtrawl.storage.export.filters import Filters, check_fit
 from blogtrawl.storage.export.masking import mask_content, mask_link, mask_text
-from blogtrawl.storage.export.namesakes import Fold, part_namesakes
 from blogtrawl.storage.export.records import (
     TIME_FORMAT,
     BlogRecord,
@@ -20,10 +22,8 @@ from blogtrawl.storage.export.records import (
     page_record,
 )
 from blogtrawl.storage.export.secrets import SecretFinder, read_secrets, withhold_private_pages
-from blogtrawl.storage.export.selection import choose
 from blogtrawl.storage.export.snapshot import FOLDER_SHIFT, Snapshot
 from blogtrawl.storage.export.summary import group_opt_outs
-from blogtrawl.storage.export.withholding import RuleMaker, rule_over
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import public_id, url_id
 from blogtrawl.storage.packing import Dictionary, Source, unpack_content

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from blogtrawl.storage.disk.scratch import folder_beside
 from blogtrawl.storage.records import UserError
-from blogtrawl.storage.scratch import folder_beside
 
 INVENTORY = ".blogtrawl-export"  # in a folder that we wrote: a line for all that it held then
 

@@ -9,10 +9,10 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Any
 
-from blogtrawl.storage.export import conditions
+from blogtrawl.storage.export.choosing import conditions
+from blogtrawl.storage.export.choosing.withholding import Rule, rule_across, rule_on_listed
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.export.records import Unit
-from blogtrawl.storage.export.withholding import Rule, rule_across, rule_on_listed
 from blogtrawl.storage.folder import BUSY_SECONDS, Folder, read_only_uri
 from blogtrawl.storage.records import OptOut, UserError
 

@@ -29,7 +29,7 @@ CREATE INDEX link_slices_in_turn ON link_slices (number);
 DELETE FROM meta WHERE key = 'witnesses';
 INSERT INTO meta SELECT 'clock', value FROM meta WHERE key = 'alive_at';
 
--- Steps of an upgrade that need more than SQL. A script queues one here by name, and crawler/opening.py takes it.
+-- Steps of an upgrade that need more than SQL. A script queues one here by name, and crawler/folder/opening.py takes it.
 CREATE TABLE upgrade_steps (seq INTEGER PRIMARY KEY, name TEXT NOT NULL);
 
 -- A blog's several addresses are one site, and each blog of a nested platform is its own.

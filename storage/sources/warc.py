@@ -15,9 +15,9 @@ from typing import Any
 from warcio.archiveiterator import ArchiveIterator
 from warcio.bufferedreaders import ChunkedDataReader
 
+from blogtrawl.storage.disk.zstd import zstd
 from blogtrawl.storage.records import PAGE_STATUSES, Document
 from blogtrawl.storage.sources.files import MAX_DOCUMENT_BYTES, READ_ERRORS, TOO_LARGE, describe, open_unpacked
-from blogtrawl.storage.zstd import zstd
 
 _PAGE_TYPE = re.compile(r"html|(?:/|rss\+|atom\+|rdf\+)xml|opml|feed\+json")
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:!doctype|!--|html|head|\?xml)", re.IGNORECASE)

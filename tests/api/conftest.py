@@ -1,6 +1,6 @@
 import pytest
 
-from blogtrawl.crawler.settings import Settings, save_settings
+from blogtrawl.crawler.base.settings import Settings, save_settings
 from blogtrawl.storage.folder import Folder
 from tests.web import QUICK, page, post
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 import blogtrawl
-from blogtrawl.crawler.cli import main
+from blogtrawl.crawler.cli.main import main
 from blogtrawl.storage.export.filters import OPTIONS, flag
 from blogtrawl.storage.export.records import RECORD_TYPES
 from tests.corpora import change, post, store, varied

@@ -15,8 +15,8 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from blogtrawl.crawler.control import see_applied, submit_labels
-from blogtrawl.crawler.importing import import_documents
+from blogtrawl.crawler.actions.importing import import_documents
+from blogtrawl.crawler.folder.control import see_applied, submit_labels
 from blogtrawl.crawler.workers.links.predicting import link_model_of, load_predictor
 from blogtrawl.crawler.workers.links.round import run_round
 from blogtrawl.crawler.workers.training import train

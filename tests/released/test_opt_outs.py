@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from blogtrawl.crawler.opening import open_folder
-from blogtrawl.crawler.status import read_status
+from blogtrawl.crawler.folder.opening import open_folder
+from blogtrawl.crawler.folder.status import read_status
 from blogtrawl.storage.packing import Dictionary
 from tests.corpora import exported
 

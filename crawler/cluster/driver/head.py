@@ -13,8 +13,8 @@ from blogtrawl.crawler.cluster.driver.states import KEY, ShardState
 from blogtrawl.crawler.cluster.shard.sample import Sample, SiteTotals, Wish
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.blocks import is_blocked
-from blogtrawl.storage.writing import hosts
 from blogtrawl.storage.writing.database import Database, overwrite
+from blogtrawl.storage.writing.frontier import hosts
 from blogtrawl.storage.writing.pages import add_pages
 
 SAMPLE_STEP = 5000  # the sample is whole up to here, and grows by as many pages whenever the crawl doubles

@@ -2,11 +2,11 @@
 
 import asyncio
 
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.cluster.driver.run import drive
 from blogtrawl.crawler.cluster.nodes import check_address, connected
 from blogtrawl.crawler.cluster.plan import adopt_plan, choose_plan, read_plan
-from blogtrawl.crawler.opening import create_folder
-from blogtrawl.crawler.settings import Settings
+from blogtrawl.crawler.folder.opening import create_folder
 from blogtrawl.storage.folder import Folder
 
 

@@ -11,7 +11,8 @@ from typing import Protocol
 
 import msgspec
 
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.base.clock import now
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.cluster.driver import head, journal
 from blogtrawl.crawler.cluster.driver.states import ShardState, has_nothing_left, next_grants, read_states, total_counts
 from blogtrawl.crawler.cluster.messages import Away, Directive, FolderGone, Grant, Orders, Peers
@@ -20,10 +21,9 @@ from blogtrawl.crawler.cluster.shard.sample import Sample, unpack_sample
 from blogtrawl.crawler.engine import orders, upkeep
 from blogtrawl.crawler.engine.budgets import Budgets, Ending
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.crawler.settings import Settings
 from blogtrawl.crawler.workers.supervisor import Supervisor
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.reading import read_counts
+from blogtrawl.storage.queries.stored import read_counts
 from blogtrawl.storage.writing.database import Database, open_database
 
 TICK_SECONDS = 1.0

@@ -7,14 +7,14 @@ from contextlib import closing
 import msgspec
 from msgspec import Struct, field
 
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.cluster.driver.grants import Claim, divide
 from blogtrawl.crawler.cluster.messages import Grant, Report
 from blogtrawl.crawler.cluster.plan import Plan
 from blogtrawl.crawler.cluster.shard.sample import Cursor
-from blogtrawl.crawler.settings import Settings
-from blogtrawl.crawler.status import pages_in, usable_posts_in
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.reading import read_meta
+from blogtrawl.storage.queries.stored import read_meta
+from blogtrawl.storage.queries.totals import pages_in, usable_posts_in
 
 KEY = "shards"  # in `meta`
 

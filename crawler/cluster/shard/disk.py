@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from blogtrawl.crawler.cluster.messages import Orders
 from blogtrawl.crawler.cluster.plan import LOCAL, Plan
-from blogtrawl.crawler.opening import create_folder, open_folder
+from blogtrawl.crawler.folder.opening import create_folder, open_folder
 from blogtrawl.storage import rounds
 from blogtrawl.storage.commands import UseModel, enqueue
 from blogtrawl.storage.folder import Folder

@@ -5,17 +5,16 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple
 
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.base.clock import now
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.cluster.messages import Away, Peers
 from blogtrawl.crawler.fetching.failures import Broken
-from blogtrawl.crawler.frontier.host import MAX_CRAWL_DELAY
 from blogtrawl.crawler.frontier.window import Window
-from blogtrawl.crawler.settings import Settings
-from blogtrawl.models.formats.robots import Robots
+from blogtrawl.models.formats.robots import MAX_CRAWL_DELAY, Robots
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import Fate
-from blogtrawl.storage.writing import hosts
 from blogtrawl.storage.writing.database import Database
+from blogtrawl.storage.writing.frontier import hosts
 
 ASK_SECONDS = 0.1
 LONGEST_WAIT = 2 * MAX_CRAWL_DELAY

@@ -12,8 +12,8 @@ import msgspec
 from msgspec import Struct
 
 from blogtrawl.crawler.frontier.frontier import Frontier
+from blogtrawl.storage.disk.zstd import zstd
 from blogtrawl.storage.rows import UrlRow
-from blogtrawl.storage.zstd import zstd
 
 BATCH_BYTES = 250_000
 RECEIVED = "received"  # the key in `meta` of the last number from each shard

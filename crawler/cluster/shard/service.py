@@ -6,17 +6,18 @@ from contextlib import closing, suppress
 
 from msgspec.structs import replace
 
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.base.clock import now
+from blogtrawl.crawler.base.settings import Settings, save_settings
 from blogtrawl.crawler.cluster.messages import Away, Directive, FolderGone, Grant, Peers, Report
 from blogtrawl.crawler.cluster.plan import Plan
 from blogtrawl.crawler.cluster.shard import disk, parcels, sample
 from blogtrawl.crawler.cluster.shard.share import ShardShare
-from blogtrawl.crawler.engine.run import run_crawl
-from blogtrawl.crawler.settings import Settings, save_settings
-from blogtrawl.crawler.status import HOSTS_SHOWN, pages_in, usable_posts_in
+from blogtrawl.crawler.engine.run import run_engine
+from blogtrawl.crawler.folder.status import HOSTS_SHOWN
 from blogtrawl.storage.queries.frontier import troubled_hosts
 from blogtrawl.storage.queries.learning import newest_seq
-from blogtrawl.storage.reading import read_counts, read_meta
+from blogtrawl.storage.queries.stored import read_counts, read_meta
+from blogtrawl.storage.queries.totals import pages_in, usable_posts_in
 
 LINKS_WAIT_SECONDS = 10.0
 RESTART_SECONDS = 5.0
@@ -82,8 +83,10 @@ class Shard:
     async def _keep_crawling(self, settings: Settings) -> None:
         while not self._stop.is_set():
             try:
-                save_settings(self._folder, replace(settings, processes=settings.processes or self._processes))
-                await run_crawl(self._folder, stop=self._stop, share=self._share)
+                own = replace(settings, processes=settings.processes or self._processes)
+                with self._folder.writer_lock():
+                    save_settings(self._folder, own)
+                    await run_engine(self._folder, own, self._share, self._stop)
             except Exception as error:
                 log.exception("The engine failed")
                 self._failure = f"its engine failed ({error})"

@@ -7,7 +7,8 @@ from operator import attrgetter
 
 import msgspec
 
-from blogtrawl.crawler.clock import now
+from blogtrawl.crawler.base.clock import now
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.cluster.messages import Away, Grant, Peers, Standing
 from blogtrawl.crawler.cluster.plan import by_owner, shard_of
 from blogtrawl.crawler.cluster.shard import parcels
@@ -17,9 +18,8 @@ from blogtrawl.crawler.engine import orders
 from blogtrawl.crawler.engine.budgets import Budgets
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.frontier.share import Share
-from blogtrawl.crawler.settings import Settings
-from blogtrawl.crawler.status import pages_in, usable_posts_in
 from blogtrawl.models.urls.sites import host_of
+from blogtrawl.storage.queries.totals import pages_in, usable_posts_in
 from blogtrawl.storage.rows import UrlRow
 from blogtrawl.storage.writing.database import Database
 

@@ -11,9 +11,9 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from blogtrawl.crawler.cluster.views import ask_any, ask_owner
-from blogtrawl.crawler.control import see_applied
 from blogtrawl.crawler.dashboard.labelling import accuracy, queue
 from blogtrawl.crawler.dashboard.labelling.preview import GONE, PageId
+from blogtrawl.crawler.folder.control import see_applied
 from blogtrawl.models.urls.sites import home_of
 from blogtrawl.storage.commands import record_labels
 from blogtrawl.storage.folder import Folder

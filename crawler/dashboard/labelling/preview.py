@@ -15,7 +15,7 @@ from blogtrawl.models.heuristic import detect
 from blogtrawl.models.reading.page import Reading, read_page
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import public_id, stored_id
-from blogtrawl.storage.reading import PageReader
+from blogtrawl.storage.queries.stored import PageReader
 from blogtrawl.storage.records import UserError
 
 MOST_LINES = 2000

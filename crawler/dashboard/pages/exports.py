@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from blogtrawl.crawler.actions.exporting.request import check_request, choose_format
 from blogtrawl.crawler.dashboard.tasks import Task
-from blogtrawl.crawler.exporting.request import check_request, choose_format
 from blogtrawl.storage.export.filters import OPTIONS, check_fit, flag, parse_filters
 from blogtrawl.storage.export.formats import FORMATS
 from blogtrawl.storage.export.records import Unit

@@ -7,17 +7,17 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from blogtrawl.crawler.control import submit
+from blogtrawl.crawler.actions.inputs.seeds import parse_seeds
+from blogtrawl.crawler.actions.removal import block_named, reach_of
+from blogtrawl.crawler.actions.seeding import PROBLEMS_SHOWN
+from blogtrawl.crawler.base.quantities import counted
 from blogtrawl.crawler.dashboard.health import check_health, is_stuck
 from blogtrawl.crawler.dashboard.pages.history import read_points
 from blogtrawl.crawler.dashboard.tasks import Task
-from blogtrawl.crawler.inputs.seeds import parse_seeds
-from blogtrawl.crawler.quantities import counted
-from blogtrawl.crawler.removal import block_named, reach_of
+from blogtrawl.crawler.folder.control import submit
+from blogtrawl.crawler.folder.status import Status, read_status
 from blogtrawl.crawler.reports import summary
 from blogtrawl.crawler.reports.fates import EXPLANATIONS
-from blogtrawl.crawler.seeding import PROBLEMS_SHOWN
-from blogtrawl.crawler.status import Status, read_status
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.frontier import PASSING_FATES

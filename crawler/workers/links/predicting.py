@@ -6,7 +6,7 @@ from contextlib import closing
 from itertools import groupby
 from typing import NamedTuple
 
-from blogtrawl.crawler.inputs.addresses import parse_address, quoted
+from blogtrawl.crawler.actions.inputs.addresses import parse_address, quoted
 from blogtrawl.crawler.workers.links.examples import read_pairs, sample_pages
 from blogtrawl.crawler.workers.links.stored import LinkReader
 from blogtrawl.models.links.content.forecast import Forecaster
@@ -17,7 +17,7 @@ from blogtrawl.models.links.sightings import NOWHERE, Sighting
 from blogtrawl.models.text.words import words
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.links import parents_of
-from blogtrawl.storage.reading import read_meta
+from blogtrawl.storage.queries.stored import read_meta
 from blogtrawl.storage.records import Link, UserError
 
 log = logging.getLogger(__name__)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.frontier.priority import link_score
-from blogtrawl.crawler.settings import Settings
 from blogtrawl.crawler.workers.links.stored import LinkReader, SourceLinks
 from blogtrawl.crawler.workers.links.training import LinkModels
 from blogtrawl.models.links.content.estimator import BATCH_LINKS

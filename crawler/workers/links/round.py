@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from blogtrawl.crawler.settings import load_settings
+from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.crawler.workers.links.predicting import link_model_of
 from blogtrawl.crawler.workers.links.reranking import Reranking
 from blogtrawl.crawler.workers.links.stored import LinkReader
@@ -11,7 +11,7 @@ from blogtrawl.models.links.wanted import Topic
 from blogtrawl.storage.commands import UseModel, enqueue
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.learning import newest_seq
-from blogtrawl.storage.reading import read_meta
+from blogtrawl.storage.queries.stored import read_meta
 from blogtrawl.storage.rounds import LinkRound, begin_link_round, end_link_round, wanted_key
 
 MODELS_KEPT = 3

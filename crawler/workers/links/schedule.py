@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from blogtrawl.crawler.settings import load_settings
+from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.learning import newest_seq

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from contextlib import closing
 
-from blogtrawl.crawler.settings import load_settings
+from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.reading import read_meta
+from blogtrawl.storage.queries.stored import read_meta
 from blogtrawl.storage.rounds import begin_link_round, end_link_round, last_link_round, wanted_key
 
 

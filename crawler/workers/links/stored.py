@@ -8,7 +8,7 @@ from typing import NamedTuple
 from blogtrawl.models.links.sightings import LinkSource
 from blogtrawl.storage.ids import url_id
 from blogtrawl.storage.queries.links import Target, found_in_sitemaps, page_text, read_targets
-from blogtrawl.storage.reading import PageReader
+from blogtrawl.storage.queries.stored import PageReader
 from blogtrawl.storage.records import Fate, Link
 
 _MOST_REDIRECTS = 3

@@ -3,11 +3,11 @@
 from contextlib import closing
 from pathlib import Path
 
-from blogtrawl.crawler.quantities import counted
+from blogtrawl.crawler.base.quantities import counted
 from blogtrawl.storage import rounds
 from blogtrawl.storage.commands import last_queued
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.reading import read_meta
+from blogtrawl.storage.queries.stored import read_meta
 from blogtrawl.storage.records import UserError
 
 
@@ -72,7 +72,7 @@ def describe_round(done: rounds.Round) -> str:
 
 def see_queue_applied(folder: Folder) -> bool:
     """Wait a while for the writer to apply the queued commands, or be the writer. Returns whether they were."""
-    from blogtrawl.crawler.control import see_applied
+    from blogtrawl.crawler.folder.control import see_applied
 
     with folder.control() as control:
         last = last_queued(control)

@@ -3,7 +3,7 @@
 from contextlib import closing
 from typing import NamedTuple
 
-from blogtrawl.crawler.settings import load_settings
+from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.models.learning.sizes import BATCH
 from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from math import ceil
 
-from blogtrawl.crawler.model_files import prune
+from blogtrawl.crawler.stores.model_files import prune
 from blogtrawl.crawler.workers.pages.choice import describe_round, has_foreign_model, model_in_use
 from blogtrawl.crawler.workers.pages.plan import RoundPlan
 from blogtrawl.crawler.workers.pages.stored import Rereader

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from blogtrawl.models.detector.vectors import Vector, vectorise
+from blogtrawl.models.detector.features.vectors import Vector, vectorise
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.learning.agreement import Page
 from blogtrawl.models.learning.pool import Form
@@ -15,7 +15,7 @@ from blogtrawl.models.paper.pages import PaperPage
 from blogtrawl.models.reading.page import Reading, read_page
 from blogtrawl.models.urls.patterns import pattern_of
 from blogtrawl.storage.queries.learning import entries_on_page, listed_entries
-from blogtrawl.storage.reading import PageReader
+from blogtrawl.storage.queries.stored import PageReader
 from blogtrawl.storage.records import Refused, Verdict
 
 SITE_PAGES = 500  # a site's feeds and lists are sought among so many of its first pages, and of its latest

@@ -10,9 +10,9 @@ from blogtrawl.crawler.workers.pages.choice import model_in_use, own_starter
 from blogtrawl.crawler.workers.pages.plan import RoundPlan
 from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.models.detector.examples import STARTER, load_examples
+from blogtrawl.models.detector.features.vectors import Example
 from blogtrawl.models.detector.model import PageModel
 from blogtrawl.models.detector.training import train
-from blogtrawl.models.detector.vectors import Example
 from blogtrawl.models.learning import agreement
 from blogtrawl.models.learning.agreement import USER_WEIGHT, Page
 from blogtrawl.models.learning.gate import compare_twins, train_twin

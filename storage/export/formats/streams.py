@@ -4,7 +4,7 @@ import gzip
 from contextlib import AbstractContextManager, nullcontext
 from typing import IO, cast
 
-from blogtrawl.storage.zstd import zstd
+from blogtrawl.storage.disk.zstd import zstd
 
 GZIP_LEVEL = 3  # twice the speed of the usual 6, for files about a tenth larger
 

@@ -3,8 +3,8 @@ import sys
 
 from blogtrawl.crawler.analysis import pool
 from blogtrawl.crawler.analysis.messages import Job, Setup
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.frontier.candidates import seed
-from blogtrawl.crawler.settings import Settings
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Document
 from tests.web import page

@@ -46,7 +46,7 @@ def test_without_ray_the_message_names_the_extra(cli, crawl, web, monkeypatch):
 
 
 def test_one_machine_never_imports_ray_and_its_crawl_cannot_be_spread(cli, crawl, web):
-    script = "import sys; from blogtrawl.crawler.cli import main; sys.modules['ray'] = None; sys.exit(main())"
+    script = "import sys; from blogtrawl.crawler.cli.main import main; sys.modules['ray'] = None; sys.exit(main())"
     seed = web({"/": page("Home")}).url
     subprocess.run([sys.executable, "-c", script, "crawl", crawl.path, seed, "--delay=0", "--processes=1"], check=True)
 

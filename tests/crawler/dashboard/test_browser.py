@@ -12,8 +12,8 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from blogtrawl.crawler.importing import import_documents
-from blogtrawl.crawler.settings import Settings
+from blogtrawl.crawler.actions.importing import import_documents
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.models.detector.examples import load_examples, save_examples
 from blogtrawl.models.detector.model import PageModel
 from blogtrawl.models.learning.gate import is_gate_site

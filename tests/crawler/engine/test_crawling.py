@@ -1,7 +1,7 @@
 import json
 
-from blogtrawl.crawler.importing import import_documents
-from blogtrawl.crawler.settings import Settings
+from blogtrawl.crawler.actions.importing import import_documents
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Document
 from tests.web import Reply, page, post, redirect

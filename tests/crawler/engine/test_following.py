@@ -138,7 +138,7 @@ class TestKeepingUp:
 
     @pytest.mark.parametrize("refused", ["*", "/p"], ids=["everything", "new-posts"])
     def test_a_blog_is_fetched_from_again_after_a_wave_of_refusals(self, web, crawl, monkeypatch, refused):
-        monkeypatch.setattr("blogtrawl.crawler.frontier.yields.MISSES_PER_PATTERN", 3)
+        monkeypatch.setattr("blogtrawl.crawler.frontier.hosts.yields.MISSES_PER_PATTERN", 3)
         blog = Journal(web)
         crawl.run(blog.site.url, follow_every=0.3)
         blog.publish(6)
@@ -194,7 +194,7 @@ class TestKeepingUp:
         assert len(exported(cli, crawl)) == 12
 
     def test_a_blog_that_is_deleted_whole_leaves_the_corpus(self, web, crawl, cli, monkeypatch):
-        monkeypatch.setattr("blogtrawl.crawler.frontier.host.STRIKES_TO_GIVE_UP", 3)
+        monkeypatch.setattr("blogtrawl.crawler.frontier.hosts.host.STRIKES_TO_GIVE_UP", 3)
         blog = Journal(web)
         crawl.run(blog.site.url, follow_every=0.3)
         blog.site.routes["*"] = Reply(status=404)

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from blogtrawl.crawler.status import read_status
+from blogtrawl.crawler.folder.status import read_status
 from tests.faults import FAULTS, Blog, notice
 from tests.web import Reply, page, post, redirect
 
@@ -43,7 +43,7 @@ def test_an_outage_that_is_over_before_it_is_noticed_loses_no_post(web, crawl, r
 
 @pytest.mark.parametrize("fault", ["sorry", "cloudflare", "aws", "403"])
 def test_a_host_that_starts_refusing_is_left_in_peace_and_named_with_its_urls(web, crawl, cli, monkeypatch, fault):
-    monkeypatch.setattr("blogtrawl.crawler.frontier.host.STRIKES_AWAITED", 1)
+    monkeypatch.setattr("blogtrawl.crawler.frontier.hosts.host.STRIKES_AWAITED", 1)
     blog = Blog(web, posts=40).fail(fault, after=7)  # which leaves 35 posts, and tdmrep.json
 
     status = crawl.run(blog.site.url)
@@ -169,7 +169,7 @@ def test_add_always_fetches_again_and_a_repeated_crawl_does_not(web, crawl, cli)
 
 
 def test_a_one_site_crawl_whose_site_dies_blames_the_site(web, crawl, monkeypatch):
-    monkeypatch.setattr("blogtrawl.crawler.frontier.host.STRIKES_AWAITED", 1)
+    monkeypatch.setattr("blogtrawl.crawler.frontier.hosts.host.STRIKES_AWAITED", 1)
     blog = Blog(web)
     before = crawl.run(blog.site.url, max_pages=3)
     blog.site.stop()
@@ -195,7 +195,7 @@ def test_a_long_crawl_delay_is_named_with_its_waiting_urls(web, crawl, cli):
 
 
 def test_the_slowdown_after_a_429_outlasts_a_restart(web, crawl, monkeypatch):
-    monkeypatch.setattr("blogtrawl.crawler.frontier.host.LEAST_SLOWDOWN", 0.3)
+    monkeypatch.setattr("blogtrawl.crawler.frontier.hosts.host.LEAST_SLOWDOWN", 0.3)
     site = web({"*": lambda request: Reply(status=429) if len(site.paths) == 1 else page(request.path)})
     crawl.run(*(site.at(f"/{n}") for n in range(4)), max_pages=1)
 

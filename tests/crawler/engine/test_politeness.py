@@ -82,7 +82,7 @@ def test_a_host_waits_and_keeps_its_urls_until_robots_answers(web, crawl):
 
 
 def test_a_host_that_keeps_failing_is_set_aside_and_tried_again_on_resume(web, crawl, monkeypatch):
-    monkeypatch.setattr("blogtrawl.crawler.frontier.host.STRIKES_AWAITED", 0)
+    monkeypatch.setattr("blogtrawl.crawler.frontier.hosts.host.STRIKES_AWAITED", 0)
     monkeypatch.setattr("blogtrawl.crawler.frontier.window.SLEEP_SECONDS", 0.5)
     site = web({"/robots.txt": Reply(status=500), "/": page("Home")})
 

@@ -11,7 +11,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from blogtrawl.crawler.status import read_status
+from blogtrawl.crawler.folder.status import read_status
 from tests.web import Crawl, children_running, page, post, prose, wait_for
 
 
@@ -139,7 +139,7 @@ def test_a_failed_write_leaves_urls_waiting_until_writing_works(web, crawl):
 
 
 def test_an_outage_is_waited_out_and_burns_nothing(web, crawl, monkeypatch):
-    monkeypatch.setattr("blogtrawl.crawler.engine.visits.RETRY_SECONDS", ())  # any counted failure would be final
+    monkeypatch.setattr("blogtrawl.crawler.engine.visits.pages.RETRY_SECONDS", ())  # any counted failure would be final
     sites, phases = [long_site(web, pages=40) for _ in range(2)], []
 
     def drop_and_restore():

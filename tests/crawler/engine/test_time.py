@@ -2,9 +2,9 @@ import sqlite3
 import time
 from contextlib import closing
 
-from blogtrawl.crawler import clock
-from blogtrawl.crawler.control import submit
-from blogtrawl.crawler.status import read_status
+from blogtrawl.crawler.base import clock
+from blogtrawl.crawler.folder.control import submit
+from blogtrawl.crawler.folder.status import read_status
 from blogtrawl.storage.commands import Pause
 from tests.web import Reply, page
 

@@ -8,7 +8,7 @@ import zlib
 import pytest
 import trustme
 
-from blogtrawl.crawler.blocking import run_blocking
+from blogtrawl.crawler.base.blocking import run_blocking
 from blogtrawl.crawler.fetching import spool
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.failures import Broken, Unreachable

@@ -78,7 +78,7 @@ def test_a_dropped_request_is_tried_again_only_after_a_pause(web, crawl):
 
 
 def test_failed_urls_can_be_retried(web, crawl, cli, monkeypatch):
-    monkeypatch.setattr("blogtrawl.crawler.engine.visits.RETRY_SECONDS", ())
+    monkeypatch.setattr("blogtrawl.crawler.engine.visits.pages.RETRY_SECONDS", ())
     site = web({"/": page("Home", "/a", "/gone"), "/a": Reply(status=500)})
     assert crawl.run(site.url).fates["http-error"] == 1
     site.routes["/a"] = page("A")

@@ -1,10 +1,10 @@
 from collections import Counter
 from types import SimpleNamespace
 
+from blogtrawl.crawler.base.settings import Settings
+from blogtrawl.crawler.frontier.hosts.yields import Yields
 from blogtrawl.crawler.frontier.priority import Standing, host_priority, link_score, rest_of_hopeless
 from blogtrawl.crawler.frontier.schedule import Schedule
-from blogtrawl.crawler.frontier.yields import Yields
-from blogtrawl.crawler.settings import Settings
 from tests.links import blog_routes
 from tests.web import page
 

@@ -112,7 +112,7 @@ def test_endless_subdomains_end_after_a_few_stale_pages():
 
 
 def test_a_pattern_that_gives_only_errors_is_given_up_and_others_go_on(web, crawl, monkeypatch):
-    monkeypatch.setattr("blogtrawl.crawler.frontier.yields.MISSES_PER_PATTERN", 20)
+    monkeypatch.setattr("blogtrawl.crawler.frontier.hosts.yields.MISSES_PER_PATTERN", 20)
     site = web({"/": page("Home", *(f"/dead/{n}" for n in range(900)), "/live"), "/live": post("Live")})
 
     status = crawl.run(site.url)

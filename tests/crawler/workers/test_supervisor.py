@@ -5,7 +5,7 @@ import threading
 import psutil
 import pytest
 
-from blogtrawl.crawler.control import submit_labels
+from blogtrawl.crawler.folder.control import submit_labels
 from blogtrawl.crawler.workers import supervisor
 from blogtrawl.crawler.workers.jobs import work_until_done
 from blogtrawl.crawler.workers.lock import worker_lock, worker_pid

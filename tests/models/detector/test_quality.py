@@ -8,8 +8,8 @@ import pytest
 from benchmarks.build_model import example_of, read_all
 from benchmarks.labelled import labelled_pages
 from blogtrawl.models.detector.examples import load_examples
+from blogtrawl.models.detector.features.vectors import FACTS
 from blogtrawl.models.detector.model import PageModel
-from blogtrawl.models.detector.vectors import FACTS
 from blogtrawl.models.numeric.folds import site_number
 
 

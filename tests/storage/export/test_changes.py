@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 
-from blogtrawl.crawler.exporting.writing import export
+from blogtrawl.crawler.actions.exporting.writing import export
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.records import UserError
 from tests.corpora import change, page, post, store, varied

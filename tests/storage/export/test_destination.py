@@ -6,14 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from blogtrawl.crawler.exporting.writing import export
+from blogtrawl.crawler.actions.exporting.writing import export
 from blogtrawl.storage.records import UserError
 from tests.corpora import change, varied
 from tests.web import wait_for
 
 KILLED_AT_THE_END = """
 import os, sys
-from blogtrawl.crawler.exporting.writing import export
+from blogtrawl.crawler.actions.exporting.writing import export
 export(sys.argv[1], sys.argv[2], progress=lambda done, total: done == total and os.kill(os.getpid(), 9))
 """
 

@@ -4,7 +4,7 @@ from urllib.parse import quote
 import pyarrow.parquet
 import pytest
 
-from blogtrawl.crawler.exporting.writing import export
+from blogtrawl.crawler.actions.exporting.writing import export
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.export.formats import FORMATS
 from blogtrawl.storage.export.secrets import Secrets

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from blogtrawl.crawler.exporting.reading import open_corpus, open_folders
+from blogtrawl.crawler.actions.exporting.reading import open_corpus, open_folders
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.folder import Folder
 from tests.corpora import change, entry, exported, page, post, store, urls

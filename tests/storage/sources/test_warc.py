@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from blogtrawl.storage.disk.zstd import zstd
 from blogtrawl.storage.records import Document, UserError
 from blogtrawl.storage.sources import read_documents
 from blogtrawl.storage.sources.files import MAX_DOCUMENT_BYTES
-from blogtrawl.storage.zstd import zstd
 
 PAGE = b"<html><p>" + b" ".join(b"%d" % (n * n) for n in range(300))
 

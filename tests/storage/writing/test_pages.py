@@ -2,14 +2,14 @@ import random
 
 import pytest
 
-from blogtrawl.crawler.control import submit, submit_labels
-from blogtrawl.crawler.importing import import_documents
-from blogtrawl.crawler.settings import Settings
-from blogtrawl.crawler.status import read_status
+from blogtrawl.crawler.actions.importing import import_documents
+from blogtrawl.crawler.base.settings import Settings
+from blogtrawl.crawler.folder.control import submit, submit_labels
+from blogtrawl.crawler.folder.status import read_status
 from blogtrawl.storage.commands import Relabel
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import url_id
-from blogtrawl.storage.reading import PageReader
+from blogtrawl.storage.queries.stored import PageReader
 from blogtrawl.storage.records import Document, Judgement, UserLabel
 from tests.web import page, post, prose
 

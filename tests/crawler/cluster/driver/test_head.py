@@ -2,11 +2,11 @@ import asyncio
 import shutil
 from pathlib import Path
 
+from blogtrawl.crawler.actions.labelling import label_pages
 from blogtrawl.crawler.cluster.driver.head import SAMPLE_STEP, sample_size
 from blogtrawl.crawler.cluster.shard.sample import Cursor, Wish, take_sample
-from blogtrawl.crawler.control import submit, submit_labels
 from blogtrawl.crawler.dashboard.labelling.desk import Answer, Desk, SiteAnswer
-from blogtrawl.crawler.labelling import label_pages
+from blogtrawl.crawler.folder.control import submit, submit_labels
 from blogtrawl.crawler.workers.jobs import has_work, work_until_done
 from blogtrawl.models.detector import model
 from blogtrawl.models.links.model import LinkModel

@@ -1,7 +1,7 @@
 import asyncio
 import json
 
-from blogtrawl.crawler.control import submit
+from blogtrawl.crawler.folder.control import submit
 from blogtrawl.storage.commands import AddSeeds, Pause
 from tests.clusters import linked_pair, site_for, until, urls_of
 from tests.web import Crawl, Reply, page, redirect

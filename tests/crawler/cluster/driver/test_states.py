@@ -1,6 +1,6 @@
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.cluster.driver.states import ShardState, has_nothing_left, next_grants
 from blogtrawl.crawler.cluster.messages import Grant, Report, Standing
-from blogtrawl.crawler.settings import Settings
 
 
 def state(sent=(0, 0), received=(0, 0), is_idle=True, counts=None, **fields):

@@ -1,14 +1,14 @@
 from contextlib import closing
 from types import SimpleNamespace
 
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.cluster.messages import Orders
 from blogtrawl.crawler.cluster.plan import shard_of
 from blogtrawl.crawler.cluster.shard import disk, parcels
 from blogtrawl.crawler.cluster.shard.share import ShardShare
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.crawler.frontier.schedule import OPERATOR_REQUESTS_PER_DELAY, OperatorLimit
-from blogtrawl.crawler.settings import Settings
+from blogtrawl.crawler.frontier.hosts.operators import REQUESTS_PER_DELAY, Operators
 from blogtrawl.storage.commands import RetryFailed
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.writing.database import open_database
@@ -55,6 +55,6 @@ def test_orders_that_come_twice_are_queued_once(crawl):
 
 def test_shards_together_keep_to_a_platforms_rate():
     host, shards, seconds = SimpleNamespace(name="ann.wordpress.com", route=None, requests=0), 4, 20
-    limits = [OperatorLimit(1.0, shards) for _ in range(shards)]
+    limits = [Operators(1.0, shards) for _ in range(shards)]
     asked = sum(limit.put_off_until(host, tick / 100) is None for tick in range(100 * seconds) for limit in limits)
-    assert 0 <= asked - OPERATOR_REQUESTS_PER_DELAY * seconds <= shards
+    assert 0 <= asked - REQUESTS_PER_DELAY * seconds <= shards

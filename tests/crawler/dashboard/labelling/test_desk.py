@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from blogtrawl.crawler.control import submit_labels
 from blogtrawl.crawler.dashboard.labelling.accuracy import wilson
+from blogtrawl.crawler.folder.control import submit_labels
 from blogtrawl.storage.records import UserLabel
 from tests.corpora import change, post, store
 from tests.dashboards import page_id

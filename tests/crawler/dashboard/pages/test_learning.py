@@ -1,7 +1,7 @@
 import asyncio
 import shutil
 
-from blogtrawl.crawler.control import see_applied
+from blogtrawl.crawler.folder.control import see_applied
 from blogtrawl.models.detector.model import SHIPPED, PageModel
 from blogtrawl.storage import rounds
 from tests.corpora import post, store

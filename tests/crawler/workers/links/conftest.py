@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from blogtrawl.crawler.settings import Settings, save_settings
+from blogtrawl.crawler.base.settings import Settings, save_settings
 from blogtrawl.models.links.content.blend import BlendedWords
 from tests.links import blog_routes, listing
 from tests.web import Crawl, Site, page, redirect

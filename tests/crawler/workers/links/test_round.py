@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from blogtrawl.crawler.control import see_applied
-from blogtrawl.crawler.settings import Settings, save_settings
+from blogtrawl.crawler.base.settings import Settings, save_settings
+from blogtrawl.crawler.folder.control import see_applied
 from blogtrawl.crawler.workers.links import reranking, schedule
 from blogtrawl.crawler.workers.links.predicting import link_model_of
 from blogtrawl.crawler.workers.links.round import run_round

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from blogtrawl.crawler.control import count_pending
+from blogtrawl.crawler.folder.control import count_pending
 from blogtrawl.crawler.workers.pages import choice, relabelling
 from blogtrawl.models.detector.model import PageModel
 from blogtrawl.storage import rounds

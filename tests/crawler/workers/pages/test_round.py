@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from blogtrawl.crawler.control import submit, submit_labels
-from blogtrawl.crawler.importing import import_documents
-from blogtrawl.crawler.settings import save_settings
+from blogtrawl.crawler.actions.importing import import_documents
+from blogtrawl.crawler.base.settings import save_settings
+from blogtrawl.crawler.folder.control import submit, submit_labels
 from blogtrawl.crawler.workers.jobs import has_work
 from blogtrawl.crawler.workers.pages import choice, schedule, trial
 from blogtrawl.crawler.workers.pages.stored import Rereader

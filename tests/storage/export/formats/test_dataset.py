@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from blogtrawl.crawler.exporting.writing import export
+from blogtrawl.crawler.actions.exporting.writing import export
 from blogtrawl.models.detector.model import PageModel
 from blogtrawl.storage.export import batching
 from blogtrawl.storage.export.filters import Filters

@@ -5,7 +5,7 @@ import duckdb
 import pandas as pd
 import pytest
 
-from blogtrawl.crawler.exporting.writing import export
+from blogtrawl.crawler.actions.exporting.writing import export
 from blogtrawl.storage.export.formats.lines import cell
 from blogtrawl.storage.export.records import PageRecord
 from tests.corpora import exported, store, varied

@@ -1,7 +1,7 @@
 from xml.etree import ElementTree
 
-from blogtrawl.crawler.exporting.writing import export
-from blogtrawl.crawler.inputs.seeds import parse_seeds
+from blogtrawl.crawler.actions.exporting.writing import export
+from blogtrawl.crawler.actions.inputs.seeds import parse_seeds
 from tests.corpora import varied
 
 

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from blogtrawl.crawler.exporting.writing import export
+from blogtrawl.crawler.actions.exporting.writing import export
 from tests.corpora import exported, post, store, varied
 
 

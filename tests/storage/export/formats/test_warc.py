@@ -3,7 +3,7 @@ import json
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
-from blogtrawl.crawler.exporting.writing import export
+from blogtrawl.crawler.actions.exporting.writing import export
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.records import UserError
 from tests.corpora import post, store

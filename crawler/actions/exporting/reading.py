@@ -1,0 +1,88 @@
+"""Opening crawl folders as a corpus, and taking its records."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext
+from typing import TypeVar
+
+from msgspec.structs import asdict, replace
+
+from blogtrawl.crawler.folder.opening import open_folder
+from blogtrawl.models.screening.opt_outs import OptOutRule
+from blogtrawl.models.urls.normalise import fold
+from blogtrawl.models.urls.secrets import secrets_in
+from blogtrawl.storage.export.corpus import Corpus
+from blogtrawl.storage.export.filters import Filters, parse_filters
+from blogtrawl.storage.export.records import RECORD_TYPES, Record, Unit
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.records import UserError
+
+T = TypeVar("T")
+StrPath = str | os.PathLike[str]
+Folders = StrPath | Sequence[StrPath]
+Progress = Callable[[int, int], None]  # how many are done, and of how many
+
+PROGRESS_STEP = 200
+
+
+def open_folders(paths: Folders) -> list[Folder]:
+    folders = [open_folder(path) for path in as_list(paths)]
+    if not folders:
+        raise UserError("No crawl folder was named. Name at least one.")
+    return folders
+
+
+def open_corpus(folders: list[Folder], unit: Unit, filters: Filters, with_sources: bool = False) -> closing[Corpus]:
+    if unit not in RECORD_TYPES:
+        raise UserError(f"{unit!r} is not a unit. Choose from: {', '.join(RECORD_TYPES)}.")
+    checked = parse_filters(asdict(filters))
+    checked = replace(checked, site=_sites(checked.site), not_site=_sites(checked.not_site))
+    with _holding_pages(folders) as sources:
+        corpus = Corpus(sources, unit, checked, fold, secrets_in, OptOutRule, with_sources or unit == "links")
+    corpus.folders = folders  # the models are the head's
+    return closing(corpus)
+
+
+def _holding_pages(folders: list[Folder]) -> AbstractContextManager[list[Folder]]:
+    if not any(folder.is_spread() for folder in folders):
+        return nullcontext(folders)
+    from blogtrawl.crawler.cluster.views import holding_pages
+
+    return holding_pages(folders)
+
+
+def read_records(corpus: Corpus, progress: Progress | None = None) -> Iterator[Record]:
+    match corpus.unit:
+        case "pages":
+            return reporting(corpus.pages(), corpus.size, progress)
+        case "entries":
+            return reporting(corpus.entries(), corpus.size, progress)
+        case "blogs":
+            return reporting(corpus.blogs(), corpus.size, progress)
+        case "links":
+            from blogtrawl.crawler.actions.exporting.links import link_records
+
+            pages = reporting(corpus.pages_with_sources(), corpus.size, progress)
+            return link_records(pages, corpus.folders[0])
+
+
+def reporting(items: Iterable[T], total: int, progress: Progress | None) -> Iterator[T]:
+    for done, item in enumerate(items):
+        if progress and done % PROGRESS_STEP == 0:
+            progress(done, total)
+        yield item
+    if progress:
+        progress(total, total)
+
+
+def as_list(paths: Folders) -> list[StrPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def _sites(addresses: tuple[str, ...]) -> tuple[str, ...]:
+    if not addresses:
+        return ()
+    from blogtrawl.crawler.actions.inputs.seeds import seed_url
+    from blogtrawl.models.urls.sites import site_of
+
+    return tuple(site_of(seed_url(address)) for address in addresses)

@@ -1,0 +1,63 @@
+"""Seeds as users give them: typed, or listed in a file, at a URL or on standard input."""
+
+import logging
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from blogtrawl.crawler.actions.inputs.addresses import has_credentials
+from blogtrawl.crawler.actions.inputs.seeds import parse_seeds, seed_url
+from blogtrawl.crawler.base.settings import Settings
+from blogtrawl.crawler.base.text import MAX_INPUT_BYTES, read_input
+from blogtrawl.storage.commands import AddSeeds
+from blogtrawl.storage.records import Document, UserError
+
+PROBLEMS_SHOWN = 20
+
+log = logging.getLogger(__name__)
+
+
+def gather_seeds(typed: Sequence[str], lists: Sequence[str], settings: Settings) -> list[AddSeeds]:
+    """Raises `UserError` for a typed seed that is no address. A list's bad lines are reported and passed over."""
+    commands = [AddSeeds([_typed(text) for text in typed])] if typed else []
+    for name in lists:
+        is_remote = name.lower().startswith(("http://", "https://"))
+        source = seed_url(name) if is_remote else "standard input" if name == "-" else name
+        seeds = parse_seeds(_download(source, settings) if is_remote else _read(name), source)
+        report_problems(source, seeds.problems)
+        if not seeds.urls:
+            raise UserError(f"{source} holds no web address. List one a line, such as https://example.org/.")
+        commands.append(AddSeeds(seeds.urls, typed=not is_remote))
+    return commands
+
+
+def report_problems(source: str, problems: Sequence[str]) -> None:
+    for problem in problems[:PROBLEMS_SHOWN]:
+        log.warning(f"{source}: {problem}")
+    if len(problems) > PROBLEMS_SHOWN:
+        log.warning(f"{source}: and {len(problems) - PROBLEMS_SHOWN:,} more such lines")
+
+
+def _typed(text: str) -> str:
+    if "://" not in text and Path(text[:200]).is_file():
+        raise UserError(f"{text} is a file. To read seeds from it, write: --seeds {text}")
+    url = seed_url(text)
+    if has_credentials(text):
+        log.warning(f"The user name and password in the seed {url} are not used or stored.")
+    return url
+
+
+def _read(name: str) -> bytes:
+    return sys.stdin.buffer.read(MAX_INPUT_BYTES + 1) if name == "-" else read_input(Path(name))
+
+
+def _download(url: str, settings: Settings) -> bytes:
+    from blogtrawl.crawler.fetching.responses import LISTING_LIMIT
+    from blogtrawl.crawler.fetching.single import fetch_documents
+
+    result = next(fetch_documents([url], settings, LISTING_LIMIT))
+    if not isinstance(result, Document):
+        raise UserError(f"The seed list {url} cannot be fetched: {result[1].detail}. Save it, and pass the file.")
+    time.sleep(settings.delay)  # the list's host may be among the seeds
+    return result.body

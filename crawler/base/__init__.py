@@ -1,0 +1,1 @@
+"""What every part needs: settings, quantities, the clock and the terminal."""

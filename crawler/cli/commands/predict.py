@@ -1,0 +1,39 @@
+"""`predict`: what is expected behind a link."""
+
+import argparse
+
+from blogtrawl.crawler.base.terminal import say, show, show_json
+from blogtrawl.crawler.cli.commands import FINISHED, Subparsers, add_command
+from blogtrawl.crawler.folder.opening import open_folder
+
+
+def add_parsers(subparsers: Subparsers) -> None:
+    parser = add_command(
+        subparsers,
+        "predict",
+        run,
+        "print the words expected behind a link, and its chance of being a blog post",
+        'blogtrawl predict my-crawl "Baking rye bread" --url https://example.org/2024/05/rye',
+    )
+    parser.add_argument("folder", metavar="DIR", help="the crawl to learn from")
+    parser.add_argument("text", metavar="LINK_TEXT", nargs="+", help="the text of the link")
+    parser.add_argument("--url", help="the address that it leads to")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from blogtrawl.crawler.workers.links.predicting import load_predictor, typed_link
+
+    folder = open_folder(arguments.folder)
+    typed = typed_link(" ".join(arguments.text), arguments.url)
+    predictor = load_predictor(folder)
+    if not predictor.is_from_crawl:
+        say("This crawl has too few links between stored pages, so the words come from the shipped English sample.")
+    words, post_chance = predictor.predict([typed])[0]
+    if arguments.json:
+        link = typed.link
+        show_json({"text": link.anchor, "url": link.url or None, "words": words, "post_chance": round(post_chance, 4)})
+    else:
+        show(f"Expected words: {', '.join(words)}")
+        show(f"Chance of a blog post: {post_chance:.0%}")
+    return FINISHED

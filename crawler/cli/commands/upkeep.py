@@ -1,0 +1,126 @@
+"""Looking after a crawl, running or not: `add`, `retry`, `pause`, `remove`, `unblock` and `backup`."""
+
+import argparse
+from contextlib import closing
+from pathlib import Path
+
+from blogtrawl.crawler.base.quantities import counted, spell_size
+from blogtrawl.crawler.base.settings import load_settings
+from blogtrawl.crawler.base.terminal import say, show
+from blogtrawl.crawler.cli.commands import FINISHED, Subparsers, add_command
+from blogtrawl.crawler.cli.commands.crawl import add_seed_arguments
+from blogtrawl.crawler.folder.opening import open_folder
+from blogtrawl.storage import commands
+from blogtrawl.storage.blocks import read_blocks
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.records import UserError
+
+
+def add_parsers(subparsers: Subparsers) -> None:
+    add_seed_arguments(
+        add_command(subparsers, "add", _add, "give a crawl more seeds", "blogtrawl add corpus --seeds more.txt")
+    )
+    retry = add_command(subparsers, "retry", _retry, "queue the URLs that failed again", "blogtrawl retry corpus")
+    pause = add_command(subparsers, "pause", _pause, "pause a running crawl, or let it go on", "blogtrawl pause corpus")
+    remove = add_command(
+        subparsers,
+        "remove",
+        _remove,
+        "delete all that a site gave, and block it",
+        "blogtrawl remove corpus example.org",
+    )
+    unblock = add_command(
+        subparsers, "unblock", _unblock, "let a removed site in again", "blogtrawl unblock corpus example.org"
+    )
+    backup = add_command(
+        subparsers, "backup", _backup, "make a consistent copy of a crawl", "blogtrawl backup corpus /backups/corpus"
+    )
+    for parser in (retry, pause, remove, unblock, backup):
+        parser.add_argument("folder", metavar="DIR", help="the crawl's folder")
+    pause.add_argument("--off", action="store_true", help="go on")
+    for parser in (remove, unblock):
+        parser.add_argument(
+            "site", metavar="SITE", help="a site as exports name it, any URL of it, or '*.DOMAIN' for all"
+        )
+    backup.add_argument("destination", metavar="TO", type=Path, help="a new folder")
+
+
+def _submit(folder: Folder, command: commands.Command) -> None:
+    from blogtrawl.crawler.folder.control import submit
+
+    if not submit(folder, command):
+        say("The process that is writing to the folder will do this when it can.")
+
+
+def _suggest_resuming(folder: Folder) -> None:
+    if folder.writer_pid() is None:
+        say(f"Next: blogtrawl resume {folder.path}")
+
+
+def _add(arguments: argparse.Namespace) -> int:
+    from blogtrawl.crawler.actions.seeding import gather_seeds
+
+    folder = open_folder(arguments.folder)
+    seeds = gather_seeds(arguments.urls, arguments.seeds, load_settings(folder))
+    if not seeds:
+        raise UserError("Name the seeds to add: URLs, or --seeds FILE.")
+    for command in seeds:
+        command.again = True
+        _submit(folder, command)
+    show(f"Gave {counted(sum(len(command.urls) for command in seeds), 'seed')} to {folder.path}.")
+    _suggest_resuming(folder)
+    return FINISHED
+
+
+def _retry(arguments: argparse.Namespace) -> int:
+    from blogtrawl.storage.queries.frontier import count_may_pass
+
+    folder = open_folder(arguments.folder)
+    with closing(folder.read()) as stored:
+        count = count_may_pass(stored)
+    _submit(folder, commands.RetryFailed())
+    show(f"Queued {'the failed URLs' if folder.is_spread() else counted(count, 'failed URL')} again.")
+    _suggest_resuming(folder)
+    return FINISHED
+
+
+def _pause(arguments: argparse.Namespace) -> int:
+    folder = open_folder(arguments.folder)
+    if folder.writer_pid() is None:
+        raise UserError(f"No crawl is running in {folder.path}. `blogtrawl resume {folder.path}` starts it.")
+    _submit(folder, commands.Pause(paused=not arguments.off))
+    show("Going on." if arguments.off else f"Paused. `blogtrawl pause {folder.path} --off` goes on.")
+    return FINISHED
+
+
+def _remove(arguments: argparse.Namespace) -> int:
+    from blogtrawl.crawler.actions.removal import block_named, reach_of, refuse_wider_than_typed
+    from blogtrawl.crawler.folder.control import submit
+
+    folder = open_folder(arguments.folder)
+    reach = reach_of(folder, block_named(arguments.site))
+    refuse_wider_than_typed(folder, arguments.site, reach.block)
+    show(reach.outcome if submit(folder, commands.RemoveSite(reach.block)) else reach.promise)
+    return FINISHED
+
+
+def _unblock(arguments: argparse.Namespace) -> int:
+    from blogtrawl.crawler.actions.removal import block_named
+
+    folder = open_folder(arguments.folder)
+    site = block_named(arguments.site)
+    with closing(folder.read()) as stored:
+        if site not in read_blocks(stored):
+            raise UserError(f"No block is named {site}. Check its spelling; a whole domain's is named '*.DOMAIN'.")
+    _submit(folder, commands.UnblockSite(site))
+    show(f"{site} is no longer blocked. To fetch it again: blogtrawl add {folder.path} URL")
+    return FINISHED
+
+
+def _backup(arguments: argparse.Namespace) -> int:
+    from blogtrawl.storage.backup import back_up
+
+    back_up(open_folder(arguments.folder), arguments.destination)
+    size = spell_size(Folder(arguments.destination).disk_bytes())
+    show(f"Copied to {arguments.destination} ({size}) and verified. It is a crawl folder, which resumes and exports.")
+    return FINISHED

@@ -1,0 +1,42 @@
+"""What the outcome of a request says of its host's health."""
+
+from blogtrawl.crawler.analysis.messages import Analysis
+from blogtrawl.crawler.frontier.hosts.health import Answer, Sign
+from blogtrawl.models.urls.sites import host_of
+from blogtrawl.storage.ids import name_id
+from blogtrawl.storage.queries.frontier import PASSING_FATES
+from blogtrawl.storage.records import Fate
+from blogtrawl.storage.rows import Again, Trouble, UrlRow
+
+WALLS = (Fate.BOT_CHALLENGE, Fate.UNAVAILABLE)
+PERMANENT_REDIRECTS = (301, 308)
+
+
+def trouble_of(fate: Fate, status: int) -> Trouble:
+    return Trouble.REFUSING if fate is Fate.BOT_CHALLENGE or status in (401, 403, 429) else Trouble.FAILING
+
+
+def answer_of(row: UrlRow, analysis: Analysis, status: int, asked_at: float) -> Answer:
+    """`status` is 0 where no response came."""
+    fate, detail = analysis.fate, analysis.detail or ""
+    answer = Answer(Sign.NOTHING, row.id, row.url, asked_at, fate, detail, trouble_of(fate, status), score=row.score)
+    answer.is_second_look = row.again is Again.SECOND_LOOK
+    answer.is_seed = row.depth == 0 and not row.attempts  # what was tried again has had its second look
+    if fate in (Fate.STORED, Fate.NO_RESEMBLANCE):
+        answer.sign, answer.echo = Sign.THIN if analysis.echo else Sign.PAGE, analysis.echo
+        answer.is_post = bool(analysis.page and analysis.page.row.kind == "post") and not analysis.echo
+        answer.may_be_canary = not analysis.echo or any(link.host_id == row.host_id for link in analysis.found)
+    elif fate is Fate.REDIRECTED and not keeps_its_path(row.url, detail):
+        answer.sign = Sign.NOTHING if status in PERMANENT_REDIRECTS else Sign.MISS
+        answer.echo, answer.detail = name_id(detail.partition("?")[0]), f"a redirect to {detail[:200]}"
+        answer.is_seed &= host_of(detail) == host_of(row.url)
+    elif fate in PASSING_FATES and fate is not Fate.ROBOTS:
+        answer.sign = Sign.WALL if fate in WALLS else Sign.MISS
+    return answer
+
+
+def keeps_its_path(url: str, target: str) -> bool:
+    """Whether a redirect leads to the same page somewhere else: its name is still in the path."""
+    path, target_path = (address.partition("?")[0].split("/", 3)[3].lower() for address in (url, target))
+    name = path.rstrip("/").rpartition("/")[2].partition(".")[0]
+    return name in target_path if name else not target_path

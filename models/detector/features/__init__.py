@@ -1,0 +1,1 @@
+"""From a page's reading to the numbers that the detector weighs."""

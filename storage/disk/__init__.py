@@ -1,0 +1,1 @@
+"""Files as such: locks, scratch space and compression."""

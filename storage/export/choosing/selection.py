@@ -1,0 +1,128 @@
+"""Choosing the records of a snapshot. The table `chosen` gets one row for each, with the reason if it is left out."""
+
+import sqlite3
+from collections.abc import Callable
+
+from blogtrawl.storage.export.choosing import conditions
+from blogtrawl.storage.export.choosing.aliases import drop_repeats, resolve_aliases
+from blogtrawl.storage.export.choosing.withholding import drop_withheld_repeats, take_off_pages
+from blogtrawl.storage.export.filters import Filters
+from blogtrawl.storage.export.records import Unit
+
+_CHOSEN = """
+    CREATE TABLE chosen (
+        key INT, position INT, id INT, site_id INT, label, published, dropped, PRIMARY KEY (key, position)
+    ) WITHOUT ROWID
+"""
+
+# `max` picks the row that the other columns come from. Only folders that overlap hold a page twice.
+_PAGES = """
+    INSERT INTO chosen
+    SELECT key, 0, id, site_id, label, published, dropped FROM (
+        SELECT key, id, site_id, label, published, coalesce(withheld, filtered, {own_text}) AS dropped, max(fetched_at)
+        FROM pages GROUP BY id
+    ) ORDER BY key
+"""
+
+# An entry is taken from its fullest form, whose standing is the lowest. Among listings, a complete text comes first.
+_STANDINGS = {
+    "own_page_withheld": 1,
+    "own_page": 2,
+    "own_page_not_blog": 3,
+    "listed": 4,  # so does an own page with no text stand, which a complete text from elsewhere beats
+    "listed_withheld": 5,
+}
+
+# A page that is no post is no entry itself, but it keeps out those that are listed under its address.
+_SIGHTINGS = """
+    SELECT folded_id AS id, key, 0 AS position, site_id, label, published,
+           coalesce(withheld, iif(label = 'blog', NULL, 'not_blog'), filtered, {own_text}) AS dropped,
+           {own_page_counts} AS is_entry,
+           CASE WHEN withheld NOT NULL THEN :own_page_withheld
+                WHEN label != 'blog' THEN :own_page_not_blog
+                WHEN length = 0 THEN :listed
+                ELSE :own_page END AS standing,
+           TRUE AS complete, length
+    FROM pages
+    WHERE NOT is_feed AND ({own_page_counts} OR label != 'blog' OR withheld NOT NULL)
+    UNION ALL
+    SELECT coalesce(target, listed.id), key, position, site_id, label, listed.published,
+           coalesce(pages.withheld, listed.withheld, iif({listed_counts}, NULL, 'teaser'), filtered, {listed_text}),
+           TRUE,
+           iif(coalesce(pages.withheld, listed.withheld) IS NULL, :listed, :listed_withheld),
+           complete, listed.length
+    FROM listed CROSS JOIN pages USING (key) LEFT JOIN aliases ON aliases.id = listed.id
+"""
+
+# Each entry's first sighting in this order stays.
+_FULLEST = """
+    CREATE TABLE fullest (id INTEGER PRIMARY KEY, key, position, site_id, label, published, dropped, is_entry)
+"""
+_KEEP_FULLEST = """
+    INSERT INTO fullest
+    SELECT id, key, position, site_id, label, published, dropped, is_entry FROM ({sightings})
+    ORDER BY id, standing, complete DESC, length DESC, key, position
+    ON CONFLICT (id) DO UPDATE SET is_entry = TRUE WHERE excluded.is_entry AND NOT is_entry
+"""
+_ENTRIES = """
+    INSERT INTO chosen
+    SELECT key, position, id, site_id, label, published, dropped FROM fullest WHERE is_entry ORDER BY key, position
+"""
+
+# The low bits of an id are a hash of the address, so their order is a fair sample that a growing crawl hardly changes.
+_SAMPLE = """
+    UPDATE chosen SET dropped = :reason WHERE (key, position) IN (
+        SELECT key, position FROM (
+            SELECT key, position, row_number() OVER (PARTITION BY {group} ORDER BY id & 0xFFFFFFFFFFFF) AS place
+            FROM chosen WHERE dropped IS NULL
+        ) WHERE place > :most
+    )
+"""
+
+_COUNTS = "SELECT dropped, count(*) FROM chosen GROUP BY dropped ORDER BY 2 DESC, 1"
+# A blog stays if anything of it stays. Otherwise it is counted under the reason that took most of it.
+_BLOG_COUNTS = """
+    SELECT dropped, count(*) FROM (
+        SELECT dropped,
+               row_number() OVER (PARTITION BY site_id ORDER BY dropped NOT NULL, count(*) DESC, dropped) AS place
+        FROM chosen WHERE label = 'blog' GROUP BY site_id, dropped
+    ) WHERE place = 1 GROUP BY dropped ORDER BY 2 DESC, 1
+"""
+
+
+def choose(
+    database: sqlite3.Connection, unit: Unit, filters: Filters, fold: Callable[[str], str], with_sources: bool
+) -> tuple[int, dict[str, int]]:
+    """Fill `chosen`. Returns the number kept, and the number that each reason took out."""
+    resolve_aliases(database, fold)
+    database.execute(_CHOSEN)
+    if unit in ("pages", "links"):
+        take_off_pages(database, with_sources)
+        own_text = conditions.against_text(filters, "pages")
+        database.execute(_PAGES.format(own_text=own_text), conditions.parameters(filters))
+    else:
+        _choose_entries(database, unit, filters)
+    if filters.max_per_site is not None:
+        database.execute(_SAMPLE.format(group="site_id"), {"reason": "max_per_site", "most": filters.max_per_site})
+    if filters.balanced:
+        sizes = database.execute(
+            "SELECT total(label = 'blog'), total(label != 'blog') FROM chosen WHERE dropped IS NULL"
+        )
+        database.execute(_SAMPLE.format(group="label"), {"reason": "balanced", "most": min(sizes.fetchone())})
+    counts = dict(database.execute(_BLOG_COUNTS if unit == "blogs" else _COUNTS))
+    return counts.pop(None, 0), counts
+
+
+def _choose_entries(database: sqlite3.Connection, unit: Unit, filters: Filters) -> None:
+    needs_text = unit == "entries" and filters.min_length is None
+    sightings = _SIGHTINGS.format(
+        own_text=conditions.against_text(filters, "pages", needs_text),
+        listed_text=conditions.against_text(filters, "listed", needs_text),
+        own_page_counts="label = 'blog'" if unit == "blogs" else "kind IS 'post'",
+        listed_counts="1" if unit == "blogs" or filters.include_teasers else "complete",
+    )
+    database.execute(_FULLEST)
+    database.execute(_KEEP_FULLEST.format(sightings=sightings), conditions.parameters(filters) | _STANDINGS)
+    database.execute(_ENTRIES)
+    drop_repeats(database)
+    drop_withheld_repeats(database)
