@@ -21,12 +21,12 @@ from statistics import median
 import psutil
 
 from benchmarks.crawl.measure import BLOGTRAWL
-from blogtrawl.crawler.engine.upkeep import HISTORY_ROWS
 from blogtrawl.crawler.folder.control import submit_labels
 from blogtrawl.storage.backup import back_up
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.records import UserLabel
+from blogtrawl.storage.writing.history import HISTORY_ROWS
 
 HUGE_SITE = "huge.example"
 USER_LABELS = 5000

@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import msgspec
@@ -72,6 +72,16 @@ def last_queued(control: sqlite3.Connection) -> int | None:
 def decode(body: bytes) -> Command:
     command: Command = msgspec.msgpack.decode(body, type=Command)
     return command
+
+
+def pending(control: sqlite3.Connection, after: int) -> Iterator[tuple[int, Command]]:
+    while rows := control.execute("SELECT * FROM commands WHERE seq > ? ORDER BY seq LIMIT 1", (after,)).fetchall():
+        after = rows[0]["seq"]
+        yield after, decode(rows[0]["body"])
+
+
+def forget(control: sqlite3.Connection, up_to: int) -> None:
+    control.execute("DELETE FROM commands WHERE seq <= ?", (up_to,))
 
 
 def queued_removals(control: sqlite3.Connection, after: int) -> set[str]:

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from blogtrawl.crawler.base.settings import Settings, load_settings, save_settings
 from blogtrawl.crawler.engine.run import run_engine
+from blogtrawl.crawler.engine.share import Share
 from blogtrawl.crawler.folder.status import Status, read_status
-from blogtrawl.crawler.frontier.share import Share
 from blogtrawl.storage.commands import Command, enqueue
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError

@@ -1,12 +1,12 @@
 """Turns one response into all that the writer needs: its fate, its packed page, and the URLs that it leads to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
 from blogtrawl.crawler.analysis import changes, rows
-from blogtrawl.crawler.analysis.judging import Judge
+from blogtrawl.crawler.analysis.judging import Judge, JudgedPage
 from blogtrawl.crawler.analysis.messages import Analysis, Job, Setup
 from blogtrawl.crawler.analysis.novelty import echo_of
 from blogtrawl.crawler.analysis.site_memory import HASHES_KEPT, SITES_KEPT, Recent, SiteMemory, SourcePacker
@@ -29,11 +29,29 @@ from blogtrawl.storage.queries.stored import PageReader
 from blogtrawl.storage.records import Content, Document, Fate, Link, Refused
 from blogtrawl.storage.rows import PackedPage, PageRow, SiteRow, UrlRow
 
-Steps = Iterator[Analysis | None]  # None after each step, and then the answer
-
 TRIM_EVERY = 200  # pages
 _LISTING_RELS = ("feed", "sitemap", "opml", "home")
 _HTML_START = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
+
+
+class _Work:
+    """A job on its way through the stages, each of which adds a field. A stage ends the way by setting `answer`."""
+
+    reading: Reading
+    judged: JudgedPage
+    row: PageRow
+    links: list[Link]
+    draft: Analysis
+
+    def __init__(self, job: Job, site: str, memory: SiteMemory) -> None:
+        self.job, self.site, self.memory = job, site, memory
+        self.answer: Analysis | None = None
+
+    def let_go(self) -> None:
+        """Free the page's bytes and its tree, which need not wait for the rest of the batch."""
+        self.job.document.body = b""
+        vars(self).pop("reading", None)
+        vars(self).pop("judged", None)
 
 
 class Analyser:
@@ -53,71 +71,78 @@ class Analyser:
             self._scorer = LinkScorer.load(self._file(setup.link_model), settings.topic, settings.lang)
 
     def analyse(self, jobs: list[Job]) -> list[Analysis]:
-        """The jobs take each step together, in order. Code that is still in the processor's cache runs much faster."""
+        """The jobs take each stage together, in order. Code that is still in the processor's cache runs much faster."""
         self._since_trim += len(jobs)
         if self._since_trim >= TRIM_EVERY:
             self._since_trim = 0
             self._sites.trim(SiteMemory.hash_count, HASHES_KEPT)
-        answers: dict[int, Analysis] = {}
-        under_way = dict(enumerate(map(self._steps, jobs)))
-        while under_way:
-            for index, steps in list(under_way.items()):
-                document = jobs[index].document
-                answer = next(steps)
-                while answer is None and len(document.body) > LARGE_BYTES:  # or a batch of them is in memory at once
-                    answer = next(steps)
-                if answer:
-                    answers[index], document.body = answer, b""
-                    del under_way[index]
-        return [answers[index] for index in range(len(jobs))]
+        batch = list(map(self._begin, jobs))
+        stages = (self._unpack, self._read, self._label, self._find_links, self._pack_page)
+        for place, stage in enumerate(stages):
+            for work in batch:
+                self._attempt(stage, work)
+                if len(work.job.document.body) > LARGE_BYTES:  # or a batch of them is in memory at once
+                    for later in stages[place + 1 :]:
+                        self._attempt(later, work)
+        return [work.answer for work in batch if work.answer]
 
     def _file(self, name: str | None) -> Path | None:
         return self._folder.path / name if name else None
 
-    def _steps(self, job: Job) -> Steps:
+    def _begin(self, job: Job) -> _Work:
         site = site_of(job.url.url)
-        memory = self._sites.get(site, lambda: SiteMemory(self._judge.new_evidence()))
+        return _Work(job, site, self._sites.get(site, lambda: SiteMemory(self._judge.new_evidence())))
+
+    def _attempt(self, stage: Callable[[_Work], None], work: _Work) -> None:
+        if work.answer:
+            return
         try:
-            yield from self._take(job, site, memory)
+            stage(work)
         except Refused as refusal:
-            yield Analysis(refusal.fate, refusal.detail)
+            work.answer = Analysis(refusal.fate, refusal.detail)
         except Exception as error:
             # The memory may hold links or a dictionary that will now never be stored.
-            memory.links.clear()
-            self._packer.forget(site)
-            yield Analysis(Fate.UNREADABLE, f"reading it failed: {error!r:.200}")
+            work.memory.links.clear()
+            self._packer.forget(work.site)
+            work.answer = Analysis(Fate.UNREADABLE, f"reading it failed: {error!r:.200}")
+        if work.answer:
+            work.let_go()
 
-    def _take(self, job: Job, site: str, memory: SiteMemory) -> Steps:
+    def _unpack(self, work: _Work) -> None:
+        """Feeds and sitemaps end here, and so does all else that is no page."""
+        job = work.job
         document = decoded(job.document) if job.is_live else job.document
         listing = read_listing(document)
         if job.only_feed and not (listing and listing.kind == "feed"):
             raise Refused(Fate.OUT_OF_SCOPE, "it was named as a feed, and is none")
-        if listing:
-            yield Analysis(Fate.LISTING) if job.only_screen else self._take_listing(job, site, memory, listing)
-            return
         media_type = media_type_of(document)
-        if media_type not in PAGE_TYPES and not _HTML_START.search(document.body, 0, 4096):
+        if listing and job.only_screen:
+            work.answer = Analysis(Fate.LISTING)
+        elif listing:
+            work.answer = self._take_listing(job, work.site, work.memory, listing)
+        elif media_type not in PAGE_TYPES and not _HTML_START.search(document.body, 0, 4096):
             raise Refused(Fate.NOT_HTML, f"its type is {media_type[:100] or 'not given'}")
-        yield None
-        reading = read_page(document)
-        if reading.refresh and reading.refresh != document.url:
-            yield Analysis(Fate.REDIRECTED, reading.refresh, found=[candidates.redirected(reading.refresh, job.url)])
+
+    def _read(self, work: _Work) -> None:
+        job = work.job
+        work.reading = reading = read_page(job.document)
+        if (target := reading.refresh) and target != job.document.url:
+            work.answer = Analysis(Fate.REDIRECTED, target, found=[candidates.redirected(target, job.url)])
         elif job.only_screen:
             refuse_walls(reading)
-            yield Analysis(Fate.STORED, echo=echo_of(reading))
-        else:
-            yield from self._take_page(job, site, memory, reading)
+            work.answer = Analysis(Fate.STORED, echo=echo_of(reading))
 
-    def _take_page(self, job: Job, site: str, memory: SiteMemory, reading: Reading) -> Steps:
-        yield None
-        _, wishes, verdict, judgement = self._judge.judge_reading(reading, memory.evidence)
-        yield None
-        content = reading.content
-        row = rows.page_row(job.document, site, content, wishes, verdict)
+    def _label(self, work: _Work) -> None:
+        work.judged = self._judge.judge_reading(work.reading, work.memory.evidence)
+
+    def _find_links(self, work: _Work) -> None:
+        job, memory, content = work.job, work.memory, work.reading.content
+        reading, wishes, verdict, judgement = work.judged
+        work.row = row = rows.page_row(job.document, work.site, content, wishes, verdict)
         if judgement:
             rows.add_judgement(row, judgement)
         if reading.canonical:
-            rows.add_canonical(row, site, reading.canonical)
+            rows.add_canonical(row, work.site, reading.canonical)
         memory.lang = content.lang or memory.lang
 
         links, bad = PageLinks([], 0) if wishes.nofollow else read_links(reading, self._link_memory(memory, job.url))
@@ -125,18 +150,21 @@ class Analyser:
         is_post = row.kind == "post" and bool(row.published)
         is_novel = is_post or memory.novelty.is_shown_by(reading)
         source = LinkSource(row.url, "blog" if row.kind else "non-blog", row.kind, content.lang, content.text)
-        analysis = Analysis(Fate.STORED, None, None, self._found(job, links, source, is_novel), bad, is_novel)
-        _mark_feeds(analysis.found, links, site)
-        analysis.echo = echo_of(reading)
-        self._compare(job, content, analysis)
-        yield None
-        if self._settings.drop_unlike and not (row.kind or verdict.promising):
+        found = self._found(job, links, source, is_novel)
+        _mark_feeds(found, links, work.site)
+        work.links = links
+        work.draft = Analysis(Fate.STORED, found=found, bad_links=bad, is_novel=is_novel, echo=echo_of(reading))
+        self._compare(job, content, work.draft)
+
+    def _pack_page(self, work: _Work) -> None:
+        job, row, content, analysis = work.job, work.row, work.reading.content, work.draft
+        if self._settings.drop_unlike and not (row.kind or row.promising):
             analysis.fate = Fate.NO_RESEMBLANCE
         else:
-            analysis.page = self._pack(row, site, job.document, content, links)
+            analysis.page = self._pack(row, work.site, job.document, content, work.links)
             if job.url.depth == 0 or row.url == f"{origin_of(row.url)}/":
                 analysis.revisit_after = self._revisit_after(content)
-        yield analysis
+        work.answer = analysis
 
     def _take_listing(self, job: Job, site: str, memory: SiteMemory, listing: Listing) -> Analysis:
         _upgrade_to_https(listing.links, job.url.url)

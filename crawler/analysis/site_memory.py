@@ -9,6 +9,7 @@ from blogtrawl.models.reading.links import LinkMemory
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.packing import Dictionary, Source
+from blogtrawl.storage.queries.stored import read_dictionary
 
 if TYPE_CHECKING:
     from blogtrawl.models.detector.model import SiteEvidence
@@ -82,9 +83,8 @@ class SourcePacker:
         def find() -> tuple[int, Dictionary]:
             nonlocal new
             self._recent.trim(lambda kept: kept[1].size, DICTIONARY_BYTES_KEPT)
-            query = "SELECT id, body FROM dictionaries WHERE site_id = ? LIMIT 1"
-            if rows := self._stored.execute(query, (name_id(site),)).fetchall():
-                return rows[0]["id"], Dictionary(rows[0]["body"])
+            if stored := read_dictionary(self._stored, name_id(site)):
+                return stored
             dictionary = Dictionary.of_page(source.body)
             new = dictionary.packed
             return name_id(f"{site} {new.hex()}"), dictionary

@@ -7,8 +7,7 @@ from typing import Literal
 
 from blogtrawl.crawler.base.clock import Stopwatch, now
 from blogtrawl.crawler.base.settings import Settings
-from blogtrawl.storage.ids import name_id
-from blogtrawl.storage.queries.totals import pages_in, usable_posts_in
+from blogtrawl.storage.queries.totals import pages_in, pages_taken_from, usable_posts_in
 
 Ending = Literal["nothing-left", "max-pages", "until-posts", "max-time", "max-disk", "offline", "interrupted"]
 
@@ -73,8 +72,7 @@ class Budgets:
 
     def _pages_of(self, site: str) -> int:
         if site not in self._site_pages:
-            rows = self._stored.execute("SELECT pages + dropped FROM sites WHERE id = ?", (name_id(site),)).fetchall()
-            self._site_pages[site] = rows[0][0] if rows else 0
+            self._site_pages[site] = pages_taken_from(self._stored, site)
         return self._site_pages[site]
 
 

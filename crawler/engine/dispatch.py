@@ -11,6 +11,7 @@ from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.engine.budgets import Bandwidth, Budgets
 from blogtrawl.crawler.engine.outcomes import Outcome
+from blogtrawl.crawler.engine.share import Share
 from blogtrawl.crawler.engine.visits.pages import PageVisitor
 from blogtrawl.crawler.engine.visits.requesting import Requester
 from blogtrawl.crawler.engine.visits.robots import RobotsVisitor
@@ -46,6 +47,7 @@ class Dispatcher:
         pool: AnalysisPool,
         budgets: Budgets,
         operators: Operators,
+        share: Share,
     ) -> None:
         self.outcomes: list[Outcome] = []
         self.turns: set[asyncio.Task[None]] = set()
@@ -54,6 +56,7 @@ class Dispatcher:
         self._robots = RobotsVisitor(frontier, self.requester, pool)
         self._pages = PageVisitor(frontier, self.requester, pool, self._report)
         self._operators = operators
+        self._share = share
         self._settings = settings
         self._frontier = frontier
         self._window = frontier.window
@@ -133,7 +136,7 @@ class Dispatcher:
             and len(self.outcomes) < MOST_UNWRITTEN
             and self._unwritten_bytes < MOST_UNWRITTEN_BYTES
             and self._budgets.has_room()
-            and self._frontier.share.has_room()
+            and self._share.has_room()
             and self._bandwidth.has_room(self._client.bytes_received, self.requester.requests, len(self.turns))
         )
 
@@ -150,7 +153,7 @@ class Dispatcher:
             self._start(host, self._robots.find_route(host))
         elif is_page and not self._site_has_room(host.urls[-1]):
             host.ready_at = now() + 0.05  # until the site's pages under way are counted
-        elif later := self._frontier.share.lent_until(host.name) or self._operators.put_off_until(host, now()):
+        elif later := self._share.lent_until(host.name) or self._operators.put_off_until(host, now()):
             host.ready_at = later
         elif host.robots_requests:
             self._start(host, self._robots.fetch(host, host.robots_requests.pop()))

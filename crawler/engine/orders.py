@@ -1,7 +1,6 @@
 """Applying the commands that others have queued. Each is applied once: its number commits with its effect."""
 
 import sqlite3
-from collections.abc import Iterator
 from contextlib import suppress
 
 from blogtrawl.crawler.frontier.frontier import Frontier
@@ -21,12 +20,6 @@ def needs_new_session(command: commands.Command) -> bool:
     if isinstance(command, commands.AddSeeds):
         return command.again
     return isinstance(command, commands.RemoveSite | commands.UnblockSite | commands.RetryFailed)
-
-
-def pending(control: sqlite3.Connection, after: int) -> Iterator[tuple[int, commands.Command]]:
-    while rows := control.execute("SELECT * FROM commands WHERE seq > ? ORDER BY seq LIMIT 1", (after,)).fetchall():
-        after = rows[0]["seq"]
-        yield after, commands.decode(rows[0]["body"])
 
 
 async def last_applied(db: Database) -> int:
@@ -64,7 +57,7 @@ async def apply(folder: Folder, db: Database, frontier: Frontier, seq: int, comm
 async def apply_all(folder: Folder, db: Database, frontier: Frontier) -> None:
     """With nothing under way."""
     with folder.control() as control:
-        for seq, command in pending(control, await last_applied(db)):
+        for seq, command in commands.pending(control, await last_applied(db)):
             await apply(folder, db, frontier, seq, command)
             await db.commit()
     await db.sync()
@@ -73,4 +66,4 @@ async def apply_all(folder: Folder, db: Database, frontier: Frontier) -> None:
 
 def forget_applied(folder: Folder, seq: int) -> None:
     with suppress(sqlite3.OperationalError), folder.control() as control:  # busy or full: next time will do
-        control.execute("DELETE FROM commands WHERE seq <= ?", (seq,))
+        commands.forget(control, up_to=seq)

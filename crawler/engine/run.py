@@ -15,14 +15,15 @@ from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.engine import orders, upkeep
 from blogtrawl.crawler.engine.budgets import Ending
 from blogtrawl.crawler.engine.session import COMMIT_SECONDS, Parts, Session, analysis_setup
+from blogtrawl.crawler.engine.share import Share
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch, Witness
 from blogtrawl.crawler.frontier.bounds import FATES_BY_SETTING
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.frontier.hosts.operators import Operators, Throttle
-from blogtrawl.crawler.frontier.share import Share
 from blogtrawl.crawler.workers.supervisor import Supervisor
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.queries.totals import pages_in
 from blogtrawl.storage.writing.database import Database, is_disk_failure, open_database
 from blogtrawl.storage.writing.frontier import hosts
 
@@ -61,7 +62,7 @@ async def _hold_session(
             pool = await stack.enter_async_context(AnalysisPool(setup))
             set_back = await _mend_clock(db)
             frontier = await Frontier.open(db, settings, _window_capacity(pool.size), await _last_request_at(db))
-            frontier.share = share
+            frontier.ownership = share
             if is_first:
                 await _start_afresh(db, frontier, settings)
             await orders.apply_all(folder, db, frontier)
@@ -77,7 +78,19 @@ async def _hold_session(
             control = stack.enter_context(closing(folder.read_control()))
             operators = Operators(settings.delay, share.shards, await _stored_throttles(db, set_back))
             parts = Parts(
-                folder, settings, db, stored, control, frontier, operators, client, network, pool, supervisor, stop
+                folder,
+                settings,
+                db,
+                stored,
+                control,
+                frontier,
+                share,
+                operators,
+                client,
+                network,
+                pool,
+                supervisor,
+                stop,
             )
             session = Session(parts, await db.counts(), await orders.last_applied(db), bool(await db.meta("paused")))
             ending = await session.run()
@@ -94,7 +107,7 @@ async def _start_afresh(db: Database, frontier: Frontier, settings: Settings) ->
     if earlier := await db.meta("settings"):
         before, after = msgspec.json.decode(earlier), msgspec.json.decode(msgspec.json.encode(current))
         fates = {fate for name, fate in FATES_BY_SETTING.items() if before.get(name) != after[name]}
-        if not await db.value("SELECT 1 FROM pages LIMIT 1"):  # a start that came to nothing, perhaps while offline
+        if not pages_in(await db.counts()):  # a start that came to nothing, perhaps while offline
             await frontier.retry()
         if fates:
             await frontier.reopen(fates)

@@ -22,6 +22,7 @@ from blogtrawl.crawler.engine import orders, upkeep
 from blogtrawl.crawler.engine.budgets import Budgets, Ending
 from blogtrawl.crawler.engine.dispatch import Dispatcher
 from blogtrawl.crawler.engine.settling import Settler
+from blogtrawl.crawler.engine.share import Share
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch
 from blogtrawl.crawler.frontier.following import Follower
@@ -33,6 +34,7 @@ from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.totals import pages_in
 from blogtrawl.storage.writing.database import Database
 from blogtrawl.storage.writing.frontier import hosts, urls
+from blogtrawl.storage.writing.history import note_history
 
 # Outcomes are written in large batches while the analysis has work, and at once when it may be waiting for their links.
 BUSY_STEP_SECONDS = 0.1
@@ -53,6 +55,7 @@ class Parts:
     stored: sqlite3.Connection  # what is committed, for reads that cannot wait for the writer's thread
     control: sqlite3.Connection
     frontier: Frontier
+    share: Share
     operators: Operators
     client: Client
     network: NetworkWatch
@@ -66,10 +69,17 @@ class Session:
         self._parts = parts
         self._db = parts.db
         self._window = parts.frontier.window
-        self._share = parts.frontier.share
+        self._share = parts.share
         self._budgets = Budgets(parts.settings, counts, parts.stored)
         self._dispatcher = Dispatcher(
-            parts.settings, parts.frontier, parts.client, parts.network, parts.pool, self._budgets, parts.operators
+            parts.settings,
+            parts.frontier,
+            parts.client,
+            parts.network,
+            parts.pool,
+            self._budgets,
+            parts.operators,
+            parts.share,
         )
         self._follower = Follower(parts.db, self._window, parts.settings.follow_every)
         self._settler = Settler(parts.db, parts.settings, parts.frontier, self._follower, self._budgets)
@@ -150,7 +160,7 @@ class Session:
         await self._write_outcomes()
         await self._window.close()
         await self._commit()
-        await upkeep.note_history(self._db, self._budgets.counts, await self._disk_bytes())
+        await note_history(self._db, self._budgets.counts, await self._disk_bytes())
         await self._db.commit()
 
     async def _write_outcomes(self) -> None:
@@ -190,7 +200,7 @@ class Session:
         await self._window.rotate()
         parts.operators.forget_idle(now())
         self._budgets.disk_bytes = await self._disk_bytes()
-        await upkeep.note_history(self._db, self._budgets.counts, self._budgets.disk_bytes)
+        await note_history(self._db, self._budgets.counts, self._budgets.disk_bytes)
         await self._hold_or_go()
         if parts.supervisor:
             parts.supervisor.tick(pages_in(self._budgets.counts), self._has_new_labels)
@@ -224,7 +234,7 @@ class Session:
 
     async def _apply_commands(self) -> None:
         parts, before, deadline = self._parts, self._applied_command, now() + CHORE_SECONDS / 4
-        for seq, command in orders.pending(parts.control, before):
+        for seq, command in commands.pending(parts.control, before):
             if orders.needs_new_session(command):
                 self._needs_new_session = True
                 break

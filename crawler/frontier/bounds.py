@@ -10,6 +10,7 @@ from blogtrawl.storage.blocks import is_blocked
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import UrlRow
 from blogtrawl.storage.writing.database import Database
+from blogtrawl.storage.writing.frontier import seeds
 
 # The fates that a setting gave, which a change to it takes back.
 FATES_BY_SETTING = {
@@ -33,8 +34,8 @@ class Bounds:
 
     @classmethod
     async def load(cls, db: Database, settings: Settings) -> "Bounds":
-        scopes = await db.column("SELECT scope FROM seeds") if settings.scope == "seeds" else []
-        return cls(settings, scopes, await db.column("SELECT name FROM blocked_sites"))
+        scopes = await seeds.scopes(db) if settings.scope == "seeds" else []
+        return cls(settings, scopes, await seeds.blocks(db))
 
     def is_out_of_scope(self, url: str) -> bool:
         return self._settings.scope == "seeds" and scope_of(url) not in self.scopes
@@ -46,7 +47,7 @@ class Bounds:
         """Asked when a URL is found and again when its turn comes, since settings can change in between."""
         if self.blocked and is_blocked(site_of(row.url), self.blocked):
             return Fate.BLOCKED
-        if row.feed_of in self.blocked:
+        if row.feed_of and is_blocked(row.feed_of, self.blocked):
             return Fate.BLOCKED
         if is_tdmrep_request(row):
             return None

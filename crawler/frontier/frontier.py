@@ -8,14 +8,16 @@ from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.fetching.responses import MAX_HOPS
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.bounds import FATES_BY_SETTING, Bounds
-from blogtrawl.crawler.frontier.share import Share
+from blogtrawl.crawler.frontier.ownership import Ownership
 from blogtrawl.crawler.frontier.window import Window
 from blogtrawl.models.urls.sites import host_of, scope_of, site_of
 from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import Again, UrlRow
-from blogtrawl.storage.writing.database import Database, listed
+from blogtrawl.storage.writing.database import Database
 from blogtrawl.storage.writing.frontier import feeds, hosts, reopening, urls
+from blogtrawl.storage.writing.frontier import seeds as seed_rows
+from blogtrawl.storage.writing.frontier.seeds import SeedRow
 
 SLICE_LINKS = 500
 SLICES_AT_ONCE = 8
@@ -36,7 +38,7 @@ class Frontier:
     def __init__(self, db: Database, settings: Settings, bounds: Bounds, window: Window) -> None:
         self.bounds = bounds
         self.window = window
-        self.share = Share()
+        self.ownership = Ownership()
         self.typed_hosts: set[str] = set()  # the user named them, so they may have private addresses
         self.has_slices = True
         self._db = db
@@ -45,14 +47,14 @@ class Frontier:
     async def open(cls, db: Database, settings: Settings, capacity: int = 0, last_run_at: float = 0.0) -> "Frontier":
         frontier = cls(db, settings, await Bounds.load(db, settings), Window(db, settings, capacity, last_run_at))
         if not settings.allow_private:
-            frontier.typed_hosts.update(await db.column("SELECT host FROM seeds WHERE host NOT NULL"))
+            frontier.typed_hosts.update(await seed_rows.typed_hosts(db))
         await hosts.take_back_leases(db, now())
         return frontier
 
     async def admit(self, found: Iterable[UrlRow], reconsidered: Sequence[Fate] = _DEPENDS_ON_THE_WAY) -> list[UrlRow]:
         """Give each URL that is new a fate: it waits, or the reason why not is recorded. Returns those that wait."""
         best: dict[int, UrlRow] = {}
-        for row in await self.share.keep(self._db, list(found)):
+        for row in await self.ownership.keep(self._db, list(found)):
             if (rival := best.setdefault(row.id, row)) is not row:
                 if (row.fate is not Fate.WAITING, row.depth) < (rival.fate is not Fate.WAITING, rival.depth):
                     best[row.id] = row
@@ -90,16 +92,14 @@ class Frontier:
 
     async def add_seeds(self, seeds: Sequence[str], typed: bool = True) -> None:
         """Seeds that the crawl has had before change nothing. `typed` is false for a list that came from the web."""
-        seeds = await self.share.keep_seeds(self._db, seeds, typed)
-        is_under_way = await self._db.value("SELECT 1 FROM urls LIMIT 1")
+        seeds = await self.ownership.keep_seeds(self._db, seeds, typed)
+        is_under_way = await urls.has_any(self._db)
         for start in range(0, len(seeds), _SEEDS_AT_ONCE):
-            query = """SELECT value FROM json_each(?)
-                WHERE NOT EXISTS (SELECT 1 FROM seeds WHERE seeds.url = value AND (host NOT NULL OR NOT ?))"""
-            new = await self._db.column(query, listed(dict.fromkeys(seeds[start : start + _SEEDS_AT_ONCE])), typed)
-            rows = [(url, name_id(site_of(url)), scope_of(url), host_of(url) if typed else None) for url in new]
-            await self._db.insert("INSERT OR REPLACE INTO seeds {rows}", rows)
-            self.bounds.scopes.update(scope for _, _, scope, _ in rows)
-            self.typed_hosts.update(host for *_, host in rows if host)
+            new = await seed_rows.unknown(self._db, dict.fromkeys(seeds[start : start + _SEEDS_AT_ONCE]), typed)
+            rows = [SeedRow(url, name_id(site_of(url)), scope_of(url), host_of(url) if typed else None) for url in new]
+            await seed_rows.save(self._db, rows)
+            self.bounds.scopes.update(row.scope for row in rows)
+            self.typed_hosts.update(row.host for row in rows if row.host)
             await self.admit(map(candidates.seed, new), _OVERRULED_BY_A_SEED)
             if is_under_way:
                 await self._reopen_hosts({host_of(url) for url in new})

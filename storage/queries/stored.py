@@ -53,6 +53,12 @@ class PageReader:
         return Dictionary(row[0]) if row else None
 
 
+def read_dictionary(connection: sqlite3.Connection, site_id: int) -> tuple[int, Dictionary] | None:
+    """One of the site's, with its id."""
+    rows = connection.execute("SELECT id, body FROM dictionaries WHERE site_id = ? LIMIT 1", (site_id,)).fetchall()
+    return (rows[0]["id"], Dictionary(rows[0]["body"])) if rows else None
+
+
 def read_counts(connection: sqlite3.Connection) -> dict[str, int]:
     return {name: value for name, value in connection.execute("SELECT name, value FROM counts") if value}
 

@@ -1,6 +1,9 @@
 """What the running totals in `counts` add up to."""
 
+import sqlite3
 from collections.abc import Mapping, Sequence
+
+from blogtrawl.storage.ids import name_id
 
 
 def pages_in(counts: Mapping[str, int]) -> int:
@@ -12,3 +15,9 @@ def usable_posts_in(counts: Mapping[str, int], languages: Sequence[str]) -> int:
     if languages:
         return sum(counts.get(f"usable:{language}", 0) for language in set(languages))
     return sum(count for name, count in counts.items() if name.startswith("usable:"))
+
+
+def pages_taken_from(stored: sqlite3.Connection, site: str) -> int:
+    """What `--max-pages-per-site` counts."""
+    rows = stored.execute("SELECT pages + dropped FROM sites WHERE id = ?", (name_id(site),)).fetchall()
+    return int(rows[0][0]) if rows else 0

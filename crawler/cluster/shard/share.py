@@ -16,8 +16,8 @@ from blogtrawl.crawler.cluster.shard.loans import Lender, borrowed
 from blogtrawl.crawler.cluster.shard.parcels import Batch, Parcel
 from blogtrawl.crawler.engine import orders
 from blogtrawl.crawler.engine.budgets import Budgets
+from blogtrawl.crawler.engine.share import Share
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.crawler.frontier.share import Share
 from blogtrawl.models.urls.sites import host_of
 from blogtrawl.storage.queries.totals import pages_in, usable_posts_in
 from blogtrawl.storage.rows import UrlRow

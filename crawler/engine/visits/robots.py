@@ -37,7 +37,7 @@ class RobotsVisitor:
     async def fetch(self, host: Host, request: RobotsRequest) -> None:
         cookies = request.chain.headers_for(request.url) if request.chain else {}
         try:
-            async with self._frontier.share.turn_at(request.url):
+            async with self._frontier.ownership.turn_at(request.url):
                 response = await self._requester.get(host, request.url, cookies, responses.ROBOTS_LIMIT)
             await self._read(host, request, response)
         except Outage:

@@ -60,6 +60,9 @@ async def redirect_target(db: Database, target: UrlRow) -> Reopened:
 async def doubted_since(db: Database, host_id: int, since: float, is_new_doubt: bool) -> Reopened:
     """All that a host has answered since then with anything but a full page."""
     where = f"host_id = ? AND asked_at > ? AND {_DOUBTFUL}"
+    if is_new_doubt:  # a URL that begins the trouble a second time may be its cause, and goes last
+        first = f"SELECT id FROM urls WHERE {where} AND doubts AND score > 0 ORDER BY asked_at LIMIT 1"
+        await db.run(f"UPDATE urls SET score = 0 WHERE id = ({first})", host_id, since)
     return await _reopen(db, where, host_id, since, is_doubt=is_new_doubt)
 
 

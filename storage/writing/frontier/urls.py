@@ -89,6 +89,10 @@ async def best_waiting(db: Database, host_ids: Iterable[int], most: int) -> list
     )
 
 
+async def has_any(db: Database) -> bool:
+    return bool(await db.value("SELECT 1 FROM urls LIMIT 1"))
+
+
 async def has_retries(db: Database) -> bool:
     return bool(await db.value("SELECT 1 FROM urls WHERE due_at IS NOT NULL LIMIT 1"))
 

@@ -45,7 +45,9 @@ def test_atom_is_read_under_any_prefix_with_its_base_and_its_feeds_author():
         <a:content type="xhtml"><div><p>a &lt; <b>b</b></p><p>c</p></div></a:content></a:entry></a:feed>"""
     )
     assert listing.entries == [
-        Entry("https://example.org/blog/div", "The <div> element", "2020-05-05", "a < b\n\nc", True, "Ann")
+        Entry(
+            "https://example.org/blog/div", "The <div> element", "2020-05-05", "a < b\n\nc", True, "Ann", "2021-01-01"
+        )
     ]
     assert listing.links[-1] == Link("https://example.org/blog/feed2", place="feed", rel="feed")
 

@@ -21,7 +21,14 @@ def file(url, text, at=0, status=200):
 def marks(url, at=0, copy_of=None, posted=None, index=False, **given):
     unmarked = {"noindex": False, "noai": False, "tdm_reserved": False, "content_signal": None, "content_usage": None}
     return PageMarks(
-        url_id(url), url, at, copy_of and url_id(copy_of), is_front_page(url, index), posted, **unmarked | given
+        url_id(url),
+        url,
+        at,
+        copy_of and url_id(copy_of),
+        is_front_page(url, index),
+        posted,
+        gone=False,
+        **unmarked | given,
     )
 
 

@@ -83,7 +83,7 @@ def test_a_warc_files_pages_are_judged_and_the_rest_skipped(cli, tmp_path):
         ("https://ann.example/2024/03/rye/", "blog"),
         ("https://acme.example/product/bin", "non-blog"),
     ]
-    assert "nested" in err
+    assert "elements stay open" in err
 
 
 def test_a_folder_is_judged_page_by_page(cli, post, tmp_path):

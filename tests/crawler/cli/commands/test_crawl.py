@@ -64,7 +64,12 @@ def test_status_and_why_tell_what_happened_and_keep_escapes_as_text(web, crawl, 
     site = web({"/": page("Home", "/old", "/odd"), "/old": redirect("/new"), "/new": post("New"), "/odd": odd})
     crawl.run(site.url)
 
-    assert json.loads(cli("status", crawl.path, "--json")[1])["fates"] == {"stored": 2, "redirected": 1, "not-html": 1}
+    assert json.loads(cli("status", crawl.path, "--json")[1])["fates"] == {
+        "stored": 2,
+        "redirected": 1,
+        "not-html": 1,
+        "site-file": 1,
+    }
     assert "1 blog, 1 non-blog" in cli("status", crawl.path)[1]
     story = cli("why", crawl.path, site.at("/old#top"))[1]
     assert "redirected" in story and "label: blog (post)" in story and f"reached from {site.url}" in story
