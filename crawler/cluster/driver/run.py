@@ -18,13 +18,14 @@ from blogtrawl.crawler.cluster.driver.states import ShardState, has_nothing_left
 from blogtrawl.crawler.cluster.messages import Away, Directive, FolderGone, Grant, Orders, Peers
 from blogtrawl.crawler.cluster.plan import LOCAL, Plan, read_plan
 from blogtrawl.crawler.cluster.shard.sample import Sample, unpack_sample
-from blogtrawl.crawler.engine import orders, upkeep
+from blogtrawl.crawler.engine import orders
 from blogtrawl.crawler.engine.budgets import Budgets, Ending
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.workers.supervisor import Supervisor
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.stored import read_counts
 from blogtrawl.storage.writing.database import Database, open_database
+from blogtrawl.storage.writing.history import note_history
 
 TICK_SECONDS = 1.0
 SAMPLE_SECONDS = 4.0
@@ -215,7 +216,7 @@ class Driver:
         await self._db.set_meta(is_held=self._is_held)
         if now() - self._history_at >= 1:
             self._history_at = now()
-            await upkeep.note_history(self._db, counts, self._budgets.disk_bytes)
+            await note_history(self._db, counts, self._budgets.disk_bytes)
         await self._db.commit()
 
     def _counts(self) -> Counter[str]:

@@ -20,10 +20,10 @@ async def test_links_for_others_leave_only_with_the_commit_and_stay_for_a_rebuil
     folder = Folder.create(crawl.path)
     async with open_database(folder) as db:
         frontier = await Frontier.open(db, Settings())
-        frontier.share = ShardShare(0, 2, 0, cluster)
-        await frontier.share.begin(db, frontier, None)
+        frontier.ownership = ShardShare(0, 2, 0, cluster)
+        await frontier.ownership.begin(db, frontier, None)
         await frontier.admit(map(candidates.seed, URLS))
-        frontier.share.end()
+        frontier.ownership.end()
         with closing(folder.read()) as stored:
             assert parcels.read_batch(stored, 1, after=0) == []
             await db.commit()
