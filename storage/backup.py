@@ -99,7 +99,7 @@ def _check_pages(file: Path) -> None:
     """SQLite checks its own structure, and not what the rows hold."""
     with closing(sqlite3.connect(file)) as stored:
         stored.row_factory = sqlite3.Row
-        readable = sum(1 for _ in PageReader(stored).scan(where="TRUE"))
+        readable = sum(1 for _ in PageReader(stored).scan())
         if lost := stored.execute("SELECT count(*) FROM pages").fetchone()[0] - readable:
             raise sqlite3.DatabaseError(f"{lost:,} pages have no body")
 

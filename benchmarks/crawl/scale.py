@@ -159,7 +159,7 @@ def kills(scratch, size=200):
             lost += len(committed - _page_ids(folder))
     with closing(folder.read()) as stored, closing(folder.read_control()) as control:
         checks = [connection.execute("PRAGMA integrity_check").fetchone()[0] for connection in (stored, control)]
-        readable = sum(1 for _ in PageReader(stored).scan(where="1"))
+        readable = sum(1 for _ in PageReader(stored).scan())
         query = "SELECT count(*) FROM urls WHERE fate = 'stored' AND id NOT IN (SELECT id FROM pages)"
         without_page = stored.execute(query).fetchone()[0]
     print(f"{size} kills ({workers_killed} of the worker): {len(committed):,} pages seen committed, {lost} lost")

@@ -69,7 +69,7 @@ def replay(documents):
 
 
 def main(folder, most=None):
-    pages = islice(PageReader(Folder.open(folder).read()).scan(where="1"), int(most) if most else None)
+    pages = islice(PageReader(Folder.open(folder).read()).scan(), int(most) if most else None)
     documents, spent = [stored.document for stored in pages], Counter()
     instrument(spent)
     replay(documents)

@@ -62,7 +62,7 @@ def scorer(arguments: argparse.Namespace) -> None:
     with closing(Folder.open(arguments.crawl).read()) as stored:
         pages = [
             (page.source.links, LinkSource(*(page.row[name] for name in ("url", "label", "kind", "lang"))))
-            for page in PageReader(stored).scan(where="1")
+            for page in PageReader(stored).scan()
         ]
     loaded, links = LinkScorer.load(), sum(len(links) for links, _ in pages)
     for shown, _ in pages:

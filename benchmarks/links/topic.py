@@ -26,8 +26,8 @@ def read_posts(crawl: Path, saved: SavedSites) -> dict[str, tuple[Counter[str], 
     """Each post's counts of the topics' words, and its language."""
     wanted, posts = set(words(" ".join(TOPICS))), {}
     with closing(Folder.open(crawl).read()) as stored:
-        for page in PageReader(stored).scan(where="NOT is_feed"):
-            if saved.label_of(page.row["url"]) == "post":
+        for page in PageReader(stored).scan():
+            if not page.row["is_feed"] and saved.label_of(page.row["url"]) == "post":
                 mentions = Counter(word for word in words(page.content.text) if word in wanted)
                 posts[saved.file_of(page.row["url"])] = mentions, page.content.lang
     return posts

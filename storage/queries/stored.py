@@ -35,9 +35,11 @@ class PageReader:
         row = self._connection.execute(f"{self._SELECT} WHERE pages.id = ?", (page_id,)).fetchone()
         return self._unpack(row) if row else None
 
-    def scan(self, after_seq: int = 0, where: str = "in_corpus") -> Iterator[StoredPage]:
-        """Pages in their order of arrival, by short queries that never hold the WAL back. `where` is our own SQL."""
-        query = f"{self._SELECT} WHERE seq > ? AND ({where}) ORDER BY seq LIMIT 100"
+    def scan(
+        self,
+    ) -> Iterator[StoredPage]:
+        """All that is stored, feeds and duplicates too, in order of arrival. No query holds the WAL back for long."""
+        query, after_seq = f"{self._SELECT} WHERE seq > ? ORDER BY seq LIMIT 100", 0
         while rows := self._connection.execute(query, (after_seq,)).fetchall():
             yield from filter(None, map(self._unpack, rows))
             after_seq = rows[-1]["seq"]

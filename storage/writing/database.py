@@ -21,6 +21,7 @@ from blogtrawl.storage.folder import Folder
 Row = TypeVar("Row", bound=Struct)
 
 MOST_ROWS = 256  # to a statement
+AMONG = "IN (SELECT value FROM json_each(?))"  # its parameter is `listed` values
 _PRAGMAS = """
     PRAGMA synchronous = NORMAL;  -- with WAL, a power cut can undo the last commits, but never half of one
     PRAGMA secure_delete = FAST;

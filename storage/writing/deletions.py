@@ -3,23 +3,21 @@
 from collections.abc import Sequence
 
 from blogtrawl.storage.ids import host_id_range, name_id
-from blogtrawl.storage.writing.database import Database, listed
+from blogtrawl.storage.writing.database import AMONG, Database, listed
 from blogtrawl.storage.writing.duplicates import fold_duplicates
 from blogtrawl.storage.writing.pages import release_copies
-
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 async def mark_gone(db: Database, page_ids: Sequence[int]) -> list[int]:
     """Returns the pages that had been folded into them. One of those may be the post at its new address."""
-    await db.run(f"UPDATE pages SET gone = 1 WHERE id {_AMONG}", listed(page_ids))
+    await db.run(f"UPDATE pages SET gone = 1 WHERE id {AMONG}", listed(page_ids))
     copies = await release_copies(db, page_ids)
     await fold_duplicates(db, copies)
     return copies
 
 
 async def mark_present(db: Database, page_ids: Sequence[int]) -> None:
-    await db.run(f"UPDATE pages SET gone = 0 WHERE id {_AMONG} AND gone", listed(page_ids))
+    await db.run(f"UPDATE pages SET gone = 0 WHERE id {AMONG} AND gone", listed(page_ids))
 
 
 async def lose_host(db: Database, host: str, detail: str, now: float) -> list[int]:
@@ -31,7 +29,7 @@ async def lose_host(db: Database, host: str, detail: str, now: float) -> list[in
     )
     await db.run(
         f"""UPDATE urls SET fate = 'not-found', detail = ?, echo = 0, asked_at = ?, doubts = 0
-        WHERE id {_AMONG} AND fate NOT IN ('waiting', 'retrying')""",
+        WHERE id {AMONG} AND fate NOT IN ('waiting', 'retrying')""",
         detail,
         now,
         listed(page_ids),

@@ -11,7 +11,7 @@ from msgspec import Struct
 from blogtrawl.storage.packing import unpack_content
 from blogtrawl.storage.records import Content
 from blogtrawl.storage.rows import TELLING_LENGTH
-from blogtrawl.storage.writing.database import Database, listed
+from blogtrawl.storage.writing.database import AMONG, Database, listed
 
 RELATED_OVERLAP = 0.8  # for pages whose URLs or canonical links say that they are one
 UNRELATED_OVERLAP = 0.95
@@ -26,7 +26,7 @@ _NOMINATED = f"""
             AND +site_id = new.site_id AND in_corpus AND seq != new.seq
         LIMIT {MOST_COMPARED}
     )
-    WHERE new.id IN (SELECT value FROM json_each(?)) AND new.in_corpus
+    WHERE new.id {AMONG} AND new.in_corpus
 """
 
 
@@ -69,8 +69,8 @@ def _standing(page: _StoredPage, kept_for: dict[int, _StoredPage]) -> _StoredPag
 
 async def _load(db: Database, page_ids: set[int]) -> dict[int, _StoredPage]:
     rows = await db.rows(
-        """SELECT content, id, url, folded_id, canonical_id, fingerprint, gone, noindex, kind
-        FROM pages JOIN bodies USING (seq) WHERE id IN (SELECT value FROM json_each(?))""",
+        f"""SELECT content, id, url, folded_id, canonical_id, fingerprint, gone, noindex, kind
+        FROM pages JOIN bodies USING (seq) WHERE id {AMONG}""",
         listed(page_ids),
     )
     return {row[1]: _StoredPage(*row[1:], unpack_content(row[0])) for row in rows}  # type: ignore[call-arg]
@@ -127,7 +127,7 @@ def _in_order_of_merit(one: _StoredPage, other: _StoredPage) -> tuple[_StoredPag
 async def _fold(db: Database, kept_for: dict[int, _StoredPage]) -> None:
     if not kept_for:
         return
-    query = "SELECT id, duplicate_of FROM pages WHERE duplicate_of IN (SELECT value FROM json_each(?))"
+    query = f"SELECT id, duplicate_of FROM pages WHERE duplicate_of {AMONG}"
     kept_for |= {earlier: kept_for[copy] for earlier, copy in await db.rows(query, listed(kept_for))}
     folds = [(copy, kept.id, kept.url) for copy, kept in kept_for.items()]
     await db.insert("UPDATE pages SET duplicate_of = column2 FROM ({rows}) WHERE id = column1", folds)

@@ -9,10 +9,9 @@ from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.packing import Dictionary, Source
 from blogtrawl.storage.rows import EntryRow, PageRow, SiteRow
-from blogtrawl.storage.writing.database import Database, listed
+from blogtrawl.storage.writing.database import AMONG, Database, listed
 
 ROWS_AT_ONCE = 5000
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 SiteOf = Callable[[str], str]
 
@@ -26,9 +25,9 @@ async def outdated_sites(db: Database, site_of: SiteOf) -> set[int]:
 async def drop_shared_parts(db: Database, site_ids: Iterable[int]) -> None:
     """What was derived from all of a site's pages together. `move_page` derives it again."""
     given = listed(site_ids)
-    await db.run(f"DELETE FROM dictionaries WHERE site_id {_AMONG}", given)
-    await db.run(f"DELETE FROM site_links WHERE source_id {_AMONG}", given)
-    await db.run(f"UPDATE sites SET title = NULL, feed = NULL, platform = NULL WHERE id {_AMONG}", given)
+    await db.run(f"DELETE FROM dictionaries WHERE site_id {AMONG}", given)
+    await db.run(f"DELETE FROM site_links WHERE source_id {AMONG}", given)
+    await db.run(f"UPDATE sites SET title = NULL, feed = NULL, platform = NULL WHERE id {AMONG}", given)
 
 
 async def move_page(
@@ -57,7 +56,7 @@ async def move_page(
 async def release_strays(db: Database, site_ids: Iterable[int]) -> None:
     """Delete the sites that have no page left, and unfold the duplicates of what is now another site's page."""
     await db.run(
-        f"DELETE FROM sites WHERE id {_AMONG} AND NOT EXISTS (SELECT 1 FROM pages WHERE site_id = sites.id)",
+        f"DELETE FROM sites WHERE id {AMONG} AND NOT EXISTS (SELECT 1 FROM pages WHERE site_id = sites.id)",
         listed(site_ids),
     )
     strays = """SELECT copy.id FROM pages AS copy JOIN pages AS kept ON kept.id = copy.duplicate_of
@@ -83,7 +82,7 @@ async def move_seeds_and_revisits(db: Database, site_of: SiteOf, scope_of: SiteO
 async def move_machine_labels(folder: Folder, db: Database) -> None:
     with folder.control() as control:
         labelled = listed(page_id for (page_id,) in control.execute("SELECT id FROM machine_labels"))
-        query = f"SELECT name, pages.id FROM pages JOIN sites ON sites.id = site_id WHERE pages.id {_AMONG}"
+        query = f"SELECT name, pages.id FROM pages JOIN sites ON sites.id = site_id WHERE pages.id {AMONG}"
         control.executemany("UPDATE machine_labels SET site = ? WHERE id = ?", await db.rows(query, labelled))
 
 

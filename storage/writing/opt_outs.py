@@ -7,14 +7,12 @@ from msgspec.structs import astuple
 
 from blogtrawl.storage.ids import host_id_range
 from blogtrawl.storage.records import OptOut, PageMarks, Ruling, SiteFile, Wishes
-from blogtrawl.storage.writing.database import Database, listed, overwrite
-
-_AMONG = "IN (SELECT value FROM json_each(?1))"
+from blogtrawl.storage.writing.database import AMONG, Database, listed, overwrite
 
 # A page is ruled on together with its other spellings and earlier states, and with the page that stands for it.
 # The test for a marked front page is spelled as in the index `pages_marked_fronts`.
 _EVIDENCE = f"""
-    WITH given AS (SELECT site_id, folded_id, duplicate_of FROM pages WHERE id {_AMONG}),
+    WITH given AS (SELECT site_id, folded_id, duplicate_of FROM pages WHERE id {AMONG}),
     wanted AS (
         SELECT id, folded_id FROM pages WHERE folded_id IN (SELECT folded_id FROM given)
         UNION SELECT id, folded_id FROM pages WHERE id IN (SELECT duplicate_of FROM given)
@@ -77,7 +75,7 @@ async def save_files(db: Database, files: Sequence[SiteFile]) -> None:
 
 
 async def files_of(db: Database, bare_hosts: Iterable[str]) -> list[SiteFile]:
-    return await db.select(SiteFile, f"SELECT * FROM site_files WHERE host {_AMONG}", listed(bare_hosts))
+    return await db.select(SiteFile, f"SELECT * FROM site_files WHERE host {AMONG}", listed(bare_hosts))
 
 
 async def pages_on(db: Database, bare_hosts: Iterable[str]) -> list[int]:
@@ -91,7 +89,7 @@ async def pages_on(db: Database, bare_hosts: Iterable[str]) -> list[int]:
 
 
 async def pages_of(db: Database, site_ids: Iterable[int]) -> list[int]:
-    return await db.column(f"SELECT id FROM pages WHERE site_id {_AMONG}", listed(site_ids))
+    return await db.column(f"SELECT id FROM pages WHERE site_id {AMONG}", listed(site_ids))
 
 
 async def cached_robots(db: Database, after_origin: str, most: int) -> list[RobotsRow]:

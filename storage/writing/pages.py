@@ -8,7 +8,7 @@ from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.packing import unpack_content
 from blogtrawl.storage.records import Judgement, UserLabel
 from blogtrawl.storage.rows import PackedPage, PageRow
-from blogtrawl.storage.writing.database import Database, listed
+from blogtrawl.storage.writing.database import AMONG, Database, listed
 from blogtrawl.storage.writing.duplicates import fold_duplicates
 
 _MARKS = ("noindex", "noai", "tdm_reserved", "content_signal", "content_usage", "licence")
@@ -39,8 +39,8 @@ async def add_pages(db: Database, pages: Sequence[PackedPage]) -> dict[int, str]
     await _apply_user_labels(db, list(arriving))
     await fold_duplicates(db, [*arriving, *released])
     duplicates = await db.rows(
-        """SELECT copy.id, kept.url FROM pages AS copy JOIN pages AS kept ON kept.id = copy.duplicate_of
-        WHERE copy.id IN (SELECT value FROM json_each(?))""",
+        f"""SELECT copy.id, kept.url FROM pages AS copy JOIN pages AS kept ON kept.id = copy.duplicate_of
+        WHERE copy.id {AMONG}""",
         listed(page.row.id for page in pages),
     )
     return dict(duplicates)
@@ -67,7 +67,7 @@ async def _make_way(db: Database, arriving: dict[int, PackedPage]) -> list[int]:
     """
     earlier = await db.rows(
         f"""SELECT id, seq, is_feed OR kind IS 'index', coalesce(checked_at, fetched_at), content, {", ".join(_MARKS)}
-        FROM pages JOIN bodies USING (seq) WHERE id IN (SELECT value FROM json_each(?))""",
+        FROM pages JOIN bodies USING (seq) WHERE id {AMONG}""",
         listed(arriving),
     )
     cleared = []
@@ -91,7 +91,7 @@ async def _make_way(db: Database, arriving: dict[int, PackedPage]) -> list[int]:
 
 
 async def drop_pages(db: Database, page_ids: Sequence[int]) -> None:
-    await db.run("DELETE FROM pages WHERE id IN (SELECT value FROM json_each(?))", listed(page_ids))
+    await db.run(f"DELETE FROM pages WHERE id {AMONG}", listed(page_ids))
     await fold_duplicates(db, await release_copies(db, page_ids))
 
 
@@ -99,11 +99,10 @@ async def release_copies(db: Database, page_ids: Sequence[int]) -> list[int]:
     """Of pages that no longer stand for them."""
     if not page_ids:
         return []
-    among = "IN (SELECT value FROM json_each(?))"
-    released = await db.column(f"SELECT id FROM pages WHERE duplicate_of {among}", listed(page_ids))
-    await db.run(f"UPDATE pages SET duplicate_of = NULL WHERE id {among}", listed(released))
+    released = await db.column(f"SELECT id FROM pages WHERE duplicate_of {AMONG}", listed(page_ids))
+    await db.run(f"UPDATE pages SET duplicate_of = NULL WHERE id {AMONG}", listed(released))
     await db.run(
-        f"UPDATE urls SET fate = 'stored', detail = NULL WHERE id {among} AND fate = 'duplicate'", listed(released)
+        f"UPDATE urls SET fate = 'stored', detail = NULL WHERE id {AMONG} AND fate = 'duplicate'", listed(released)
     )
     return released
 
@@ -112,7 +111,7 @@ async def _lists_more(db: Database, seq: int, page: PackedPage) -> bool:
     """Whether the stored page lists an entry that neither its new state nor a page of its own holds."""
     return bool(
         await db.value(
-            """SELECT 1 FROM entries WHERE seq = ? AND position > 0 AND id NOT IN (SELECT value FROM json_each(?))
+            f"""SELECT 1 FROM entries WHERE seq = ? AND position > 0 AND id NOT {AMONG}
             AND NOT EXISTS (SELECT 1 FROM pages WHERE folded_id = entries.id)""",
             seq,
             listed(entry.id for entry in page.entries),
@@ -122,7 +121,7 @@ async def _lists_more(db: Database, seq: int, page: PackedPage) -> bool:
 
 async def set_user_labels(db: Database, labels: Sequence[UserLabel]) -> None:
     latest = {url_id(given.url): given for given in labels}
-    await db.run("DELETE FROM user_labels WHERE id IN (SELECT value FROM json_each(?))", listed(latest))
+    await db.run(f"DELETE FROM user_labels WHERE id {AMONG}", listed(latest))
     rows = [(page_id, given.label, given.kind, given.author_type) for page_id, given in latest.items() if given.label]
     await db.insert("INSERT INTO user_labels {rows}", rows)
     await _apply_user_labels(db, list(latest))
@@ -130,9 +129,9 @@ async def set_user_labels(db: Database, labels: Sequence[UserLabel]) -> None:
 
 async def _apply_user_labels(db: Database, page_ids: list[int]) -> None:
     await db.run(
-        """UPDATE pages SET (user_label, user_kind, user_author_type) =
+        f"""UPDATE pages SET (user_label, user_kind, user_author_type) =
             (SELECT label, kind, author_type FROM user_labels WHERE id = pages.id)
-        WHERE id IN (SELECT value FROM json_each(?))
+        WHERE id {AMONG}
             AND (user_label NOT NULL OR EXISTS (SELECT 1 FROM user_labels WHERE id = pages.id))""",
         listed(page_ids),
     )

@@ -5,11 +5,10 @@ from collections.abc import AsyncIterator, Callable, Iterable
 from blogtrawl.storage.blocks import covered_sites
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import host_id_range, name_id
-from blogtrawl.storage.writing.database import Database, listed
+from blogtrawl.storage.writing.database import AMONG, Database, listed
 
 PAGES_AT_ONCE = 200  # SQLite keeps in memory all that one statement changes
 ROWS_AT_ONCE = 2000
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 Owns = Callable[[str], bool]  # whether the block covers a URL
 
@@ -34,8 +33,8 @@ async def remove_labels(folder: Folder, db: Database, owns: Owns) -> None:
     with folder.control() as control:
         labelled = listed(page_id for page_id, url in control.execute("SELECT id, url FROM labels") if owns(url))
         control.execute("PRAGMA secure_delete = ON")
-        control.execute(f"DELETE FROM labels WHERE id {_AMONG}", (labelled,))
-    await db.run(f"DELETE FROM user_labels WHERE id {_AMONG}", labelled)
+        control.execute(f"DELETE FROM labels WHERE id {AMONG}", (labelled,))
+    await db.run(f"DELETE FROM user_labels WHERE id {AMONG}", labelled)
 
 
 async def lift_block(db: Database, block: str) -> None:
@@ -48,7 +47,7 @@ async def remove_site(db: Database, site_id: int) -> set[str]:
     while pages := await db.rows("SELECT id, url FROM pages WHERE site_id = ? LIMIT ?", site_id, PAGES_AT_ONCE):
         hosts.update(url.split("/", 3)[2] for _, url in pages)
         for table in ("pages", "user_labels"):
-            await db.run(f"DELETE FROM {table} WHERE id {_AMONG}", listed(page_id for page_id, _ in pages))
+            await db.run(f"DELETE FROM {table} WHERE id {AMONG}", listed(page_id for page_id, _ in pages))
     for table in ("dictionaries", "revisits", "link_slices"):
         await db.run(f"DELETE FROM {table} WHERE site_id = ?", site_id)
     await db.run("DELETE FROM site_links WHERE source_id = ?", site_id)
@@ -63,8 +62,8 @@ async def _remove_from_host(db: Database, host: str, owns: Owns) -> None:
     while lowest <= highest and (rows := await db.rows(query, lowest, highest, name_id(host), ROWS_AT_ONCE)):
         owned = {url_id: url for url_id, url in rows if owns(url)}
         for table in ("urls", "revisits"):
-            await db.run(f"DELETE FROM {table} WHERE id {_AMONG}", listed(owned))
-        await db.run(f"DELETE FROM seeds WHERE url {_AMONG}", listed(owned.values()))
+            await db.run(f"DELETE FROM {table} WHERE id {AMONG}", listed(owned))
+        await db.run(f"DELETE FROM seeds WHERE url {AMONG}", listed(owned.values()))
         lowest = rows[-1][0] + 1
     if owns(f"http://{host}/"):
         await db.run("DELETE FROM robots WHERE origin IN (?, ?)", f"http://{host}", f"https://{host}")

@@ -1,6 +1,6 @@
 """Notices that were served in the place of a host's pages, and were stored before that was known."""
 
-from blogtrawl.storage.writing.database import Database, listed
+from blogtrawl.storage.writing.database import AMONG, Database, listed
 from blogtrawl.storage.writing.pages import drop_pages
 
 _DOUBTFUL = "SELECT id FROM urls WHERE host_id = ?1 AND asked_at > ?2 AND echo NOT NULL"
@@ -14,7 +14,7 @@ async def drop_stand_ins(db: Database, host_id: int, since: float, echo: int) ->
     led_to = await db.column(f"{_DOUBTFUL} AND hops > 0 AND parent_id IN ({alike})", host_id, since, echo)
     await drop_pages(db, [*led_to, *await db.column(alike, host_id, since, echo)])
     await db.run(
-        """UPDATE urls SET fate = 'unavailable', detail = 'its host led every request here', echo = NULL
-        WHERE id IN (SELECT value FROM json_each(?))""",
+        f"""UPDATE urls SET fate = 'unavailable', detail = 'its host led every request here', echo = NULL
+        WHERE id {AMONG}""",
         listed(led_to),
     )

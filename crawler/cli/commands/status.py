@@ -38,7 +38,7 @@ def _why(arguments: argparse.Namespace) -> int:
 
     folder, url = open_folder(arguments.folder), seed_url(arguments.url)
     if folder.is_spread():
-        from blogtrawl.crawler.cluster.why import explain_across
+        from blogtrawl.crawler.actions.why_across import explain_across
 
         stories = explain_across(folder, url)
     else:

@@ -22,7 +22,7 @@ async def rule_on_stored_pages(folder: Folder, db: Database) -> None:
     with_robots = await _take_cached_robots(db)
     page_ids = []
     with closing(folder.read()) as stored:
-        pages = PageReader(stored).scan(where="TRUE")
+        pages = PageReader(stored).scan()
         while marks := [_marks_of(page, with_robots) for page in islice(pages, PAGES_AT_ONCE)]:
             await store.save_marks(db, marks)
             page_ids += [page_id for page_id, _, _ in marks]

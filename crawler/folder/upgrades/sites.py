@@ -36,7 +36,7 @@ async def _move_pages(folder: Folder, db: Database) -> None:
     await moving.drop_shared_parts(db, outdated)
     moved = []
     with closing(folder.read()) as before:
-        for page in PageReader(before).scan(where="TRUE"):
+        for page in PageReader(before).scan():
             site = site_of(page.row["url"])
             targets = {site_of(link.url) for link in page.source.links} - {site}
             await moving.add_site_links(db, [(site, target) for target in targets])

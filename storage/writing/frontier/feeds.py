@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from blogtrawl.storage.rows import UrlRow
-from blogtrawl.storage.writing.database import Database, listed
+from blogtrawl.storage.writing.database import AMONG, Database, listed
 
 _GIVEN = """(SELECT json_extract(value, '$[0]') AS id, json_extract(value, '$[1]') AS site FROM json_each(?)) AS given
     CROSS JOIN urls ON urls.id = given.id AND urls.feed_of IS NOT given.site"""
@@ -36,7 +36,7 @@ async def pointed_to_meanwhile(db: Database, fetched: Sequence[UrlRow]) -> list[
 async def worth_asking_again(db: Database, url_ids: Sequence[int]) -> list[int]:
     """Those whose answer may mean something else, now that a site has pointed to them."""
     return await db.column(
-        f"""SELECT id FROM urls WHERE id IN (SELECT value FROM json_each(?)) AND (
+        f"""SELECT id FROM urls WHERE id {AMONG} AND (
             fate IN ('redirected', 'out-of-scope')
             OR fate = 'listing' AND NOT {_IS_TAKEN} AND {_LINKS_TO.format(site="feed_of")}
         )""",

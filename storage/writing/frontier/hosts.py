@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from blogtrawl.storage.rows import HostRow
-from blogtrawl.storage.writing.database import Database, listed, overwrite
-
-_AMONG = "IN (SELECT value FROM json_each(?))"
+from blogtrawl.storage.writing.database import AMONG, Database, listed, overwrite
 
 
 async def queue_hosts(db: Database, hosts: Sequence[HostRow]) -> None:
@@ -34,7 +32,7 @@ async def lease_host(db: Database, host: HostRow) -> HostRow:
 
 async def _lease(db: Database, hosts: list[HostRow]) -> list[HostRow]:
     if hosts:
-        await db.run(f"UPDATE hosts SET state = 'leased' WHERE id {_AMONG}", listed(host.id for host in hosts))
+        await db.run(f"UPDATE hosts SET state = 'leased' WHERE id {AMONG}", listed(host.id for host in hosts))
     return hosts
 
 
@@ -61,7 +59,7 @@ async def awaited_host(db: Database) -> HostRow | None:
 
 
 async def stored_robots(db: Database, origins: Iterable[str]) -> list[tuple[str, float, str]]:
-    return await db.rows(f"SELECT origin, fetched_at, body FROM robots WHERE origin {_AMONG}", listed(origins))
+    return await db.rows(f"SELECT origin, fetched_at, body FROM robots WHERE origin {AMONG}", listed(origins))
 
 
 async def save_robots(db: Database, files: Sequence[tuple[str, float, str]]) -> None:
@@ -81,12 +79,12 @@ async def give_fresh_start(db: Database, host_ids: Iterable[int]) -> None:
     await db.run(
         f"""UPDATE hosts SET doubts_robots = 1, yields = json_remove(yields, '$.misses'),
             health = json_remove(health, '$.seed_looks')
-        WHERE id {_AMONG}""",
+        WHERE id {AMONG}""",
         given := listed(host_ids),
     )
     await db.run(
         f"""UPDATE hosts SET state = iif(state = 'asleep', 'queued', state), ready_at = 0, strikes = 0, set_aside = 0
-        WHERE id {_AMONG} AND strikes AND trouble IS NOT 'asked-to-wait'""",
+        WHERE id {AMONG} AND strikes AND trouble IS NOT 'asked-to-wait'""",
         given,
     )
 

@@ -9,23 +9,22 @@ from blogtrawl.storage.ids import host_id_range, name_id
 from blogtrawl.storage.queries.frontier import MAY_PASS
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import Again, UrlRow
-from blogtrawl.storage.writing.database import Database, listed
+from blogtrawl.storage.writing.database import AMONG, Database, listed
 
 Reopened = list[tuple[int, str]]
 
 MOST_DOUBTS = 5  # or a host that bans whoever meets its dead links would never be finished
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _SETTLED = "fate NOT IN ('waiting', 'retrying')"
 _DOUBTFUL = f"echo NOT NULL AND doubts < {MOST_DOUBTS} AND {_SETTLED}"
 
 
 async def by_fate(db: Database, fates: Iterable[Fate]) -> Reopened:
-    return await _reopen(db, f"fate {_AMONG}", listed(fates))
+    return await _reopen(db, f"fate {AMONG}", listed(fates))
 
 
 async def by_id(db: Database, url_ids: Iterable[int], again: Again | None = None) -> Reopened:
-    return await _reopen(db, f"id {_AMONG} AND {_SETTLED}", listed(url_ids), again=again)
+    return await _reopen(db, f"id {AMONG} AND {_SETTLED}", listed(url_ids), again=again)
 
 
 async def of_hosts(db: Database, hosts: Iterable[str], fates: Iterable[Fate]) -> Reopened:
@@ -35,7 +34,7 @@ async def of_hosts(db: Database, hosts: Iterable[str], fates: Iterable[Fate]) ->
             SELECT urls.id FROM json_each(?) AS host
             CROSS JOIN urls ON host_id = json_extract(host.value, '$[0]')
                 AND urls.id BETWEEN json_extract(host.value, '$[1]') AND json_extract(host.value, '$[2]')
-            WHERE fate {_AMONG}
+            WHERE fate {AMONG}
         )""",
         listed((name_id(host), *host_id_range(host)) for host in hosts),
         listed(fates),
@@ -67,7 +66,7 @@ async def doubted_since(db: Database, host_id: int, since: float, is_new_doubt: 
 
 
 async def for_second_look(db: Database, url_ids: Iterable[int]) -> Reopened:
-    return await _reopen(db, f"id {_AMONG} AND {_DOUBTFUL}", listed(url_ids), again=Again.SECOND_LOOK, is_doubt=True)
+    return await _reopen(db, f"id {AMONG} AND {_DOUBTFUL}", listed(url_ids), again=Again.SECOND_LOOK, is_doubt=True)
 
 
 async def _reopen(

@@ -7,12 +7,10 @@ from msgspec import Struct
 
 from blogtrawl.storage.ids import host_id_range
 from blogtrawl.storage.rows import RevisitRow
-from blogtrawl.storage.writing.database import Database, listed, overwrite
+from blogtrawl.storage.writing.database import AMONG, Database, listed, overwrite
 from blogtrawl.storage.writing.frontier.reopening import MOST_DOUBTS
 
 DUE_AT_ONCE = 200
-
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 class Due(Struct, array_like=True):
@@ -38,19 +36,19 @@ async def save(db: Database, revisits: Sequence[RevisitRow]) -> None:
 
 
 async def stored(db: Database, url_ids: Iterable[int]) -> list[RevisitRow]:
-    return await db.select(RevisitRow, f"SELECT * FROM revisits WHERE id {_AMONG}", listed(url_ids))
+    return await db.select(RevisitRow, f"SELECT * FROM revisits WHERE id {AMONG}", listed(url_ids))
 
 
 async def take_due(db: Database, now: float) -> list[Due]:
     """Those of blogs. All that are due get their next turn, whatever comes of this one."""
     due = listed(await db.column("SELECT id FROM revisits WHERE due_at <= ? LIMIT ?", now, DUE_AT_ONCE))
-    await db.run(f"UPDATE revisits SET due_at = ? + interval WHERE id {_AMONG}", now, due)
+    await db.run(f"UPDATE revisits SET due_at = ? + interval WHERE id {AMONG}", now, due)
     return await db.select(
         Due,
         f"""SELECT revisits.id, site_id, interval, revisits.fate = 'listing' AS is_feed, postponed,
             depth = 0 AS is_seed, posts
         FROM revisits JOIN sites ON sites.id = site_id JOIN urls ON urls.id = revisits.id
-        WHERE revisits.id {_AMONG} AND blog_pages > 0""",
+        WHERE revisits.id {AMONG} AND blog_pages > 0""",
         due,
     )
 
@@ -60,7 +58,7 @@ async def postpone(db: Database, times: Sequence[tuple[int, float]]) -> None:
 
 
 async def end_postponement(db: Database, url_ids: Iterable[int]) -> None:
-    await db.run(f"UPDATE revisits SET postponed = 0 WHERE id {_AMONG} AND postponed", listed(url_ids))
+    await db.run(f"UPDATE revisits SET postponed = 0 WHERE id {AMONG} AND postponed", listed(url_ids))
 
 
 async def working_feeds(db: Database, site_id: int, most: int) -> list[Feed]:
@@ -93,17 +91,17 @@ async def sitemaps(db: Database, host: str) -> list[int]:
 async def lists_among(db: Database, url_ids: Iterable[int], asked_before: float, stale: int) -> list[int]:
     """The pages and feeds that are no posts and were not asked for lately. They take `stale` as their own."""
     lists = await db.column(
-        f"""SELECT id FROM urls WHERE id {_AMONG} AND fate IN ('stored', 'listing') AND coalesce(asked_at, 0) < ?
+        f"""SELECT id FROM urls WHERE id {AMONG} AND fate IN ('stored', 'listing') AND coalesce(asked_at, 0) < ?
             AND (SELECT kind FROM pages WHERE pages.id = urls.id) IS NOT 'post'""",
         listed(url_ids),
         asked_before,
     )
-    await db.run(f"UPDATE urls SET stale = ? WHERE id {_AMONG}", stale, listed(lists))
+    await db.run(f"UPDATE urls SET stale = ? WHERE id {AMONG}", stale, listed(lists))
     return lists
 
 
 async def pages_of_entries(db: Database, entry_ids: Iterable[int]) -> list[int]:
-    return await db.column(f"SELECT id FROM pages WHERE folded_id {_AMONG} AND NOT is_feed", listed(entry_ids))
+    return await db.column(f"SELECT id FROM pages WHERE folded_id {AMONG} AND NOT is_feed", listed(entry_ids))
 
 
 async def missing_posts(db: Database, site_id: int, asked_before: float) -> list[int]:

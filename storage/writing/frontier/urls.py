@@ -9,9 +9,8 @@ import msgspec
 
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import Settled, UrlRow
-from blogtrawl.storage.writing.database import Database, listed, overwrite
+from blogtrawl.storage.writing.database import AMONG, Database, listed, overwrite
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _BEST_SCORE = "(SELECT max(score) FROM urls WHERE host_id = hosts.id AND fate = 'waiting')"
 
 
@@ -22,7 +21,7 @@ async def unknown(db: Database, url_ids: Iterable[int], reconsidered: Iterable[F
     """
     query = f"""SELECT value FROM json_each(?) AS given
         WHERE NOT EXISTS (
-            SELECT 1 FROM urls WHERE id = given.value AND fate NOT {_AMONG} AND (parent_id NOT NULL OR depth = 0)
+            SELECT 1 FROM urls WHERE id = given.value AND fate NOT {AMONG} AND (parent_id NOT NULL OR depth = 0)
         )"""
     return set(await db.column(query, listed(url_ids), listed(reconsidered)))
 
@@ -58,9 +57,7 @@ async def give_fate(db: Database, url_id: int, fate: Fate, detail: str) -> None:
 
 async def redirect_targets(db: Database, url_ids: Iterable[int]) -> dict[int, str]:
     """Where those of the URLs lead that are known to redirect."""
-    return dict(
-        await db.rows(f"SELECT id, detail FROM urls WHERE id {_AMONG} AND fate = 'redirected'", listed(url_ids))
-    )
+    return dict(await db.rows(f"SELECT id, detail FROM urls WHERE id {AMONG} AND fate = 'redirected'", listed(url_ids)))
 
 
 async def settle_imported(db: Database, done: Sequence[UrlRow]) -> None:
@@ -72,7 +69,7 @@ async def rescore(db: Database, scores: Sequence[tuple[int, float]]) -> None:
     await db.insert("UPDATE urls SET score = column2 FROM ({rows}) WHERE id = column1 AND fate = 'waiting'", scores)
     await db.run(
         f"""UPDATE hosts SET priority = coalesce({_BEST_SCORE}, 0)
-        WHERE id IN (SELECT host_id FROM urls WHERE id {_AMONG}) AND yields IS NULL""",
+        WHERE id IN (SELECT host_id FROM urls WHERE id {AMONG}) AND yields IS NULL""",
         listed(url_id for url_id, _ in scores),
     )
 
@@ -105,5 +102,5 @@ async def add_slices(db: Database, site_id: int, slices: Sequence[list[UrlRow]])
 async def take_slices(db: Database, most: int) -> list[list[UrlRow]]:
     """The first slices of all pages come before the second of any, so that none waits for a long one."""
     rows = await db.rows("SELECT rowid, links FROM link_slices ORDER BY number LIMIT ?", most)
-    await db.run(f"DELETE FROM link_slices WHERE rowid {_AMONG}", listed(rowid for rowid, _ in rows))
+    await db.run(f"DELETE FROM link_slices WHERE rowid {AMONG}", listed(rowid for rowid, _ in rows))
     return [msgspec.msgpack.decode(links, type=list[UrlRow]) for _, links in rows]

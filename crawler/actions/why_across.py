@@ -1,14 +1,14 @@
 """A URL's story across shards: its owner knows its fate, but its source and its redirect's target may lie elsewhere."""
 
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from blogtrawl.crawler.actions.why import Why, explain_url
 from blogtrawl.crawler.cluster.plan import shard_of
 from blogtrawl.crawler.cluster.views import Shards, ask_owner
 from blogtrawl.crawler.fetching.responses import MAX_HOPS
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.ids import url_id
 from blogtrawl.storage.records import Fate, UserError
+from blogtrawl.storage.shards.origins import parent_id_of, url_with_id
 
 
 def explain_across(head: Folder, url: str) -> list[Why]:
@@ -26,19 +26,11 @@ def _story(head: Folder, url: str) -> Why:
     for shard in shards.begun:
         if parent_id is not None and story.found_on is None:
             with suppress(UserError):  # a shard that is away costs only this line of the story
-                story.found_on = shards.run(shard, _url_with_id, parent_id)
+                story.found_on = shards.run(shard, url_with_id, parent_id)
     story.notes.append(f"its site belongs to shard {shard_of(url, shards.plan.shards)}")
     return story
 
 
 def _own_story(folder: Folder, url: str) -> tuple[Why, int | None]:
     story = explain_url(folder, url)[0]
-    with closing(folder.read()) as stored:
-        row = stored.execute("SELECT parent_id FROM urls WHERE id = ?", (url_id(story.url),)).fetchone()
-    return story, row and row[0]
-
-
-def _url_with_id(folder: Folder, row_id: int) -> str | None:
-    with closing(folder.read()) as stored:
-        row = stored.execute("SELECT url FROM urls WHERE id = ?", (row_id,)).fetchone()
-    return row[0] if row else None
+    return story, parent_id_of(folder, story.url)
