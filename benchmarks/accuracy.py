@@ -1,4 +1,4 @@
-"""The page model's accuracy on sites that it never saw, in the standard folds: the figures of docs/model-card.md.
+"""The page model's accuracy on sites that it never saw, in the standard folds: see docs/evaluation/model-card.md.
 
 python -m benchmarks.accuracy ../shared/data
 python -m benchmarks.accuracy ../shared/data --in-crawl

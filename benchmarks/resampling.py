@@ -1,6 +1,6 @@
 """What each method gains from 100 labels, with the saved sites as unlabelled data, on sites that it never saw.
 
-python -m benchmarks.resampling ../shared/data FOLDER [--chart docs/resampling.svg]
+python -m benchmarks.resampling ../shared/data FOLDER [--chart docs/evaluation/resampling.svg]
 
 The folder is filled from the data on the first run. Each start holds out one standard fold of both sets, draws
 its 100 labels from the other labelled pages, and takes its batches from the other saved sites.

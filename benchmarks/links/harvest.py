@@ -1,6 +1,6 @@
 """Posts per request on the saved sites, in both orders, with models that never saw the sites. Run it inside webbox.
 
-python -m benchmarks.links.harvest ../shared/data all-sites --plot docs/harvest.svg
+python -m benchmarks.links.harvest ../shared/data all-sites --plot docs/evaluation/harvest.svg
 python -m benchmarks.links.harvest ../shared/data all-sites --delay 1 --splits 1
 
 Each half of the sites is crawled with half of the budget. The measures are those of score-log.

@@ -1,6 +1,6 @@
 """How much a page's text looks like blog spam: the words of spam's trades, a sales pitch, and keyword stuffing.
 
-The weights are set by judgement, since the data holds no labelled spam: docs/model-card.md says how it was checked.
+The weights are set by judgement, since the data holds no labelled spam. docs/evaluation/model-card.md has the checks.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""The paper's learners as scikit-learn estimators, with Weka's default settings. docs/papers.md has the differences."""
+"""The paper's learners as scikit-learn estimators, with Weka's default settings. See docs/evaluation/papers.md."""
 
 from collections.abc import Callable
 from typing import Any, Self

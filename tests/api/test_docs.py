@@ -74,3 +74,29 @@ def test_every_filter_field_and_public_name_is_documented():
     assert [name for name in OPTIONS if f"`{flag(name)}" not in export] == []
     assert [field for field in fields if f"`{field}`" not in export] == []
     assert [name for name in blogtrawl.__all__ if not re.search(rf"[`.]{name}\b", python)] == []
+
+
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(), flags=re.DOTALL | re.MULTILINE)
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_relative_link_leads_to_its_file_and_heading():
+    broken = []
+    for page in [DOCS.parent / "README.md", DOCS.parent / "CHANGELOG.md", *DOCS.rglob("*.md")]:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append((page.name, path, anchor))
+    assert broken == []
+
+
+def test_the_manual_has_at_most_14_pages_and_the_readme_lists_them():
+    pages, readme = list(DOCS.glob("*.md")), (DOCS.parent / "README.md").read_text()
+    assert len(pages) <= 14
+    assert [page.name for page in pages if f"(docs/{page.name})" not in readme] == []

@@ -47,7 +47,7 @@ def test_the_html5lib_pages_are_decoded_as_browsers_decode_them(shared):
                 markup = decode(Document("https://example.org/", body + probe)).decode(errors="replace")
                 agreed.append(markup.endswith(wanted))
     assert len(agreed) > 40
-    assert agreed.count(False) <= 4  # docs/extraction.md names them
+    assert agreed.count(False) <= 4  # docs/evaluation/extraction.md names them
 
 
 @pytest.mark.parametrize(
