@@ -5,10 +5,10 @@ that is too long for this host leads to a probe: a request for a canary, which i
 If that fails too the host is down, and the run's URLs wait until it is back. A run that ends by itself may have been a
 short outage, so one or two of its URLs get a second look, and if that brings a page the whole run is asked for again.
 
-Checks cost requests, so they grow rarer as a host shows that its links really are dead.
+Checks cost requests. A host has an allowance of them, which pages raise and dead links lower. Once that is spent, only
+a run that is far longer than any before it is checked: dead links come in bursts, so their mere share says little.
 """
 
-import math
 from enum import Enum, auto
 
 from msgspec import Struct
@@ -16,12 +16,12 @@ from msgspec import Struct
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import Trouble
 
-# A run is checked once the host's share of dead links gives it less than this chance.
-SECOND_LOOK_CHANCE = 0.05
-PROBE_CHANCE = 0.005
-FREE_DOUBTS = 3  # a host's first misses all get a second look
+FIRST_ALLOWANCE = 4.0  # requests
+ALLOWANCE_PER_PAGE = 0.25
+ALLOWANCE_PER_MISS = -1.0  # each but the first of a run
+LEAST_ALLOWANCE = -10.0
 FEWEST_BEFORE_PROBE = 3
-PROBE_SPACING = 4  # after a good probe, the run must grow so many times longer for the next
+RECORD_FACTOR = 4  # by which a run must beat the longest, or itself at its last good probe
 MOST_SUSPECTS = 2
 PAGES_OF_MARGIN = 3  # a doubt reaches back past so many pages, since trouble often comes and goes
 SEED_PAUSES = (2.0, 8.0)
@@ -62,8 +62,8 @@ class Canary(Struct, array_like=True):
 
 class Health(Struct, omit_defaults=True):
     canaries: list[Canary] = []  # the next to be asked for comes first
-    pages: int = 0
-    dead: int = 0  # the misses of earlier runs
+    allowance: float = FIRST_ALLOWANCE
+    longest_run: int = 0  # of those that were taken for dead links
     page_times: list[float] = []  # of the last few
     last_echo: int = 0
     last_was_thin: bool = False
@@ -77,7 +77,7 @@ class Health(Struct, omit_defaults=True):
 
     # The last run that was given a second look.
     doubted_since: float | None = None
-    doubted_misses: int = 0
+    before_doubt: tuple[float, int] = (FIRST_ALLOWANCE, 0)  # the allowance and the longest run
     seed_looks: int = 0
 
     # What is to be done, before any other request.
@@ -99,7 +99,8 @@ class Health(Struct, omit_defaults=True):
     @property
     def patience(self) -> int:
         """The length of a run that calls for a probe."""
-        return max(FEWEST_BEFORE_PROBE, self._unlikely_run(PROBE_CHANCE), PROBE_SPACING * self.vouched)
+        record = RECORD_FACTOR * max(self.vouched, self.longest_run)
+        return max(FEWEST_BEFORE_PROBE, self.longest_run + 1 if self.allowance >= 1 and not self.vouched else record)
 
     def note(self, answer: Answer) -> bool:
         """Take in an answer, in the order of the requests. Returns whether it shows the host to be at fault."""
@@ -129,6 +130,8 @@ class Health(Struct, omit_defaults=True):
             return True
         if self.is_down:
             self._recover()
+        else:
+            self.allowance -= 1
         self.vouched = self.misses
         return False
 
@@ -176,9 +179,9 @@ class Health(Struct, omit_defaults=True):
         elif answer.is_second_look and self.doubted_since is not None:
             self._reopen(self.doubted_since)
             self.is_new_doubt, self.doubted_since = True, None
-            self.dead -= self.doubted_misses
+            self.allowance, self.longest_run = self.before_doubt
         self._end_run()
-        self.pages += 1
+        self.allowance += ALLOWANCE_PER_PAGE
         self.page_times = [*self.page_times, answer.asked_at][-PAGES_OF_MARGIN - 1 :]
         self._adopt(answer)
 
@@ -194,11 +197,14 @@ class Health(Struct, omit_defaults=True):
         self.needs_probe = bool(self.canaries) and (is_first_wall or self.misses >= self.patience)
 
     def _end_run(self) -> None:
-        if self.suspects and (self.dead < FREE_DOUBTS or self.misses >= self._unlikely_run(SECOND_LOOK_CHANCE)):
-            most = MOST_SUSPECTS if self.dead < self.pages else 1
-            self.second_looks += [url_id for _, url_id in self.suspects[:most]]
-            self.doubted_since, self.doubted_misses = self._margin(), self.misses
-        self.dead += self.misses
+        if not self.misses:
+            return
+        affordable = max(int(self.allowance), self.misses >= RECORD_FACTOR * self.longest_run)
+        if looks := [url_id for _, url_id in self.suspects[:affordable]]:
+            self.second_looks += looks
+            self.doubted_since, self.before_doubt = self._margin(), (self.allowance, self.longest_run)
+        self.allowance = max(LEAST_ALLOWANCE, self.allowance - len(looks) + ALLOWANCE_PER_MISS * (self.misses - 1))
+        self.longest_run = max(self.longest_run, self.misses)
         self._forget_run()
 
     def _recover(self) -> None:
@@ -224,9 +230,6 @@ class Health(Struct, omit_defaults=True):
     def _margin(self) -> float:
         return min(self.page_times) if len(self.page_times) > PAGES_OF_MARGIN else 0.0
 
-    def _unlikely_run(self, chance: float) -> int:
-        dead_share = (self.dead + 0.01) / (self.dead + self.pages + 1)
-        return math.ceil(math.log(chance) / math.log(dead_share))
 
 
 def _demerit(canary: Canary) -> tuple[bool, bool]:
