@@ -26,7 +26,9 @@ def with_sitemaps():
 
 def with_wildcards():
     chance = random.Random(0)
-    rules = ("Disallow: /" + "".join(f"*{c}" for c in chance.choices(string.ascii_lowercase, k=8)) for _ in range(18_000))
+    rules = (
+        "Disallow: /" + "".join(f"*{c}" for c in chance.choices(string.ascii_lowercase, k=8)) for _ in range(18_000)
+    )
     paths = ["/" + "".join(chance.choices(string.ascii_lowercase, k=60)) for _ in range(2000)]
     site = Site({"/robots.txt": "User-agent: *\n" + "\n".join(rules), "/": page("Home", *paths)})
     site.routes["*"] = lambda request: post(request.path)

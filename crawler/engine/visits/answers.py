@@ -21,7 +21,7 @@ def answer_of(row: UrlRow, analysis: Analysis, status: int, asked_at: float) -> 
     fate, detail = analysis.fate, analysis.detail or ""
     answer = Answer(Sign.NOTHING, row.id, row.url, asked_at, fate, detail, trouble_of(fate, status), score=row.score)
     answer.is_second_look = row.again is Again.SECOND_LOOK
-    answer.is_seed = row.depth == 0 and not row.attempts  # what was tried again has had its second look
+    answer.is_seed = row.depth == 0 and 0 < status < 500 and status != 429  # the others have been tried again
     if fate in (Fate.STORED, Fate.NO_RESEMBLANCE):
         answer.sign, answer.echo = Sign.THIN if analysis.echo else Sign.PAGE, analysis.echo
         answer.is_post = bool(analysis.page and analysis.page.row.kind == "post") and not analysis.echo

@@ -231,6 +231,5 @@ class Health(Struct, omit_defaults=True):
         return min(self.page_times) if len(self.page_times) > PAGES_OF_MARGIN else 0.0
 
 
-
 def _demerit(canary: Canary) -> tuple[bool, bool]:
     return not canary.is_post, bool(canary.echo)
