@@ -32,10 +32,7 @@ def back_up(folder: Folder, destination: Path) -> None:
         copy = Folder(scratch / "copy")
         copy.path.mkdir()
         _copy_databases(folder, copy)
-        if folder.settings_file.exists():
-            shutil.copyfile(folder.settings_file, copy.settings_file)
-        if folder.models.exists():
-            _copy_models(folder, copy)
+        copy_settings_and_models(folder, copy)
         verify(copy, folder)
         copy.path.rename(destination)
 
@@ -77,8 +74,12 @@ def _copy_database(source: sqlite3.Connection, file: Path) -> None:
         source.backup(copy)
 
 
-def _copy_models(folder: Folder, copy: Folder) -> None:
+def copy_settings_and_models(folder: Folder, copy: Folder) -> None:
     """Without their permissions, since the copy of a read-only crawl must resume."""
+    if folder.settings_file.exists():
+        shutil.copyfile(folder.settings_file, copy.settings_file)
+    if not folder.models.exists():
+        return
     copy.models.mkdir()
     for model in folder.models.iterdir():
         if model.is_dir():

@@ -47,7 +47,7 @@ class Directive(Struct):
     orders: Orders
 
 
-class Standing(Struct):
+class Checkpoint(Struct):
     """A shard at one of its commits."""
 
     is_idle: bool
@@ -61,7 +61,7 @@ class Report(Struct):
     journal_seq: int
     newest_seq: int
     disk_bytes: int
-    standing: Standing | None = None  # None until the engine has committed
+    checkpoint: Checkpoint | None = None  # None until the engine has committed
     activity: str | None = None
     failure: str | None = None
     troubled: list[HostRow] = []

@@ -4,7 +4,6 @@ import re
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from contextlib import closing
 from functools import lru_cache
 from typing import TypeVar
 
@@ -16,16 +15,13 @@ from blogtrawl.models.urls.sites import host_of, site_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import UserError
+from blogtrawl.storage.shards import journal
+from blogtrawl.storage.shards.files import has_urls
 
 Item = TypeVar("Item")
 
 LOCAL = "local"
 MOST_SHARDS = 256  # each shard asks every other for links
-
-# Whoever queues a command, with or without a driver running, leaves a copy for the shards.
-_KEEP_JOURNAL = """CREATE TRIGGER IF NOT EXISTS journalled AFTER INSERT ON commands BEGIN
-    INSERT INTO journal VALUES (new.seq, new.body);
-END"""
 
 
 class Plan(Struct):
@@ -40,6 +36,10 @@ class Plan(Struct):
 
 def shard_of(url: str, shards: int) -> int:
     return _host_key(host_of(url)) % shards
+
+
+def owns_host(shard: int, shards: int, host: str) -> bool:
+    return _host_key(host) % shards == shard
 
 
 def by_owner(items: Iterable[Item], shards: int, url_of: Callable[[Item], str]) -> dict[int, list[Item]]:
@@ -77,17 +77,15 @@ def choose_plan(folder: Folder, address: str | None, shards: str | None) -> Plan
         return _changed(folder, read_plan(folder), address, count or None)
     if not (address and count):
         raise UserError("A new crawl on a cluster needs both options, as in: --ray local --shards 4")
-    if folder.exists():
-        with closing(folder.read()) as stored:
-            if stored.execute("SELECT 1 FROM urls LIMIT 1").fetchone():
-                raise UserError(f"{folder.path} holds a crawl of one machine. Name a new folder for the cluster's.")
+    if folder.exists() and has_urls(folder):
+        raise UserError(f"{folder.path} holds a crawl of one machine. Name a new folder for the cluster's.")
     return Plan(uuid.uuid4().hex[:12], address, [0] * count)
 
 
 def adopt_plan(folder: Folder, plan: Plan) -> None:
     with folder.writer_lock():
         with folder.control() as control:
-            control.execute(_KEEP_JOURNAL)
+            journal.start(control)
         save_plan(folder, plan)
 
 

@@ -8,12 +8,13 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from blogtrawl.crawler.base.blocking import run_blocking
-from blogtrawl.crawler.cluster.driver import journal
+from blogtrawl.crawler.cluster.driver.orders import last_seq, orders_for
 from blogtrawl.crawler.cluster.driver.states import read_states
 from blogtrawl.crawler.cluster.messages import Away, Orders
 from blogtrawl.crawler.cluster.plan import LOCAL, by_owner, read_plan, shard_of
 from blogtrawl.crawler.cluster.shard import disk
 from blogtrawl.crawler.folder.control import see_applied
+from blogtrawl.storage.commands import last_queued
 from blogtrawl.storage.disk.scratch import temporary_folder
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
@@ -70,8 +71,8 @@ class Shards:
 
     def catch_up(self, shard: int) -> None:
         """Apply the commands that were given while no driver ran, such as the removal of a site."""
-        while (taken := self.run(shard, disk.journal_seq)) < journal.last_seq(self._head):
-            self.run(shard, _obey, journal.orders_for(self._head, shard, self.plan.shards, taken))
+        while (taken := self.run(shard, disk.journal_seq)) < last_seq(self._head):
+            self.run(shard, _obey, orders_for(self._head, shard, self.plan.shards, taken))
 
     def readable(self, shard: int, scratch: Path) -> Folder:
         """The shard's own folder if it is on this machine, or else a copy of its crawl's file."""
@@ -103,7 +104,7 @@ def _explained(shard: int) -> Iterator[None]:
 def _obey(folder: Folder, orders: Orders) -> None:
     disk.take_orders(folder, orders)
     with folder.control() as control:
-        last = control.execute("SELECT max(seq) FROM commands").fetchone()[0]
+        last = last_queued(control)
     if last and not see_applied(folder, last):
         raise UserError("A shard is still applying earlier commands. Try again in a while.")
 

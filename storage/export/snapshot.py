@@ -18,6 +18,7 @@ from blogtrawl.storage.records import OptOut, UserError
 
 # A row's key is its `seq` (or its id, for a dictionary) with the number of its folder in the bits above.
 FOLDER_SHIFT = 48
+_STRAY_BASE = 1 << FOLDER_SHIFT - 1  # within a folder's keys, those of feeds whose blogs lie in other folders
 
 # Columns that are joined have a type: SQLite uses no index between a typed column and an untyped one.
 _TABLES = """
@@ -83,12 +84,13 @@ _FEEDS = f"""
                iif(min(author_type) = max(author_type), max(author_type), NULL) AS author_type,
                avg(spam) AS spam
         FROM main.pages
-        WHERE key > :base AND label = 'blog' AND site_id IN (SELECT site_id FROM feed)
+        WHERE {{of_blogs}} AND label = 'blog' AND site_id IN (SELECT site_id FROM feed)
         GROUP BY site_id
     ),
     feed AS MATERIALIZED (
         SELECT * FROM ({_RULED}) AS pages
         WHERE is_feed AND EXISTS (SELECT 1 FROM crawl.entries WHERE seq = pages.seq AND position > 0 AND {_NOT_HELD})
+          AND {{of_feeds}}
     )
     SELECT :base + seq, feed.id, folded_id, url, site_id, sites.name AS site, fetched_at, 1,
            coalesce(feed.lang, blog.lang) AS lang, NULL, 0,
@@ -141,6 +143,7 @@ _OF_BLOGS = "label = 'blog' AND coalesce(filtered, '') NOT IN ('site', 'not_site
 _WITH_ENTRIES = f"{_OF_BLOGS} AND (kind = 'post' OR EXISTS (SELECT 1 FROM listed WHERE listed.key = pages.key))"
 # A withheld post's text is needed to find it on the other pages of its site.
 _OF_PAGES = f"({_PASSING} OR withheld NOT NULL AND kind = 'post')"
+_UNITS_OF_BLOGS = ("entries", "blogs")
 _WANTED_BODIES = {"pages": _OF_PAGES, "links": _OF_PAGES, "blogs": _OF_BLOGS, "entries": _WITH_ENTRIES}
 
 _DICTIONARIES = f"""
@@ -163,7 +166,11 @@ class Snapshot:
             if len(folders) > 1:
                 rule_across(self.database, folders, rule)
             for number, folder in enumerate(folders):
-                self._copy(folder, statements, values | {"base": number << FOLDER_SHIFT})
+                self.settings += self._copy(folder, statements, values | {"base": number << FOLDER_SHIFT})
+            if len(folders) > 1 and unit in _UNITS_OF_BLOGS:
+                for number, folder in enumerate(folders):
+                    base = (number << FOLDER_SHIFT) + _STRAY_BASE
+                    self._copy(folder, _copying_stray_feeds(unit, filters), values | {"base": base})
             if not filters.include_opted_out:
                 rule_on_listed(self.database, rule, with_teasers=unit != "entries" or filters.include_teasers)
         except BaseException as error:
@@ -174,24 +181,39 @@ class Snapshot:
                 ) from None
             raise
 
-    def _copy(self, folder: Folder, statements: list[str], values: dict[str, object]) -> None:
+    def _copy(self, folder: Folder, statements: list[str], values: dict[str, object]) -> list[dict[str, Any]]:
+        """Returns the folder's settings, if it has run."""
         execute = self.database.execute
         execute("ATTACH ? AS crawl", (read_only_uri(folder.crawl_file),))
         execute("BEGIN")
         for statement in statements:
             execute(statement, values)
-        self.settings += [json.loads(row[0]) for row in execute("SELECT value FROM meta WHERE key = 'settings'")]
+        settings = [json.loads(row[0]) for row in execute("SELECT value FROM meta WHERE key = 'settings'")]
         execute("COMMIT")
         execute("DETACH crawl")
+        return settings
+
+
+def _adding(pages: str, filters: Filters) -> str:
+    reasons = f"{conditions.against_wishes(filters)}, {conditions.against_page(filters)}"
+    return f"INSERT INTO main.pages SELECT *, {reasons} FROM ({pages})"
+
+
+def _copying_stray_feeds(unit: Unit, filters: Filters) -> list[str]:
+    """In a cluster, a feed on another domain than its blog's may lie in another shard."""
+    not_copied = f":base - {_STRAY_BASE} + seq NOT IN (SELECT key FROM main.pages)"
+    return [
+        _adding(_FEEDS.format(of_blogs="NOT is_feed", of_feeds=not_copied), filters),
+        _LISTED.format(wanted=_NOT_HELD),
+        _BODIES.format(source="NULL, NULL", wanted=_WANTED_BODIES[unit]),
+    ]
 
 
 def _copying(unit: Unit, filters: Filters, with_sources: bool) -> list[str]:
-    reasons = f"{conditions.against_wishes(filters)}, {conditions.against_page(filters)}"
-    add_pages = f"INSERT INTO main.pages SELECT *, {reasons} FROM"
-    of_blogs = unit in ("entries", "blogs")
-    statements = ["INSERT OR IGNORE INTO seeded SELECT site_id FROM crawl.seeds", f"{add_pages} ({_PAGES})"]
+    of_blogs = unit in _UNITS_OF_BLOGS
+    statements = ["INSERT OR IGNORE INTO seeded SELECT site_id FROM crawl.seeds", _adding(_PAGES, filters)]
     if of_blogs:
-        statements += [_HELD, f"{add_pages} ({_FEEDS})"]
+        statements += [_HELD, _adding(_FEEDS.format(of_blogs="key > :base", of_feeds="TRUE"), filters)]
     source = "dictionary_id, source" if with_sources else "NULL, NULL"
     statements += _ADDRESSES
     statements.append(_LISTED.format(wanted=_NOT_HELD if of_blogs else "TRUE"))

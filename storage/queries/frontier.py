@@ -2,8 +2,6 @@
 
 import sqlite3
 
-from msgspec.structs import replace
-
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import THIN_LENGTH, HostRow, Trouble
 
@@ -38,6 +36,7 @@ MAY_PASS = f"""(
 # Spelled as in the index `hosts_troubled`. A host with nothing waiting holds nothing up.
 _TROUBLED = "trouble NOT NULL AND (state != 'idle' OR trouble = 'refusing')"
 HOSTS_WEIGHED = 20  # of each kind of trouble
+UNLISTED_HOSTS = "unlisted-troubled-hosts"  # in the counts of a cluster's head, which lists only the worst
 
 
 def count_may_pass(stored: sqlite3.Connection) -> int:
@@ -46,7 +45,8 @@ def count_may_pass(stored: sqlite3.Connection) -> int:
 
 
 def count_troubled_hosts(stored: sqlite3.Connection) -> int:
-    return int(stored.execute(f"SELECT count(*) FROM hosts WHERE {_TROUBLED}").fetchone()[0])
+    query = f"SELECT count(*) + (SELECT total(value) FROM counts WHERE name = ?) FROM hosts WHERE {_TROUBLED}"
+    return int(stored.execute(query, (UNLISTED_HOSTS,)).fetchone()[0])
 
 
 def troubled_hosts(stored: sqlite3.Connection, most: int) -> list[HostRow]:
@@ -54,7 +54,9 @@ def troubled_hosts(stored: sqlite3.Connection, most: int) -> list[HostRow]:
     columns = ", ".join(HostRow.__struct_fields__)
     query = f"SELECT {columns} FROM hosts WHERE {_TROUBLED} AND trouble = ? ORDER BY priority DESC LIMIT ?"
     hosts = [HostRow(*row) for trouble in Trouble for row in stored.execute(query, (trouble, HOSTS_WEIGHED))]
-    hosts = [replace(host, waiting=host.waiting or _count_waiting(stored, host.id)) for host in hosts]
+    for host in hosts:
+        if host.waiting is None:
+            host.waiting = _count_waiting(stored, host.id)
     return sorted(hosts, key=lambda host: (-(host.waiting or 0), host.name))[:most]
 
 

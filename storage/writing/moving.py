@@ -18,7 +18,7 @@ SiteOf = Callable[[str], str]
 
 async def outdated_sites(db: Database, site_of: SiteOf) -> set[int]:
     """The sites that hold a page which is now another's."""
-    rows = _in_order(db, "SELECT seq, url, site_id FROM pages WHERE seq > ? ORDER BY seq", 0)
+    rows = in_order(db, "SELECT seq, url, site_id FROM pages WHERE seq > ? ORDER BY seq", 0)
     return {site_id async for _, url, site_id in rows if name_id(site_of(url)) != site_id}
 
 
@@ -70,11 +70,11 @@ async def add_site_links(db: Database, links: Iterable[tuple[str, str]]) -> None
 
 
 async def move_seeds_and_revisits(db: Database, site_of: SiteOf, scope_of: SiteOf) -> None:
-    async for url, *keys in _in_order(db, "SELECT url, site_id, scope FROM seeds WHERE url > ? ORDER BY url", ""):
+    async for url, *keys in in_order(db, "SELECT url, site_id, scope FROM seeds WHERE url > ? ORDER BY url", ""):
         if (new := [name_id(site_of(url)), scope_of(url)]) != keys:
             await db.run("UPDATE seeds SET site_id = ?, scope = ? WHERE url = ?", *new, url)
     revisits = "SELECT id, url, site_id FROM revisits JOIN urls USING (id) WHERE id > ? ORDER BY id"
-    async for row_id, url, site_id in _in_order(db, revisits, -(2**63)):
+    async for row_id, url, site_id in in_order(db, revisits, -(2**63)):
         if name_id(site_of(url)) != site_id:
             await db.run("UPDATE revisits SET site_id = ? WHERE id = ?", name_id(site_of(url)), row_id)
 
@@ -94,18 +94,6 @@ async def add_blocks(db: Database, names: Iterable[str]) -> None:
     await db.insert("INSERT OR IGNORE INTO blocked_sites {rows}", [(name,) for name in names])
 
 
-async def recount_sites(db: Database) -> None:
-    """The totals of sites whose pages came from several folders."""
-    await db.run(
-        """UPDATE sites SET (pages, blog_pages, posts) = (
-            SELECT count(*), total(label = 'blog'), total(kind = 'post')
-            FROM pages WHERE site_id = sites.id AND in_corpus
-        )"""
-    )
-    await db.run("REPLACE INTO counts SELECT 'sites', count(*) FROM sites WHERE pages")
-    await db.run("REPLACE INTO counts SELECT 'blogs', count(*) FROM sites WHERE blog_pages")
-
-
 async def _dictionary_of(db: Database, site: SiteRow, source: Source) -> tuple[int, Dictionary]:
     if rows := await db.rows("SELECT id, body FROM dictionaries WHERE site_id = ? LIMIT 1", site.id):
         return rows[0][0], Dictionary(rows[0][1])
@@ -115,7 +103,7 @@ async def _dictionary_of(db: Database, site: SiteRow, source: Source) -> tuple[i
     return dictionary_id, dictionary
 
 
-async def _in_order(db: Database, query: str, last: object) -> AsyncIterator[Any]:
+async def in_order(db: Database, query: str, last: object) -> AsyncIterator[Any]:
     """The rows of a query that is ordered by its first column, and takes the value after which to go on."""
     while rows := await db.rows(f"{query} LIMIT {ROWS_AT_ONCE}", last):
         for row in rows:

@@ -10,12 +10,11 @@ from collections.abc import Mapping, Sequence
 import msgspec
 
 from blogtrawl.crawler.cluster.driver.states import KEY, ShardState
-from blogtrawl.crawler.cluster.shard.sample import Sample, SiteTotals, Wish
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.blocks import is_blocked
-from blogtrawl.storage.writing.database import Database, overwrite
-from blogtrawl.storage.writing.frontier import hosts
-from blogtrawl.storage.writing.pages import add_pages
+from blogtrawl.storage.shards import head
+from blogtrawl.storage.shards.sample import PAGES_SWEPT, Sample, SampleRequest
+from blogtrawl.storage.writing.database import Database
 
 SAMPLE_STEP = 5000  # the sample is whole up to here, and grows by as many pages whenever the crawl doubles
 LABELLED_AT_ONCE = 2000
@@ -25,30 +24,27 @@ def sample_size(pages: int) -> int:
     return pages if pages <= SAMPLE_STEP else int(SAMPLE_STEP * (1 + math.log2(pages / SAMPLE_STEP)))
 
 
-async def wish_for(db: Database, state: ShardState, states: Sequence[ShardState]) -> Wish:
+async def sample_request(db: Database, state: ShardState, states: Sequence[ShardState]) -> SampleRequest:
     """Each shard's part of the sample is its part of the crawl."""
     total = sum(each.report.newest_seq for each in states if each.report)
     own = state.report.newest_seq if state.report else 0
     due = sample_size(total) * own // max(1, total) - state.sampled.taken
-    lacking = await db.column(
-        "SELECT id FROM user_labels WHERE id NOT IN (SELECT id FROM pages) ORDER BY random() LIMIT ?", LABELLED_AT_ONCE
-    )
-    return Wish(state.sampled, max(0, due), own, lacking)
+    lacking = await head.lacking_labelled_pages(db, LABELLED_AT_ONCE)
+    swept = await head.page_ids_after(db, state.sampled.swept_page, PAGES_SWEPT)
+    return SampleRequest(state.sampled, max(0, due), own, lacking, swept)
 
 
 async def take_in(db: Database, sample: Sample, blocked: set[str]) -> None:
     """A sample may have been taken before a site was removed."""
-    settled = [row for row in sample.urls if not (blocked and is_blocked(site_of(row.url), blocked))]
-    await db.put("urls", settled, overwrite("fate", "detail", "parent_id"))
-    await add_pages(db, [page for page in sample.pages if not is_blocked(page.site.name, blocked)])
-    sites = [site for site in sample.sites if not is_blocked(site.name, blocked)]
-    await db.put("sites", sites, overwrite(*SiteTotals.__struct_fields__[1:]))
+    if blocked:
+        sample.urls = [row for row in sample.urls if not is_blocked(site_of(row.url), blocked)]
+        sample.site_files = [file for file in sample.site_files if not is_blocked(site_of(file.url), blocked)]
+        sample.pages = [page for page in sample.pages if not is_blocked(page.site.name, blocked)]
+        sample.sites = [site for site in sample.sites if not is_blocked(site.name, blocked)]
+    await head.add_sample(db, sample)
 
 
 async def show(db: Database, states: Sequence[ShardState], counts: Mapping[str, int], activity: str | None) -> None:
     """The cluster's totals take the place of the sample's own."""
-    await db.run("DELETE FROM counts")
-    await db.add_counts(counts)
-    await db.run("DELETE FROM hosts")
-    await hosts.save_hosts(db, [host for state in states if state.report for host in state.report.troubled])
+    await head.replace_totals(db, counts, [host for state in states if state.report for host in state.report.troubled])
     await db.set_meta(alive_at=time.time(), activity=activity, **{KEY: msgspec.json.encode(states)})

@@ -13,17 +13,25 @@ import msgspec
 
 from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.base.settings import Settings
-from blogtrawl.crawler.cluster.driver import head, journal
-from blogtrawl.crawler.cluster.driver.states import ShardState, has_nothing_left, next_grants, read_states, total_counts
+from blogtrawl.crawler.cluster.driver import head
+from blogtrawl.crawler.cluster.driver.orders import last_seq, orders_for
+from blogtrawl.crawler.cluster.driver.states import (
+    ShardState,
+    are_all_held,
+    has_nothing_left,
+    next_grants,
+    read_states,
+    total_counts,
+)
 from blogtrawl.crawler.cluster.messages import Away, Directive, FolderGone, Grant, Orders, Peers
 from blogtrawl.crawler.cluster.plan import LOCAL, Plan, read_plan
-from blogtrawl.crawler.cluster.shard.sample import Sample, unpack_sample
 from blogtrawl.crawler.engine import orders
 from blogtrawl.crawler.engine.budgets import Budgets, Ending
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.workers.supervisor import Supervisor
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.stored import read_counts
+from blogtrawl.storage.shards.sample import Sample, unpack_sample
 from blogtrawl.storage.writing.database import Database, open_database
 from blogtrawl.storage.writing.history import note_history
 
@@ -82,7 +90,7 @@ class Driver:
         for state in self._states:
             state.away = None
             if state.report:  # new settings may give an idle shard work
-                state.report.standing = state.report.failure = None
+                state.report.checkpoint = state.report.failure = None
         self._started: set[int] = set()
         self._calls: dict[int, asyncio.Task[None]] = {}
         self._samples: dict[int, Sample] = {}
@@ -101,8 +109,8 @@ class Driver:
         await orders.apply_all(self._folder, self._db, self._frontier)
         await self._follow_rebuilds()
         is_paused = bool(await self._db.meta("paused"))
-        self._is_held = is_paused
-        self._budgets.stopwatch.tick(was_working=not is_paused)
+        self._is_held = is_paused or are_all_held(self._states)
+        self._budgets.stopwatch.tick(was_working=not self._is_held)
         grants = next_grants(self._states, self._settings)
         answered = [shard for shard in range(self._plan.shards) if shard not in self._calls]
         for shard in answered:
@@ -113,7 +121,7 @@ class Driver:
         await self._write(self._activity(is_paused))  # a grant is on disk before its shard hears of it
         if ending := self._budgets.spent():
             return ending
-        if has_nothing_left(self._states, journal.last_seq(self._folder)):
+        if has_nothing_left(self._states, last_seq(self._folder)):
             return "nothing-left"
         for shard in answered:
             self._calls[shard] = asyncio.create_task(self._steer(shard, grants[shard], is_paused))
@@ -157,12 +165,12 @@ class Driver:
         seconds = 0.0 if is_paused else LEASE_SECONDS
         if self._settings.max_time:
             seconds = min(seconds, self._settings.max_time - self._budgets.stopwatch.seconds)
-        given = journal.orders_for(self._folder, shard, self._plan.shards, state.report.journal_seq)
+        given = orders_for(self._folder, shard, self._plan.shards, state.report.journal_seq)
         return Directive(state.generation, self._shard_settings, grant, seconds, given)
 
     async def _take_sample(self, shard: int) -> None:
-        wish = await head.wish_for(self._db, self._states[shard], self._states)
-        self._samples[shard] = unpack_sample(await self._cluster.call(shard, "sample", wish))
+        request = await head.sample_request(self._db, self._states[shard], self._states)
+        self._samples[shard] = unpack_sample(await self._cluster.call(shard, "sample", request))
         self._sampled_at[shard] = now()
 
     async def _finish_shard(self, shard: int) -> None:
@@ -198,7 +206,7 @@ class Driver:
         for shard, state in enumerate(self._states):
             if state.problem:
                 return f"waiting for shard {shard}: {state.problem}"
-        if not all(state.report and state.report.standing for state in self._states):
+        if not all(state.report and state.report.checkpoint for state in self._states):
             return "starting the shards"
         busy = [(shard, state.report) for shard, state in enumerate(self._states) if not state.is_idle]
         idle = [(shard, report) for shard, report in busy if report and report.activity]

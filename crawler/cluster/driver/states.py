@@ -11,10 +11,10 @@ from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.cluster.driver.grants import Claim, divide
 from blogtrawl.crawler.cluster.messages import Grant, Report
 from blogtrawl.crawler.cluster.plan import Plan
-from blogtrawl.crawler.cluster.shard.sample import Cursor
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.stored import read_meta
 from blogtrawl.storage.queries.totals import pages_in, usable_posts_in
+from blogtrawl.storage.shards.sample import SampleCursor
 
 KEY = "shards"  # in `meta`
 
@@ -25,7 +25,7 @@ class ShardState(Struct):
     report: Report | None = None  # the last; None for a shard that has never answered, and so has crawled nothing
     held: Grant = Grant()  # the report's, or what it has been granted since
     away: str | None = None  # why the last call failed
-    sampled: Cursor = field(default_factory=Cursor)
+    sampled: SampleCursor = field(default_factory=SampleCursor)
 
     @property
     def counts(self) -> dict[str, int]:
@@ -37,11 +37,11 @@ class ShardState(Struct):
 
     @property
     def is_idle(self) -> bool:
-        return bool(self.report and self.report.standing and self.report.standing.is_idle)
+        return bool(self.report and self.report.checkpoint and self.report.checkpoint.is_idle)
 
     @property
     def has_work(self) -> bool:
-        return bool(self.report and self.report.standing) and not (self.problem or self.is_idle)
+        return bool(self.report and self.report.checkpoint) and not (self.problem or self.is_idle)
 
 
 def read_states(folder: Folder, plan: Plan) -> list[ShardState]:
@@ -61,22 +61,28 @@ def total_counts(states: Sequence[ShardState]) -> Counter[str]:
     return totals
 
 
+def are_all_held(states: Sequence[ShardState]) -> bool:
+    """Whether every shard that has work has paused itself, as for a low disk."""
+    held = [state.report.is_held for state in states if state.report and state.has_work]
+    return bool(held) and all(held)
+
+
 def has_nothing_left(states: Sequence[ShardState], journal_seq: int) -> bool:
     """Every shard was idle at a commit, with all commands applied and all parcels that the others had sent received.
 
     Only a parcel wakes an idle shard, and the first to do so would show here as sent and not received. So the commits
     need not be of the same moment.
     """
-    standings = []
+    checkpoints = []
     for state in states:
         report = state.report
-        if state.away or not (report and report.standing and state.is_idle and report.journal_seq >= journal_seq):
+        if state.away or not (report and report.checkpoint and state.is_idle and report.journal_seq >= journal_seq):
             return False
-        standings.append(report.standing)
+        checkpoints.append(report.checkpoint)
     return all(
-        standings[receiver].received[sender] >= number
-        for sender, standing in enumerate(standings)
-        for receiver, number in enumerate(standing.sent)
+        checkpoints[receiver].received[sender] >= number
+        for sender, checkpoint in enumerate(checkpoints)
+        for receiver, number in enumerate(checkpoint.sent)
     )
 
 

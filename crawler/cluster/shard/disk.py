@@ -1,19 +1,21 @@
 """A shard's folder on its node's disk, and what is done to it whether or not its engine runs."""
 
 import os
-import sqlite3
 import time
 import uuid
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.cluster.messages import Orders
 from blogtrawl.crawler.cluster.plan import LOCAL, Plan
 from blogtrawl.crawler.folder.opening import create_folder, open_folder
 from blogtrawl.storage import rounds
 from blogtrawl.storage.commands import UseModel, enqueue
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.shards import journal
+from blogtrawl.storage.shards.files import copy_crawl_file, note_last_request
 
 ROOT_VARIABLE = "BLOGTRAWL_SHARDS"
 DEFAULT_ROOT = "~/.local/share/blogtrawl/shards"
@@ -48,14 +50,13 @@ def create(folder: Folder, is_rebuilt: bool) -> None:
     folder.shard_file.touch()
     create_folder(folder.path)
     if is_rebuilt:  # the lost shard may have asked its hosts a moment ago
-        with closing(sqlite3.connect(folder.crawl_file)) as crawl, crawl:
-            crawl.execute("REPLACE INTO meta VALUES ('alive_at', ?)", (time.time(),))
+        note_last_request(folder, now())
 
 
 def journal_seq(folder: Folder) -> int:
     """How far the shard has taken the journal."""
     with closing(folder.read_control()) as control:
-        return _taken(control)
+        return journal.taken(control)
 
 
 def take_orders(folder: Folder, orders: Orders) -> None:
@@ -63,8 +64,7 @@ def take_orders(folder: Folder, orders: Orders) -> None:
     if orders.last == orders.after:
         return
     with folder.control() as control:
-        control.execute("BEGIN IMMEDIATE")
-        if _taken(control) != orders.after:
+        if not journal.advance(control, orders.after, orders.last):
             return
         for name, body in orders.files.items():
             folder.models.mkdir(exist_ok=True)
@@ -75,11 +75,6 @@ def take_orders(folder: Folder, orders: Orders) -> None:
             enqueue(control, command)
             if isinstance(command, UseModel) and command.role == "page_model":
                 rounds.update_state(control, relabel_laps=2)
-        control.execute("UPDATE journal_taken SET seq = ?", (orders.last,))
-
-
-def _taken(control: sqlite3.Connection) -> int:
-    return int(control.execute("SELECT seq FROM journal_taken").fetchone()[0])
 
 
 def make_copy(folder: Folder) -> str:
@@ -88,12 +83,7 @@ def make_copy(folder: Folder) -> str:
         if time.time() - file.stat().st_mtime > STALE_SECONDS:
             file.unlink()
     name = f"copy-{uuid.uuid4().hex}"
-    try:
-        with closing(folder.read()) as stored:
-            stored.execute("VACUUM INTO ?", (str(folder.path / name),))
-    except sqlite3.Error:
-        drop_copy(folder, name)
-        raise
+    copy_crawl_file(folder, folder.path / name)
     return name
 
 

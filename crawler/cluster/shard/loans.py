@@ -44,7 +44,7 @@ class Lender:
         if host in self._loans and self._loans[host].borrower != borrower:
             return ASK_SECONDS
         self._loans[host] = _Loan(borrower, now() + self._settings.timeout + pause + 1, pause)
-        ready_at = await self._db.value("SELECT ready_at FROM hosts WHERE id = ?", name_id(host)) or 0.0
+        ready_at = await hosts.ready_at(self._db, name_id(host))
         if leased := self._window.hosts.get(name_id(host)):
             if leased.busy:
                 return ASK_SECONDS

@@ -10,14 +10,15 @@ from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.base.settings import Settings, save_settings
 from blogtrawl.crawler.cluster.messages import Away, Directive, FolderGone, Grant, Peers, Report
 from blogtrawl.crawler.cluster.plan import Plan
-from blogtrawl.crawler.cluster.shard import disk, parcels, sample
+from blogtrawl.crawler.cluster.shard import disk
 from blogtrawl.crawler.cluster.shard.share import ShardShare
 from blogtrawl.crawler.engine.run import run_engine
 from blogtrawl.crawler.folder.status import HOSTS_SHOWN
-from blogtrawl.storage.queries.frontier import troubled_hosts
+from blogtrawl.storage.queries.frontier import UNLISTED_HOSTS, count_troubled_hosts, troubled_hosts
 from blogtrawl.storage.queries.learning import newest_seq
 from blogtrawl.storage.queries.stored import read_counts, read_meta
 from blogtrawl.storage.queries.totals import pages_in, usable_posts_in
+from blogtrawl.storage.shards import journal, outbox, sample
 
 LINKS_WAIT_SECONDS = 10.0
 RESTART_SECONDS = 5.0
@@ -59,17 +60,17 @@ class Shard:
             await self._stop_engine()
             return self._report()
 
-    async def links_for(self, shard: int, after: int) -> parcels.Batch:
-        """The next committed parcels. Waits a while if there are none."""
+    async def links_for(self, shard: int, after: int) -> outbox.Batch:
+        """The next committed outbox. Waits a while if there are none."""
         with suppress(TimeoutError):
             async with asyncio.timeout(LINKS_WAIT_SECONDS):
-                while not ((standing := self._share.standing) and standing.sent[shard] > after):
+                while not ((checkpoint := self._share.checkpoint) and checkpoint.sent[shard] > after):
                     await self._share.next_commit.wait()
         with closing(self._folder.read()) as stored:
-            return parcels.read_batch(stored, shard, after)
+            return outbox.read_batch(stored, shard, after)
 
-    async def sample(self, wish: sample.Wish) -> bytes:
-        return await asyncio.to_thread(sample.packed_sample, self._folder, wish)
+    async def sample(self, request: sample.SampleRequest) -> bytes:
+        return await asyncio.to_thread(sample.packed_sample, self._folder, request)
 
     async def lend(self, host: str, borrower: int) -> float:
         if self._share.lender is None:
@@ -101,15 +102,15 @@ class Shard:
             self._engine = None
 
     def _report(self) -> Report:
-        """With no `await`, so that the standing, the queue and the grant are of one moment."""
+        """With no `await`, so that the checkpoint, the queue and the grant are of one moment."""
         folder, share = self._folder, self._share
         with closing(folder.read()) as stored:
             counts, meta, troubled = read_counts(stored), read_meta(stored), troubled_hosts(stored, HOSTS_SHOWN)
+            counts[UNLISTED_HOSTS] = count_troubled_hosts(stored) - len(troubled)
         with closing(folder.read_control()) as control:
-            query = "SELECT 1 FROM sqlite_sequence WHERE name = 'commands' AND seq > ?"
-            has_orders = control.execute(query, (share.applied_command,)).fetchone()
-        if standing := share.standing:
-            standing = replace(standing, is_idle=standing.is_idle and not has_orders)
+            has_orders = journal.last_seq(control) > share.applied_command
+        if checkpoint := share.checkpoint:
+            checkpoint = replace(checkpoint, is_idle=checkpoint.is_idle and not has_orders)
             self._failure = None
         pages, posts = share.taken() or (pages_in(counts), usable_posts_in(counts, share.settings.lang))
         return Report(
@@ -118,7 +119,7 @@ class Shard:
             journal_seq=disk.journal_seq(folder),
             newest_seq=newest_seq(folder),
             disk_bytes=folder.disk_bytes(),
-            standing=standing,
+            checkpoint=checkpoint,
             activity=meta.get("activity"),
             failure=self._failure,
             troubled=troubled,

@@ -3,17 +3,17 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
+from functools import partial
+from importlib.metadata import version
 from operator import attrgetter
-
-import msgspec
 
 from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.base.settings import Settings
-from blogtrawl.crawler.cluster.messages import Away, Grant, Peers, Standing
-from blogtrawl.crawler.cluster.plan import by_owner, shard_of
+from blogtrawl.crawler.cluster.messages import Away, Checkpoint, Grant, Peers
+from blogtrawl.crawler.cluster.plan import by_owner, owns_host, shard_of
 from blogtrawl.crawler.cluster.shard import parcels
 from blogtrawl.crawler.cluster.shard.loans import Lender, borrowed
-from blogtrawl.crawler.cluster.shard.parcels import Batch, Parcel
+from blogtrawl.crawler.cluster.shard.parcels import Parcel
 from blogtrawl.crawler.engine import orders
 from blogtrawl.crawler.engine.budgets import Budgets
 from blogtrawl.crawler.engine.share import Share
@@ -21,6 +21,7 @@ from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.models.urls.sites import host_of
 from blogtrawl.storage.queries.totals import pages_in, usable_posts_in
 from blogtrawl.storage.rows import UrlRow
+from blogtrawl.storage.shards import handover, outbox
 from blogtrawl.storage.writing.database import Database
 
 BATCHES_HELD = 4
@@ -37,8 +38,8 @@ class ShardShare(Share):
         self.settings = Settings()
         self.grant = Grant()
         self.granted_until = 0.0
-        self.standing: Standing | None = None
-        self.applied_command = 0  # as of `standing`
+        self.checkpoint: Checkpoint | None = None
+        self.applied_command = 0  # as of `checkpoint`
         self.lender: Lender | None = None
         self.next_commit = asyncio.Event()
         self._number = number
@@ -51,17 +52,17 @@ class ShardShare(Share):
         self.end()
         self._db, self._frontier, self._budgets = db, frontier, budgets
         self.lender = Lender(db, frontier.window, self.settings)
-        last = "SELECT max(number) FROM outbox WHERE shard = ?"
-        self._sent = [await db.value(last, shard) or 0 for shard in range(self.shards)]
-        self._received = parcels.received_from(await db.meta(parcels.RECEIVED), self.shards)
-        self._inbox: asyncio.Queue[tuple[int, Batch]] = asyncio.Queue(BATCHES_HELD)
+        self._sent = await outbox.last_sent(db, self.shards)
+        self._received = await outbox.last_received(db, self.shards)
+        await self._hand_over(db)
+        self._inbox: asyncio.Queue[tuple[int, outbox.Batch]] = asyncio.Queue(BATCHES_HELD)
         others = (shard for shard in range(self.shards) if shard != self._number)
         self._fetchers = [asyncio.create_task(self._fetch_links(shard)) for shard in others]
 
     def end(self) -> None:
         for fetcher in self._fetchers:
             fetcher.cancel()
-        self.standing = self.lender = self._budgets = None
+        self.checkpoint = self.lender = self._budgets = None
 
     async def keep(self, db: Database, found: list[UrlRow]) -> list[UrlRow]:
         owned = by_owner(found, self.shards, attrgetter("url"))
@@ -80,11 +81,11 @@ class ShardShare(Share):
             sender, batch = self._inbox.get_nowait()
             await parcels.admit(self._frontier, batch)
             self._received[sender] = batch[-1][0]
-            await self._db.set_meta(**{parcels.RECEIVED: msgspec.json.encode(self._received)})
+            await outbox.note_received(self._db, self._received)
 
     async def committed(self, is_idle: bool) -> None:
         self.applied_command = await orders.last_applied(self._db)
-        self.standing = Standing(is_idle, self._sent.copy(), self._received.copy())
+        self.checkpoint = Checkpoint(is_idle, self._sent.copy(), self._received.copy())
         self.next_commit.set()
         self.next_commit.clear()
 
@@ -111,12 +112,23 @@ class ShardShare(Share):
     def lent_until(self, host: str) -> float | None:
         return self.lender.lent_until(host) if self.lender else None
 
+    async def _hand_over(self, db: Database) -> None:
+        """A release can tell sites apart in a new way, and so give a host another owner. Its pages so far stay here."""
+        release = version("blogtrawl")
+        if await db.meta("owners_as_of") == release:
+            return
+        for host in await handover.foreign_hosts(db, partial(owns_host, self._number, self.shards)):
+            for seed in await handover.seeds_on(db, host):
+                await self.keep_seeds(db, [seed.url], typed=seed.host is not None)
+            await self.keep(db, await handover.take_unfinished(db, host))
+        await db.set_meta(owners_as_of=release)
+
     async def _send(self, db: Database, addressed: dict[int, Parcel]) -> None:
         rows = []
         for shard, parcel in addressed.items():
             self._sent[shard] = parcels.next_number(self._sent[shard], self._generation)
             rows.append((shard, self._sent[shard], parcels.pack(parcel)))
-        await db.insert("INSERT INTO outbox {rows}", rows)
+        await outbox.add(db, rows)
 
     async def _fetch_links(self, sender: int) -> None:
         inbox, after = self._inbox, self._received[sender]

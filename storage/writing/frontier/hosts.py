@@ -58,6 +58,10 @@ async def awaited_host(db: Database) -> HostRow | None:
     return next(iter(await db.select(HostRow, query)), None)
 
 
+async def ready_at(db: Database, host_id: int) -> float:
+    return float(await db.value("SELECT ready_at FROM hosts WHERE id = ?", host_id) or 0.0)
+
+
 async def stored_robots(db: Database, origins: Iterable[str]) -> list[tuple[str, float, str]]:
     return await db.rows(f"SELECT origin, fetched_at, body FROM robots WHERE origin {AMONG}", listed(origins))
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from blogtrawl.crawler.actions.labelling import label_pages
 from blogtrawl.crawler.cluster.driver.head import SAMPLE_STEP, sample_size
-from blogtrawl.crawler.cluster.shard.sample import Cursor, Wish, take_sample
 from blogtrawl.crawler.dashboard.labelling.desk import Answer, Desk, SiteAnswer
 from blogtrawl.crawler.folder.control import submit, submit_labels
 from blogtrawl.crawler.workers.jobs import has_work, work_until_done
@@ -13,6 +12,7 @@ from blogtrawl.models.links.model import LinkModel
 from blogtrawl.storage.commands import UseModel
 from blogtrawl.storage.ids import public_id, url_id
 from blogtrawl.storage.records import UserLabel
+from blogtrawl.storage.shards.sample import SampleCursor, SampleRequest, take_sample
 from tests.clusters import SHARDS, linked_pair
 from tests.web import Crawl
 
@@ -37,7 +37,7 @@ async def test_a_thin_sample_has_every_site_and_every_labelled_page(cluster, web
     desk = Desk(cluster.folder)
     assert desk.label_page(Answer(public_id(url_id(first.at("/0"))), "blog"))["labelled"] == 1
     assert desk.label_site(SiteAnswer(first.host, "non-blog"))["labelled"] == 4
-    newest = take_sample(cluster.shard(1).folder, Wish(Cursor(), pages=1, newest_seq=4, labelled=[]))
+    newest = take_sample(cluster.shard(1).folder, SampleRequest(SampleCursor(), pages=1, newest_seq=4, labelled=[]))
     assert [page.row.url == second.url for page in newest.pages] == [True, False], "with the page that led to it"
 
 

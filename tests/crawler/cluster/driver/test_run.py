@@ -10,7 +10,7 @@ from tests.web import Crawl, Reply, page, redirect
 async def test_shards_crawl_the_web_once_and_read_as_one_crawl(cluster, web, cli, tmp_path):
     first, second = linked_pair(web)
     pages = urls_of(first, second)
-    first.routes |= {"/back": page("Back", "/old"), "/old": redirect(second.at("/new"))}
+    first.routes |= {"/back": page("Back", "/old"), "/old": redirect(second.at("/new"), 301)}
     second.routes["/new"] = page("New")
     pages.add(second.at("/new"))
 
@@ -116,3 +116,35 @@ async def test_a_robots_redirect_waits_its_turn_at_another_shards_host(cluster, 
     assert "/0" in first.paths and "/1" not in first.paths
     assert "/rules.txt" in second.paths[:-1]
     assert min(second.gaps) >= 0.24
+
+
+async def test_add_and_retry_have_the_owner_fetch_again(cluster, web, cli):
+    first, second = linked_pair(web)
+    mended = second.routes.pop("/1")
+    await cluster.run(first.url)
+    assert second.at("/1") not in cluster.corpus
+    second.routes |= {"/1": mended, "/0": page("Changed", "/more"), "/more": page("More")}
+    asked = len(first.paths)
+
+    assert cli("retry", cluster.path)[0] == cli("add", cluster.path, second.at("/0"))[0] == 0
+    status = await cluster.run()
+
+    assert cluster.corpus == urls_of(first, second)
+    assert (status.ending, status.waiting, len(first.paths)) == ("nothing-left", 0, asked)
+
+
+async def test_the_status_shows_every_shards_troubled_hosts_and_their_own_pause(cluster, web, monkeypatch):
+    monkeypatch.setattr("blogtrawl.crawler.cluster.shard.service.HOSTS_SHOWN", 1)
+    sites = [site_for(web, shard) for shard in (0, 1, 1)]
+    for site in sites:
+        site.routes["/"] = Reply("Later", status=503, headers={"Retry-After": "600"})
+    stop = asyncio.Event()
+    running = asyncio.create_task(cluster.run(*(site.url for site in sites), stop=stop))
+
+    await until(lambda: cluster.status.troubled_host_count == 3)
+    assert [(host.trouble, host.waiting) for host in cluster.status.troubled_hosts] == [("asked-to-wait", 1)] * 2
+    monkeypatch.setattr("blogtrawl.crawler.engine.upkeep.lacks_room", lambda *_: "the disk is full")
+    await until(lambda: cluster.status.state == "paused")
+    assert "the disk is full" in cluster.status.activity
+    stop.set()
+    await running

@@ -1,10 +1,10 @@
 from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.cluster.driver.states import ShardState, has_nothing_left, next_grants
-from blogtrawl.crawler.cluster.messages import Grant, Report, Standing
+from blogtrawl.crawler.cluster.messages import Checkpoint, Grant, Report
 
 
 def state(sent=(0, 0), received=(0, 0), is_idle=True, counts=None, **fields):
-    report = Report(counts or {}, Grant(), 3, 0, 0, Standing(is_idle, list(sent), list(received)))
+    report = Report(counts or {}, Grant(), 3, 0, 0, Checkpoint(is_idle, list(sent), list(received)))
     return ShardState(0, report=report, **fields)
 
 

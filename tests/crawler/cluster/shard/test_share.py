@@ -11,6 +11,7 @@ from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.frontier.hosts.operators import REQUESTS_PER_DELAY, Operators
 from blogtrawl.storage.commands import RetryFailed
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.shards import outbox
 from blogtrawl.storage.writing.database import open_database
 
 URLS = [f"https://site{number}.test/" for number in range(20)]
@@ -25,11 +26,11 @@ async def test_links_for_others_leave_only_with_the_commit_and_stay_for_a_rebuil
         await frontier.admit(map(candidates.seed, URLS))
         frontier.ownership.end()
         with closing(folder.read()) as stored:
-            assert parcels.read_batch(stored, 1, after=0) == []
+            assert outbox.read_batch(stored, 1, after=0) == []
             await db.commit()
-            batch = parcels.read_batch(stored, 1, after=0)
-            assert parcels.read_batch(stored, 1, after=batch[-1][0]) == []
-            assert parcels.read_batch(stored, 1, after=0) == batch
+            batch = outbox.read_batch(stored, 1, after=0)
+            assert outbox.read_batch(stored, 1, after=batch[-1][0]) == []
+            assert outbox.read_batch(stored, 1, after=0) == batch
         assert set(crawl.fates) == {url for url in URLS if shard_of(url, 2) == 0}
 
         await parcels.admit(await Frontier.open(db, Settings()), batch)

@@ -1,13 +1,12 @@
-"""Every command that the crawl was ever given, for the shards to take in order. A rebuilt shard takes it all again."""
+"""Each shard's part of the journal, which holds every command ever given. A rebuilt shard takes it all again."""
 
 from contextlib import closing
-
-import msgspec
 
 from blogtrawl.crawler.cluster.messages import Orders
 from blogtrawl.crawler.cluster.plan import shard_of
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.shards import journal
 
 ORDER_BYTES = 4_000_000
 
@@ -17,8 +16,7 @@ _HEAD_ONLY = (commands.Relabel, commands.Rescore, commands.Pause)
 
 def last_seq(folder: Folder) -> int:
     with closing(folder.read_control()) as control:
-        row = control.execute("SELECT seq FROM sqlite_sequence WHERE name = 'commands'").fetchone()
-    return int(row[0]) if row else 0
+        return journal.last_seq(control)
 
 
 def orders_for(folder: Folder, shard: int, shards: int, after: int) -> Orders:
@@ -27,26 +25,24 @@ def orders_for(folder: Folder, shard: int, shards: int, after: int) -> Orders:
         return orders
     size, passing = 0, []
     with folder.control() as control:
-        for seq, body in control.execute("SELECT * FROM journal WHERE seq > ? AND seq <= ?", (after, orders.last)):
+        for seq, body in journal.read(control, after, orders.last):
             if size > ORDER_BYTES:
                 orders.last, orders.is_all = seq - 1, False
                 break
             command = commands.decode(body)
             if isinstance(command, _HEAD_ONLY):
-                passing.append((seq,))
+                passing.append(seq)
             else:
                 size += len(body) + _add(folder, orders, _narrowed(command, shard, shards))
-        if passing:
-            control.executemany("DELETE FROM journal WHERE seq = ?", passing)
+        journal.forget(control, passing)
     return orders
 
 
 def _narrowed(command: commands.Command, shard: int, shards: int) -> commands.Command:
     match command:
         case commands.AddSeeds():
-            return msgspec.structs.replace(
-                command, urls=[url for url in command.urls if shard_of(url, shards) == shard]
-            )
+            own = [url for url in command.urls if shard_of(url, shards) == shard]
+            return commands.AddSeeds(own, command.typed, command.again and bool(own))
         case commands.SetLabels():
             return commands.SetLabels([given for given in command.labels if shard_of(given.url, shards) == shard])
     return command
