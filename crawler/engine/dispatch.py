@@ -31,7 +31,6 @@ from blogtrawl.storage.rows import Trouble, UrlRow
 BACKLOG_PER_PROCESS = 16
 YOUNG_SECONDS = 0.02
 MOST_UNWRITTEN = 1000
-MOST_UNWRITTEN_BYTES = 32_000_000
 MOST_UNWRITTEN_BYTES = 64_000_000
 RECHECK_SECONDS = 0.01
 SLICE_SECONDS = 0.02  # of work on the event loop at a stretch, which a huge robots.txt could make long
@@ -141,8 +140,7 @@ class Dispatcher:
         )
 
     def _has_room_for_body(self, is_large: bool) -> bool:
-        unwritten = sum(outcome.analysis.size for outcome in self.outcomes)
-        return unwritten < MOST_UNWRITTEN_BYTES and self._pool.has_room(is_large)
+        return self._unwritten_bytes < MOST_UNWRITTEN_BYTES and self._pool.has_room(is_large)
 
     def _take_turn(self, host: Host) -> None:
         url = self._next_url(host)

@@ -117,7 +117,7 @@ class Window:
         await self._top_up([host for host in touched.values() if self._runs_low(host)])
         for host in touched.values():
             self.schedule.offer(host, now())
-            if self._should_leave(host) or host.health.wants_reopening:
+            if self._should_leave(host) or host.health.has_chores(host.is_drained):  # nothing else would touch it
                 self._touched[host.id] = host
 
     async def rotate(self) -> None:
