@@ -16,10 +16,11 @@ import numpy as np
 
 from benchmarks.build_model import example_of, train_without, training_pages
 from benchmarks.crawl_order import sites_in_crawl_order
+from benchmarks.folds import fold_of
 from blogtrawl.models.detector.features.vectors import Example, vectorise
 from blogtrawl.models.detector.model import PageModel, SiteEvidence
 from blogtrawl.models.heuristic import detect
-from blogtrawl.models.numeric.folds import FOLDS, fold_of
+from blogtrawl.models.numeric.folds import FOLDS
 from blogtrawl.storage.records import Judgement
 
 LEAST_PAGES = 25  # a smaller group is counted among "other"

@@ -11,13 +11,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
+from benchmarks.folds import fold_of
 from benchmarks.labelled import LabelledPage, labelled_pages, saved_pages
 from blogtrawl.models.detector.examples import STARTER, save_examples
 from blogtrawl.models.detector.features.vectors import Example, vectorise
 from blogtrawl.models.detector.model import SHIPPED, PageModel
 from blogtrawl.models.detector.training import train
 from blogtrawl.models.heuristic import detect
-from blogtrawl.models.numeric.folds import FOLDS, fold_of
+from blogtrawl.models.numeric.folds import FOLDS
 from blogtrawl.models.reading.page import Reading, read_page
 from blogtrawl.storage.records import Refused
 

@@ -17,9 +17,9 @@ from datetime import date
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from benchmarks.folds import fold_of
 from benchmarks.labelled import labelled_pages
 from blogtrawl.models.formats.listings import read_listing
-from blogtrawl.models.numeric.folds import fold_of
 from blogtrawl.models.reading.page import read_page
 from blogtrawl.models.text.language import language_code
 from blogtrawl.storage.records import Document, Entry, Refused

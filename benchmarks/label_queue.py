@@ -18,6 +18,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from benchmarks.build_model import example_of, read_all
+from benchmarks.folds import fold_of
 from benchmarks.labelled import labelled_pages, saved_pages
 from blogtrawl.crawler.dashboard.labelling import queue
 from blogtrawl.crawler.dashboard.labelling.desk import HANDFUL
@@ -27,7 +28,7 @@ from blogtrawl.models.detector.model import PageModel, SiteEvidence
 from blogtrawl.models.detector.training import train
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.learning.agreement import USER_WEIGHT
-from blogtrawl.models.numeric.folds import FOLDS, fold_of
+from blogtrawl.models.numeric.folds import FOLDS
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import Judgement, Verdict
 

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.folds import fold_of
 from benchmarks.labelled import LabelledPage, labelled_pages, saved_pages
 from blogtrawl.crawler.actions.evaluation.curves import draw_curves
 from blogtrawl.crawler.actions.evaluation.pages import read_with_progress
@@ -25,7 +26,7 @@ from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.models.learning.agreement import Page
 from blogtrawl.models.learning.experiment import RoundOutcome, Split, in_batches
 from blogtrawl.models.learning.sizes import START
-from blogtrawl.models.numeric.folds import FOLDS, fold_of
+from blogtrawl.models.numeric.folds import FOLDS
 from blogtrawl.models.paper.pages import PaperPage
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.storage.folder import Folder

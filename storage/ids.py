@@ -3,6 +3,8 @@
 from functools import lru_cache
 from hashlib import blake2b
 
+LOWEST_ID = -(1 << 63)
+
 
 def name_id(name: str) -> int:
     """The id of a host, a site or any other text: 64 bits, signed as SQLite wants them."""

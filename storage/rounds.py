@@ -11,7 +11,6 @@ from msgspec import Struct
 from blogtrawl.storage.commands import Rescore, UseModel, enqueue
 
 SHIPPED = 0  # the number of the package's model
-FIRST_SITE = -(1 << 63)
 
 Decision = Literal["gathered", "promoted", "refused"]
 Action = Literal["promoted", "pinned", "unpinned", "rolled back"]

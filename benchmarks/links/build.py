@@ -17,6 +17,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.folds import fold_of
 from benchmarks.links.saved import SavedSites, run_blogtrawl
 from blogtrawl.crawler.actions.evaluation.links import folder_pairs
 from blogtrawl.crawler.workers.links.examples import examples_in
@@ -27,7 +28,7 @@ from blogtrawl.models.links.model import SHIPPED, LinkModel
 from blogtrawl.models.links.sightings import NOWHERE, LinkSource
 from blogtrawl.models.links.training import LinkExample, train
 from blogtrawl.models.numeric.arrays import save_arrays
-from blogtrawl.models.numeric.folds import FOLDS, fold_of
+from blogtrawl.models.numeric.folds import FOLDS
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.models.urls.sites import host_of
 from blogtrawl.storage.folder import Folder

@@ -17,11 +17,6 @@ def site_number(site: str) -> int:
     return int(sha1(site.encode(errors="replace")).hexdigest(), 16) % (FOLDS * 2**60)
 
 
-def fold_of(site: str) -> int:
-    """The standard fold, in which all published figures are scored."""
-    return site_number(site) % FOLDS
-
-
 def group_folds(groups: ArrayLike, folds: int, random: np.random.Generator | None = None) -> Indices:
     """A fold for each sample, the same for a whole group. The groups take the folds in turn, sorted or shuffled."""
     names, group_of = np.unique(groups, return_inverse=True)

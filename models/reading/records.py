@@ -88,7 +88,6 @@ class Reading:
     inputs: list[str] = field(default_factory=list)  # "type name" of each input and textarea
     head_title: str = ""  # the text of <title>
     html_lang: str = ""
-    body_names: str = ""  # the class and id of <body>
     base: str = ""  # the address that links are relative to
 
     # Derived from the above.

@@ -35,12 +35,6 @@ class WrittenDate(NamedTuple):
         return self.readings[0] if order or puts_day_first(lang, self.mark) else None
 
 
-def find_date(text: str, lang: str | None = None, order: Order | None = None) -> str | None:
-    """The first full date in the text as YYYY-MM-DD. None if there is none, or if it could be either of two days."""
-    found = written_dates(text, lang)
-    return found[0].resolve(lang, order) if found else None
-
-
 def written_dates(text: str, lang: str | None = None) -> tuple[WrittenDate, ...]:
     """Every full date in the text, in order."""
     if not date_forms.SIGN_OF_A_DATE.search(text):

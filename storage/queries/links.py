@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from blogtrawl.storage.packing import unpack_content
+from blogtrawl.storage.queries.stored import read_column
 from blogtrawl.storage.records import Kind
 
 
@@ -39,7 +40,7 @@ def page_text(stored: sqlite3.Connection, page_id: int) -> str:
 
 def parents_of(stored: sqlite3.Connection, url_ids: Sequence[int]) -> list[int]:
     query = "SELECT parent_id FROM json_each(?) AS asked JOIN urls ON urls.id = asked.value WHERE parent_id NOT NULL"
-    return _column(stored, query, json.dumps(url_ids))
+    return read_column(stored, query, json.dumps(url_ids))
 
 
 def found_in_sitemaps(stored: sqlite3.Connection, url_ids: Sequence[int]) -> list[tuple[int, str, str]]:
@@ -70,16 +71,16 @@ def best_waiting(stored: sqlite3.Connection, most: int, per_host: int) -> list[i
             SELECT id FROM urls WHERE host_id = host.id AND fate = 'waiting' ORDER BY score DESC LIMIT ?2
         ) ORDER BY score DESC LIMIT ?1
     """
-    return _column(stored, query, most, per_host)
+    return read_column(stored, query, most, per_host)
 
 
 def newest_seqs(stored: sqlite3.Connection, most: int) -> list[int]:
-    return _column(stored, "SELECT seq FROM pages ORDER BY seq DESC LIMIT ?", most)
+    return read_column(stored, "SELECT seq FROM pages ORDER BY seq DESC LIMIT ?", most)
 
 
 def pages_at(stored: sqlite3.Connection, seqs: Sequence[int]) -> list[int]:
     query = "SELECT pages.id FROM json_each(?) AS asked JOIN pages ON seq = asked.value"
-    return _column(stored, query, json.dumps(seqs))
+    return read_column(stored, query, json.dumps(seqs))
 
 
 def pages_after(stored: sqlite3.Connection, seq: int, most: int) -> dict[int, int]:
@@ -90,8 +91,4 @@ def pages_after(stored: sqlite3.Connection, seq: int, most: int) -> dict[int, in
 def pages_in_language(stored: sqlite3.Connection, lang: str | None, most: int) -> list[int]:
     """None stands for any language."""
     query = "SELECT id FROM pages WHERE NOT is_feed AND (?1 IS NULL OR lang = ?1) ORDER BY id LIMIT ?2"
-    return _column(stored, query, lang, most)
-
-
-def _column(stored: sqlite3.Connection, query: str, *parameters: object) -> list[int]:
-    return [value for (value,) in stored.execute(query, parameters)]
+    return read_column(stored, query, lang, most)

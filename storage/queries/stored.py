@@ -55,6 +55,10 @@ class PageReader:
         return Dictionary(row[0]) if row else None
 
 
+def read_column(connection: sqlite3.Connection, query: str, *parameters: object) -> list[Any]:
+    return [value for (value,) in connection.execute(query, parameters)]
+
+
 def read_dictionary(connection: sqlite3.Connection, site_id: int) -> tuple[int, Dictionary] | None:
     """One of the site's, with its id."""
     rows = connection.execute("SELECT id, body FROM dictionaries WHERE site_id = ? LIMIT 1", (site_id,)).fetchall()

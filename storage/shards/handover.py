@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 
-from blogtrawl.storage.ids import host_id_range, name_id
+from blogtrawl.storage.ids import LOWEST_ID, host_id_range, name_id
 from blogtrawl.storage.rows import UrlRow
 from blogtrawl.storage.writing.database import AMONG, Database, listed
 from blogtrawl.storage.writing.frontier.seeds import SeedRow
-from blogtrawl.storage.writing.moving import in_order
 
 
 async def foreign_hosts(db: Database, is_own: Callable[[str], bool]) -> list[str]:
-    hosts = in_order(db, "SELECT id, name FROM hosts WHERE id > ? ORDER BY id", -(2**63))
+    hosts = db.scan("SELECT id, name FROM hosts WHERE id > ? ORDER BY id", LOWEST_ID)
     return [name async for _, name in hosts if not is_own(name)]
 
 

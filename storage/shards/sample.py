@@ -2,15 +2,15 @@
 
 import sqlite3
 from contextlib import closing
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.queries.stored import read_site_files
+from blogtrawl.storage.ids import LOWEST_ID
+from blogtrawl.storage.queries.stored import read_column, read_site_files
 from blogtrawl.storage.records import OptOut, SiteFile
-from blogtrawl.storage.rounds import FIRST_SITE
 from blogtrawl.storage.rows import EntryRow, PackedPage, PageRow, SiteRow, UrlRow
 from blogtrawl.storage.writing.database import AMONG, listed
 
@@ -45,8 +45,8 @@ class SampleCursor(Struct):
     taken: int = 0  # pages that count against the sample's size
     page_seq: int = 0
     site_seq: int = 0  # the sites of the pages up to here are known
-    swept_site: int = FIRST_SITE  # relabelling changes sites without a new page, so all are sent again in turn
-    swept_page: int = FIRST_SITE  # likewise the statuses of the head's pages, by id
+    swept_site: int = LOWEST_ID  # relabelling changes sites without a new page, so all are sent again in turn
+    swept_page: int = LOWEST_ID  # likewise the statuses of the head's pages, by id
 
 
 class SampleRequest(Struct):
@@ -105,7 +105,7 @@ def take_sample(folder: Folder, request: SampleRequest) -> Sample:
         judged = listed([*request.swept, *(page.row.id for page in pages)])
         statuses = _rows(stored, PageStatus, f"SELECT * FROM pages WHERE id {AMONG}", judged)
         site_files = _site_files(stored, judged)
-    cursor.swept_page = max(request.swept) if len(request.swept) == PAGES_SWEPT else FIRST_SITE
+    cursor.swept_page = max(request.swept) if len(request.swept) == PAGES_SWEPT else LOWEST_ID
     return Sample(cursor, pages, urls, sites, statuses, site_files)
 
 
@@ -117,8 +117,8 @@ def _choose_pages(stored: sqlite3.Connection, request: SampleRequest, cursor: Sa
         is_thinned = start > cursor.taken
         cursor.page_seq, cursor.taken = seqs[-1], cursor.taken + len(seqs)
         if is_thinned:
-            seqs += _column(stored, _CONTEXT, listed(seqs), listed(seqs))[:MOST_PAGES]
-    return seqs + _column(
+            seqs += read_column(stored, _CONTEXT, listed(seqs), listed(seqs))[:MOST_PAGES]
+    return seqs + read_column(
         stored, f"SELECT seq FROM pages WHERE id {AMONG} LIMIT {MOST_PAGES}", listed(request.labelled)
     )
 
@@ -133,7 +133,7 @@ def _read_pages(stored: sqlite3.Connection, seqs: list[int]) -> list[PackedPage]
         entries = _rows(stored, EntryRow, "SELECT * FROM entries WHERE seq = ?", seq)
         if dictionary_id not in dictionaries_sent:
             dictionaries_sent.add(dictionary_id)
-            (dictionary,) = _column(stored, "SELECT body FROM dictionaries WHERE id = ?", dictionary_id)
+            (dictionary,) = read_column(stored, "SELECT body FROM dictionaries WHERE id = ?", dictionary_id)
         pages.append(PackedPage(page, site, entries, content, source, dictionary_id, dictionary, []))
     return pages
 
@@ -141,20 +141,16 @@ def _read_pages(stored: sqlite3.Connection, seqs: list[int]) -> list[PackedPage]
 def _changed_sites(stored: sqlite3.Connection, cursor: SampleCursor) -> set[int]:
     query = f"SELECT seq, site_id FROM pages WHERE seq > ? ORDER BY seq LIMIT {MOST_SITES}"
     arrived = stored.execute(query, (cursor.site_seq,)).fetchall()
-    swept = _column(stored, f"SELECT id FROM sites WHERE id > ? ORDER BY id LIMIT {SITES_SWEPT}", cursor.swept_site)
+    swept = read_column(stored, f"SELECT id FROM sites WHERE id > ? ORDER BY id LIMIT {SITES_SWEPT}", cursor.swept_site)
     cursor.site_seq = arrived[-1]["seq"] if arrived else cursor.site_seq
-    cursor.swept_site = swept[-1] if len(swept) == SITES_SWEPT else FIRST_SITE
+    cursor.swept_site = swept[-1] if len(swept) == SITES_SWEPT else LOWEST_ID
     return {*swept, *(row["site_id"] for row in arrived)}
 
 
 def _site_files(stored: sqlite3.Connection, page_ids: str) -> list[SiteFile]:
     query = f"SELECT DISTINCT name FROM urls JOIN hosts ON hosts.id = host_id WHERE urls.id {AMONG}"
-    hosts = {host.removeprefix("www.") for host in _column(stored, query, page_ids)}
+    hosts = {host.removeprefix("www.") for host in read_column(stored, query, page_ids)}
     return [file for host in hosts for file in read_site_files(stored, host)]
-
-
-def _column(stored: sqlite3.Connection, query: str, *parameters: object) -> list[Any]:
-    return [row[0] for row in stored.execute(query, parameters)]
 
 
 def _rows(stored: sqlite3.Connection, kind: type[Row], query: str, *parameters: object) -> list[Row]:

@@ -21,6 +21,7 @@ from blogtrawl.storage.folder import Folder
 Row = TypeVar("Row", bound=Struct)
 
 MOST_ROWS = 256  # to a statement
+ROWS_READ_AT_ONCE = 5000
 AMONG = "IN (SELECT value FROM json_each(?))"  # its parameter is `listed` values
 _PRAGMAS = """
     PRAGMA synchronous = NORMAL;  -- with WAL, a power cut can undo the last commits, but never half of one
@@ -43,6 +44,13 @@ class Database:
 
     async def rows(self, sql: str, *parameters: object) -> list[Any]:
         return list(await self._connection.execute_fetchall(sql, parameters))
+
+    async def scan(self, sql: str, after: object, *parameters: object) -> AsyncIterator[Any]:
+        """The rows of a query that is ordered by its first column, and first takes the value after which to go on."""
+        while rows := await self.rows(f"{sql} LIMIT {ROWS_READ_AT_ONCE}", after, *parameters):
+            for row in rows:
+                yield row
+            after = rows[-1][0]
 
     async def value(self, sql: str, *parameters: object) -> Any:
         rows = await self.rows(sql, *parameters)

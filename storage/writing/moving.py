@@ -1,24 +1,20 @@
 """Moving pages, and all else that names a site, to another site."""
 
-from collections.abc import AsyncIterator, Callable, Iterable
-from typing import Any
-
-from msgspec.structs import astuple
+from collections.abc import Callable, Iterable
 
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.ids import name_id
+from blogtrawl.storage.ids import LOWEST_ID, name_id
 from blogtrawl.storage.packing import Dictionary, Source
 from blogtrawl.storage.rows import EntryRow, PageRow, SiteRow
 from blogtrawl.storage.writing.database import AMONG, Database, listed
-
-ROWS_AT_ONCE = 5000
+from blogtrawl.storage.writing.pages import add_entries
 
 SiteOf = Callable[[str], str]
 
 
 async def outdated_sites(db: Database, site_of: SiteOf) -> set[int]:
     """The sites that hold a page which is now another's."""
-    rows = in_order(db, "SELECT seq, url, site_id FROM pages WHERE seq > ? ORDER BY seq", 0)
+    rows = db.scan("SELECT seq, url, site_id FROM pages WHERE seq > ? ORDER BY seq", 0)
     return {site_id async for _, url, site_id in rows if name_id(site_of(url)) != site_id}
 
 
@@ -43,10 +39,7 @@ async def move_page(
     )
     await db.run("UPDATE pages SET site_id = ?, fingerprint = ? WHERE seq = ?", site.id, row.fingerprint, seq)
     await db.run("DELETE FROM entries WHERE seq = ?", seq)
-    await db.insert(
-        f"INSERT INTO entries (seq, {', '.join(EntryRow.__struct_fields__)}) {{rows}}",
-        [(seq, *astuple(entry)) for entry in entries],
-    )
+    await add_entries(db, [(seq, entry) for entry in entries])
     dictionary_id, dictionary = await _dictionary_of(db, site, source)
     await db.run(
         "UPDATE bodies SET dictionary_id = ?, source = ? WHERE seq = ?", dictionary_id, dictionary.pack(source), seq
@@ -70,11 +63,11 @@ async def add_site_links(db: Database, links: Iterable[tuple[str, str]]) -> None
 
 
 async def move_seeds_and_revisits(db: Database, site_of: SiteOf, scope_of: SiteOf) -> None:
-    async for url, *keys in in_order(db, "SELECT url, site_id, scope FROM seeds WHERE url > ? ORDER BY url", ""):
+    async for url, *keys in db.scan("SELECT url, site_id, scope FROM seeds WHERE url > ? ORDER BY url", ""):
         if (new := [name_id(site_of(url)), scope_of(url)]) != keys:
             await db.run("UPDATE seeds SET site_id = ?, scope = ? WHERE url = ?", *new, url)
     revisits = "SELECT id, url, site_id FROM revisits JOIN urls USING (id) WHERE id > ? ORDER BY id"
-    async for row_id, url, site_id in in_order(db, revisits, -(2**63)):
+    async for row_id, url, site_id in db.scan(revisits, LOWEST_ID):
         if name_id(site_of(url)) != site_id:
             await db.run("UPDATE revisits SET site_id = ? WHERE id = ?", name_id(site_of(url)), row_id)
 
@@ -84,10 +77,6 @@ async def move_machine_labels(folder: Folder, db: Database) -> None:
         labelled = listed(page_id for (page_id,) in control.execute("SELECT id FROM machine_labels"))
         query = f"SELECT name, pages.id FROM pages JOIN sites ON sites.id = site_id WHERE pages.id {AMONG}"
         control.executemany("UPDATE machine_labels SET site = ? WHERE id = ?", await db.rows(query, labelled))
-
-
-async def blocks(db: Database) -> list[str]:
-    return await db.column("SELECT name FROM blocked_sites")
 
 
 async def add_blocks(db: Database, names: Iterable[str]) -> None:
@@ -101,11 +90,3 @@ async def _dictionary_of(db: Database, site: SiteRow, source: Source) -> tuple[i
     dictionary_id = name_id(f"{site.name} {dictionary.packed.hex()}")
     await db.run("INSERT INTO dictionaries VALUES (?, ?, ?)", dictionary_id, site.id, dictionary.packed)
     return dictionary_id, dictionary
-
-
-async def in_order(db: Database, query: str, last: object) -> AsyncIterator[Any]:
-    """The rows of a query that is ordered by its first column, and takes the value after which to go on."""
-    while rows := await db.rows(f"{query} LIMIT {ROWS_AT_ONCE}", last):
-        for row in rows:
-            yield row
-        last = rows[-1][0]

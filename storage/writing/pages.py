@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.packing import unpack_content
 from blogtrawl.storage.records import Judgement, UserLabel
-from blogtrawl.storage.rows import PackedPage, PageRow
+from blogtrawl.storage.rows import EntryRow, PackedPage, PageRow
 from blogtrawl.storage.writing.database import AMONG, Database, listed
 from blogtrawl.storage.writing.duplicates import fold_duplicates
 
@@ -56,8 +56,12 @@ async def _insert(db: Database, pages: list[PackedPage]) -> None:
     await db.insert(
         "INSERT INTO bodies {rows}", [(seq, page.content, page.dictionary_id, page.source) for seq, page in numbered]
     )
-    entries = [(seq, *astuple(entry)) for seq, page in numbered for entry in page.entries]
-    await db.insert("INSERT INTO entries (seq, position, id, complete, length, published) {rows}", entries)
+    await add_entries(db, [(seq, entry) for seq, page in numbered for entry in page.entries])
+
+
+async def add_entries(db: Database, entries: Sequence[tuple[int, EntryRow]]) -> None:
+    """Each after its page's seq."""
+    await db.insert("INSERT INTO entries {rows}", [(seq, *astuple(entry)) for seq, entry in entries])
 
 
 async def _make_way(db: Database, arriving: dict[int, PackedPage]) -> list[int]:

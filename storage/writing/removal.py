@@ -1,10 +1,10 @@
 """Deleting all that a block covers, a bounded batch at a time, by way of its sites and its hosts."""
 
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import Callable, Iterable
 
 from blogtrawl.storage.blocks import covered_sites
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.ids import host_id_range, name_id
+from blogtrawl.storage.ids import LOWEST_ID, host_id_range, name_id
 from blogtrawl.storage.writing.database import AMONG, Database, listed
 
 PAGES_AT_ONCE = 200  # SQLite keeps in memory all that one statement changes
@@ -23,7 +23,8 @@ async def remove_blocked(db: Database, block: str, owns: Owns, likely_hosts: Ite
             await _remove_from_host(db, host, owns)
     for host in likely_hosts:
         await _remove_from_host(db, host, owns)
-    async for host in _hosts_with(db, label):
+    labelled = "SELECT id, name FROM hosts WHERE id > ? AND instr('.' || name, ?) ORDER BY id"
+    async for _, host in db.scan(labelled, LOWEST_ID, f".{label}."):
         if owns(f"http://{host}/"):
             await _remove_from_host(db, host, owns)
     await db.run("PRAGMA secure_delete = FAST")
@@ -69,12 +70,3 @@ async def _remove_from_host(db: Database, host: str, owns: Owns) -> None:
         await db.run("DELETE FROM robots WHERE origin IN (?, ?)", f"http://{host}", f"https://{host}")
         await db.run("DELETE FROM site_files WHERE host = ?", host.removeprefix("www."))
         await db.run("DELETE FROM hosts WHERE id = ?", name_id(host))
-
-
-async def _hosts_with(db: Database, label: str) -> AsyncIterator[str]:
-    query = "SELECT id, name FROM hosts WHERE id > ? AND instr('.' || name, ?) ORDER BY id LIMIT ?"
-    last = -(2**63)
-    while rows := await db.rows(query, last, f".{label}.", ROWS_AT_ONCE):
-        for _, name in rows:
-            yield name
-        last = rows[-1][0]

@@ -15,6 +15,7 @@ from blogtrawl.storage.rows import SiteRow
 from blogtrawl.storage.writing import moving
 from blogtrawl.storage.writing.database import Database
 from blogtrawl.storage.writing.duplicates import fold_duplicates
+from blogtrawl.storage.writing.frontier import seeds
 from blogtrawl.storage.writing.removal import lift_block, remove_site
 
 
@@ -25,7 +26,7 @@ async def rename_sites(folder: Folder, db: Database) -> None:
     await _move_pages(folder, db)
     await moving.move_seeds_and_revisits(db, site_of, scope_of)
     await moving.move_machine_labels(folder, db)
-    for block in queued.union(await moving.blocks(db)):
+    for block in queued.union(await seeds.blocks(db)):
         await lift_block(db, block)
         await remove(folder, db, current_name(block))  # what its other address gave goes too
         await moving.add_blocks(db, _parts_of(block))

@@ -14,6 +14,7 @@ from blogtrawl.crawler.workers.pages.choice import model_in_use, see_queue_appli
 from blogtrawl.storage import rounds
 from blogtrawl.storage.commands import Relabel, enqueue
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.ids import LOWEST_ID
 from blogtrawl.storage.queries.learning import pages_by_site
 from blogtrawl.storage.records import Judgement
 
@@ -51,10 +52,10 @@ def step(folder: Folder, progress: Callable[[str], None]) -> None:
             rounds.update_state(control, relabel_site=rows[-1].site_id, relabel_seq=rows[-1].seq)
         else:
             laps = state.relabel_laps - 1
-            rounds.update_state(control, relabel_laps=laps, relabel_site=rounds.FIRST_SITE, relabel_seq=0)
+            rounds.update_state(control, relabel_laps=laps, relabel_site=LOWEST_ID, relabel_seq=0)
     if judgements:
         # Site ids are hashes, spread evenly over their range.
-        share = (rows[-1].site_id - rounds.FIRST_SITE) / 2**64
+        share = (rows[-1].site_id - LOWEST_ID) / 2**64
         progress(
             f"Labelled {len(judgements):,} stored pages again with {model.version}; {share:.0%} of the sites done."
         )

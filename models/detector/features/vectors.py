@@ -11,7 +11,7 @@ from blogtrawl.models.detector.features.concepts import COUNTS, COUNTS_IN_URL, c
 from blogtrawl.models.detector.features.facts import Facts, address_facts, content_facts, layout_facts, menu_facts
 from blogtrawl.models.detector.features.fields import FIELDS, Address, address_of, read_fields
 from blogtrawl.models.detector.features.hashing import TERM_BITS, Terms, distinct, terms_of, tokens_of
-from blogtrawl.models.detector.spam import spam_score
+from blogtrawl.models.detector.features.spam import spam_score
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.storage.records import AuthorType, Document, Kind, Label, Verdict
 

@@ -59,8 +59,6 @@ def walk(root: LexborNode, reading: Reading) -> None:
     for anchor in reading.anchors:
         if not anchor.end:
             _place_picture(anchor)
-    if reading.boxes and reading.boxes[-1].tag == "body":
-        reading.body_names = reading.boxes[-1].names
 
 
 def _place_picture(anchor: Anchor) -> None:

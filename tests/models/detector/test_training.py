@@ -3,10 +3,10 @@ import random
 import pytest
 from msgspec.structs import replace
 
+from benchmarks.folds import fold_of
 from blogtrawl.models.detector.examples import load_examples, save_examples
 from blogtrawl.models.detector.features.vectors import Example
 from blogtrawl.models.detector.training import train
-from blogtrawl.models.numeric.folds import fold_of
 from tests.samples import blog_post, vector
 
 

@@ -2,7 +2,8 @@ from hashlib import sha1
 
 import numpy as np
 
-from blogtrawl.models.numeric.folds import fold_of, group_folds
+from benchmarks.folds import fold_of
+from blogtrawl.models.numeric.folds import group_folds
 
 
 def test_the_standard_fold_is_the_site_s_sha1_modulo_five():

@@ -1,7 +1,8 @@
 import numpy as np
 
+from benchmarks.build_paper_pages import save_pages
 from blogtrawl.models.paper.attributes import PaperAttributes, observe
-from blogtrawl.models.paper.pages import PaperPage, load_pages, save_pages
+from blogtrawl.models.paper.pages import PaperPage, load_pages
 from blogtrawl.models.reading.page import read_page
 from blogtrawl.storage.records import Document, Entry
 from tests.web import page, post

@@ -5,10 +5,15 @@ from babel.dates import format_date
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blogtrawl.models.text.dates import find_date, find_day, order_shown, written_dates
+from blogtrawl.models.text.dates import find_day, order_shown, written_dates
 
 SAVED_SITE_LANGUAGES = "en en_GB es pt zh ru fr ja de ko it pl fa id nl he ar vi tr eo gl"
 OTHER_LANGUAGES = "ar_SY ar_MA bg ca cs da el fi hi hr hu lt ms no ro sk sl sr sv th uk"
+
+
+def find_date(text, lang=None, order=None):
+    found = written_dates(text, lang)
+    return found[0].resolve(lang, order) if found else None
 
 
 @pytest.mark.parametrize("locale", f"{SAVED_SITE_LANGUAGES} {OTHER_LANGUAGES}".split())
