@@ -23,6 +23,7 @@ LEAST_ALLOWANCE = -10.0
 FEWEST_BEFORE_PROBE = 3
 RECORD_FACTOR = 4  # by which a run must beat the longest, or itself at its last good probe
 MOST_SUSPECTS = 2
+ECHOES_KEPT = 8
 PAGES_OF_MARGIN = 3  # a doubt reaches back past so many pages, since trouble often comes and goes
 SEED_PAUSES = (2.0, 8.0)
 
@@ -60,6 +61,12 @@ class Canary(Struct, array_like=True):
     is_post: bool
 
 
+class Suspect(Struct, array_like=True):
+    url_id: int
+    score: float
+    echo: int
+
+
 class Health(Struct, omit_defaults=True):
     canaries: list[Canary] = []  # the next to be asked for comes first
     allowance: float = FIRST_ALLOWANCE
@@ -71,12 +78,13 @@ class Health(Struct, omit_defaults=True):
     # The present run.
     misses: int = 0
     vouched: int = 0  # its length at the last good probe
-    suspects: list[tuple[float, int]] = []  # its likeliest pages, as score and id
+    suspects: list[Suspect] = []  # its likeliest pages
     missed_seed: bool = False
     is_down: bool = False
 
     # The last run that was given a second look.
     doubted_since: float | None = None
+    doubted_echoes: list[int] = []  # a thin page that says the same again was no outage
     before_doubt: tuple[float, int] = (FIRST_ALLOWANCE, 0)  # the allowance and the longest run
     seed_looks: int = 0
 
@@ -176,7 +184,7 @@ class Health(Struct, omit_defaults=True):
     def _take_page(self, answer: Answer) -> None:
         if self.is_down:
             self._recover()
-        elif answer.is_second_look and self.doubted_since is not None:
+        elif answer.is_second_look and self.doubted_since is not None and answer.echo not in self.doubted_echoes:
             self._reopen(self.doubted_since)
             self.is_new_doubt, self.doubted_since = True, None
             self.allowance, self.longest_run = self.before_doubt
@@ -191,7 +199,8 @@ class Health(Struct, omit_defaults=True):
         self.misses += 1
         self.missed_seed |= answer.is_seed and not answer.may_be_canary
         if not answer.is_second_look:
-            self.suspects = sorted([(answer.score, answer.url_id), *self.suspects], key=lambda pair: -pair[0])
+            suspect = Suspect(answer.url_id, answer.score, answer.echo)
+            self.suspects = sorted([suspect, *self.suspects], key=lambda each: -each.score)
             del self.suspects[MOST_SUSPECTS:]
         is_first_wall = answer.sign is Sign.WALL and not self.vouched
         self.needs_probe = bool(self.canaries) and (is_first_wall or self.misses >= self.patience)
@@ -200,8 +209,10 @@ class Health(Struct, omit_defaults=True):
         if not self.misses:
             return
         affordable = max(int(self.allowance), self.misses >= RECORD_FACTOR * self.longest_run)
-        if looks := [url_id for _, url_id in self.suspects[:affordable]]:
-            self.second_looks += looks
+        if looks := self.suspects[:affordable]:
+            self.second_looks += [look.url_id for look in looks]
+            echoes = [look.echo for look in looks if look.echo]
+            self.doubted_echoes = list(dict.fromkeys(echoes + self.doubted_echoes))[:ECHOES_KEPT]
             self.doubted_since, self.before_doubt = self._margin(), (self.allowance, self.longest_run)
         self.allowance = max(LEAST_ALLOWANCE, self.allowance - len(looks) + ALLOWANCE_PER_MISS * (self.misses - 1))
         self.longest_run = max(self.longest_run, self.misses)
