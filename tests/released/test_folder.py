@@ -13,6 +13,7 @@ from blogtrawl.crawler.workers.links.round import run_round
 from blogtrawl.models.detector.examples import load_examples
 from blogtrawl.models.detector.model import PageModel
 from blogtrawl.storage.folder import Folder
+from tests.clusters import LoopCluster
 from tests.web import Crawl, Site, post, wait_for
 
 HERE = Path(__file__).parent
@@ -92,3 +93,19 @@ def test_its_models_give_the_scores_that_they_gave(released):
     link_model = link_model_of(folder)
     assert {name: [link_model.worth[name], link_model.post[name]] for name in expected["links"]} == expected["links"]
     assert sorted(load_predictor(folder).predict_typed("Notes on my violin").words) == expected["words"]
+
+
+async def test_a_clusters_folder_exports_gathers_and_resumes(tmp_path, sites, cli):
+    with tarfile.open(HERE / "cluster.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    head = tmp_path / "crawl"
+
+    assert len(cli("export", head, "-o", "-")[1].splitlines()) == 6
+    assert cli("gather", head, tmp_path / "whole")[0] == 0
+    gathered = Crawl(tmp_path / "whole").corpus
+    cluster = LoopCluster(head)
+    assert gathered == cluster.corpus and cluster.shard(0).corpus and cluster.shard(1).corpus
+    status = await cluster.run(max_pages=None)
+
+    assert (status.ending, status.pages) == ("nothing-left", 12)
+    assert sum(len(site.paths) for site in sites) == 6, "nothing is fetched twice"
