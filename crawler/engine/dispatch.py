@@ -91,6 +91,18 @@ class Dispatcher:
         if self._crash:
             raise self._crash
 
+    def ask_for_last_wishes(self) -> bool:
+        """Past a budget of pages, only tdmrep.json is still asked for. Returns whether an answer is awaited."""
+        owing = [host for host in self._window.hosts.values() if any(map(is_tdmrep_request, host.urls))]
+        for host in owing:
+            if not (self.held_because or host.busy or host.awaits_robots) and host.ready_at <= now():
+                host.urls.sort(key=is_tdmrep_request)
+                if self._next_url(host) and any(map(is_tdmrep_request, host.urls)):  # robots.txt may forbid it
+                    self._window.schedule.withdraw(host)
+                    self._take_turn(host)
+                self._window.touch(host)
+        return bool(self.turns or self.outcomes) or any(not host.strikes for host in owing)
+
     async def stop(self, grace: float) -> None:
         """Start no more turns, and give those under way a moment. The URLs of the rest stay waiting."""
         self.held_because = "stopping"

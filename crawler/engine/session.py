@@ -42,6 +42,7 @@ HUNGRY_STEP_SECONDS = 0.01
 COMMIT_SECONDS = 0.5
 CHORE_SECONDS = 1.0
 GRACE_SECONDS = 2.0
+LAST_WISHES_SECONDS = 15.0
 LONGEST_OUTAGE = 3600.0
 
 log = logging.getLogger(__name__)
@@ -91,6 +92,7 @@ class Session:
         self._is_held = False
         self._counted = Counter(milliseconds=counts.get("milliseconds", 0))
         self._offline = Stopwatch()
+        self._spent_at: float | None = None
         self._committed_at = self._chores_at = 0.0
 
     async def run(self) -> Ending | None:
@@ -142,7 +144,11 @@ class Session:
         if self._offline.seconds > LONGEST_OUTAGE:
             return "offline"
         is_done = self._share.ends_when_idle and await self._has_nothing_left()
-        return self._budgets.spent() or ("nothing-left" if is_done else None)
+        spent = self._budgets.spent()
+        self._spent_at = (self._spent_at or now()) if spent in ("max-pages", "until-posts") else None
+        if self._spent_at and now() < self._spent_at + LAST_WISHES_SECONDS and self._dispatcher.ask_for_last_wishes():
+            return None
+        return spent or ("nothing-left" if is_done else None)
 
     async def _has_nothing_left(self) -> bool:
         """The one definition of idle. Hosts that were set aside keep their URLs for a later run."""
