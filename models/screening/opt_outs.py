@@ -14,7 +14,7 @@ from blogtrawl.models.formats.robots import ROBOTS_PATH, read_preferences, spell
 from blogtrawl.models.formats.tdmrep import TDMREP_PATH, TdmRep
 from blogtrawl.models.screening.site_files import RobotsWishes, bare_host, parse_robots, parse_tdmrep
 from blogtrawl.models.urls.normalise import fold
-from blogtrawl.models.urls.sites import origin_of, scope_of, site_of
+from blogtrawl.models.urls.sites import origin_of, platform_of, scope_of, site_of
 from blogtrawl.storage.records import OptOut, PageMarks, Ruling, SiteFile
 
 # A site that has moved to https or to www is no longer asked under its old spelling. What was seen there yields to
@@ -27,7 +27,7 @@ _WIDER_USES = ("ai", "tdm", "bots", "all")
 
 
 class Fronts(NamedTuple):
-    """What a site's front pages ask for the pages beneath them, by their folded addresses."""
+    """What a site's front pages ask for the pages beneath them, by the names that `_reach_of` gives."""
 
     opt_outs: dict[str, OptOut]
     noindex: list[str]
@@ -65,7 +65,7 @@ class OptOutRule:
         return opt_out if opt_out and site_of(url) == site else None
 
     def _on_page(self, page: PageMarks, marks: PageMarks, fronts: Fronts) -> Ruling:
-        above = _fronts_above(page.url) if fronts.opt_outs or fronts.noindex else []
+        above = [*_fronts_above(page.url), site_of(page.url)] if fronts.opt_outs or fronts.noindex else []
         by_front = next(filter(None, map(fronts.opt_outs.get, above)), None)
         signals = self._files_at(origin_of(page.url)).robots.content_signal(page.url)
         if marks.content_signal:
@@ -117,9 +117,15 @@ def fronts_of(pages: Sequence[PageMarks]) -> Fronts:
     newest = max(((page.posted_on, page.url) for page in pages if page.posted_on), default=None)
     hides_posts = newest is not None and marks[newest[1]].noindex
     return Fronts(
-        opt_outs={fold(front.url): opt_out for front in fronts if (opt_out := _by_marks(front))},
-        noindex=[fold(front.url) for front in fronts if hides_posts and front.noindex and is_home(front.url)],
+        opt_outs={_reach_of(front.url): opt_out for front in fronts if (opt_out := _by_marks(front))},
+        noindex=[_reach_of(front.url) for front in fronts if hides_posts and front.noindex and is_home(front.url)],
     )
+
+
+def _reach_of(front: str) -> str:
+    """The front page of a blog on a platform speaks for all the blog's addresses. Any other, for what lies under it."""
+    is_blogs_home = platform_of(front) and fold(front).rstrip("/") == fold(f"https://{scope_of(front)}/").rstrip("/")
+    return site_of(front) if is_blogs_home else fold(front)
 
 
 def _by_marks(marks: PageMarks) -> OptOut | None:

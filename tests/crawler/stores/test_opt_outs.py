@@ -221,6 +221,20 @@ def test_a_crawl_asks_each_blog_once_for_tdmrep_json_whatever_its_limits(web, cr
     assert "1 post opted out by a reservation in /.well-known/tdmrep.json" in cli("status", crawl.path)[1]
 
 
+def test_a_crawl_that_ends_on_its_budget_still_asks_for_tdmrep_json(web, crawl):
+    site = web(routes("rye", **{TDMREP_PATH: text(RESERVED)}))
+    status = crawl.run(site.at("/2024/03/rye"), max_pages=1)
+    assert (status.ending, status.fates["stored"], status.opted_out_posts) == ("max-pages", 1, {"tdmrep": 1})
+
+
+def test_a_front_pages_mark_covers_the_blogs_other_address(tmp_path):
+    fronts = [answer(url, page(url, head=NOAI)) for url in ("https://ann.tumblr.com/", "https://medium.com/@cy")]
+    posts = {"rye": "https://www.tumblr.com/ann", "oat": "https://cy.medium.com", "tea": "https://www.tumblr.com/bob"}
+    take(tmp_path, *(each for name, origin in posts.items() for each in blog(origin, name)))
+    assert names(tmp_path) == set(posts)
+    assert names(take(tmp_path, *fronts)) == {"tea"}
+
+
 def test_a_crawl_follows_robots_txt_as_it_changes_and_forgets_no_wish_for_a_refusal(web, crawl):
     site = web(routes("rye", **{"*": lambda request: page(request.path)}))
     crawl.run(site.url)
