@@ -27,6 +27,8 @@ FAULTS = {
     "database": lambda _: notice("Database Error", "Error establishing a database connection"),
     "suspended": lambda _: notice("Account Suspended", "This account has been suspended."),
     "unknown-notice": lambda request: notice("Virhe", f"Sivua {request.path} ei voi näyttää. {uuid.uuid4()}"),
+    "long-notice": lambda _: notice("Acme", "Palvelimia siirretään tänä yönä uuteen saliin. " * 40),
+    "empty": lambda _: Reply(""),
     "sorry": lambda request: redirect(f"/sorry/?continue={request.path}"),
     "cloudflare": lambda _: Reply("", 403, {"cf-mitigated": "challenge"}),
     "aws": lambda _: Reply("", 202, {"x-amzn-waf-action": "challenge"}),

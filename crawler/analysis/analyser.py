@@ -122,6 +122,8 @@ class Analyser:
             work.answer = self._take_listing(job, work.site, work.memory, listing)
         elif media_type not in PAGE_TYPES and not _HTML_START.search(document.body, 0, 4096):
             raise Refused(Fate.NOT_HTML, f"its type is {media_type[:100] or 'not given'}")
+        elif not document.body.strip():  # as PHP answers after a fatal error
+            raise Refused(Fate.UNAVAILABLE, "the page is empty")
 
     def _read(self, work: _Work) -> None:
         job = work.job

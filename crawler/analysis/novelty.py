@@ -9,9 +9,10 @@ from urllib.parse import unquote_plus
 from blogtrawl.models.reading.pictures import own_pictures
 from blogtrawl.models.reading.published import stated_dates
 from blogtrawl.models.reading.records import Reading
+from blogtrawl.models.screening.walls import LONGEST_WALL
 from blogtrawl.models.text.dates import written_dates
 from blogtrawl.models.urls.patterns import pattern_of
-from blogtrawl.models.urls.sites import site_of
+from blogtrawl.models.urls.sites import host_of, site_of
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.rows import THIN_LENGTH
 
@@ -28,13 +29,21 @@ _WORD = re.compile(r"[^\W\d_]+")
 def echo_of(reading: Reading) -> int:
     """0 for a full page. For a thin one, a digest that stays the same when a notice echoes the URL or the time."""
     content = reading.content
-    if len(content.text) >= THIN_LENGTH or len(content.listed) > 1:
+    if len(content.listed) > 1 or len(content.text) >= LONGEST_WALL:
+        return 0
+    if len(content.text) >= THIN_LENGTH and _leads_on(reading):  # a hoster's notice can be long, but is a dead end
         return 0
     if content.published and stated_dates(reading, content.lang):  # a notice may stand at a dated address
         return 0
     echoed = _words_of(reading.url)
     words = _WORD.findall(_SERIAL.sub("", f"{content.title} {content.text}".lower()))
     return name_id(" ".join(word for word in words if word not in echoed))
+
+
+def _leads_on(reading: Reading) -> bool:
+    host = host_of(reading.url)
+    targets = (reading.resolve(anchor.href) for anchor in reading.anchors)
+    return any(target and target != reading.url and host_of(target) == host for target in targets)
 
 
 def _words_of(url: str) -> set[str]:

@@ -150,6 +150,8 @@ class Window:
     async def _act_on_health(self, host: Host) -> None:
         """Take back the verdicts that its health has put in doubt, once they are all written."""
         health = host.health
+        if host.refusal:  # it would only refuse them again
+            health.note_reopened()
         if host.is_engaged or host.refusal:
             return
         if host.is_drained and (pause := health.note_drained()):

@@ -23,13 +23,18 @@ PASSING_FATES = (
     Fate.ROBOTS,
 )
 
-# Besides those fates: redirects that were not plain moves, and thin pages that were served under several URLs.
+# Besides those fates: redirects that were not plain moves, thin pages that were served under several URLs, and thin
+# seeds that are all that their site gave.
 MAY_PASS = f"""(
     fate IN ({", ".join(f"'{fate}'" for fate in PASSING_FATES)})
     OR fate = 'redirected' AND (echo NOT NULL OR asked_at IS NULL)
     OR fate IN ('stored', 'duplicate') AND id IN (
         SELECT value FROM pages, json_each(json_array(pages.id, duplicate_of))
         WHERE duplicate_of NOT NULL AND length < {THIN_LENGTH} AND published IS NULL
+    )
+    OR fate = 'stored' AND depth = 0 AND EXISTS (
+        SELECT 1 FROM pages WHERE pages.id = urls.id AND length < {THIN_LENGTH} AND kind IS NULL
+            AND NOT EXISTS (SELECT 1 FROM pages AS other WHERE other.site_id = pages.site_id AND other.id != pages.id)
     )
 )"""
 

@@ -2,7 +2,7 @@
 
 from blogtrawl.crawler.analysis.messages import Analysis
 from blogtrawl.crawler.frontier.hosts.health import Answer, Sign
-from blogtrawl.models.urls.sites import host_of
+from blogtrawl.models.urls.sites import host_of, origin_of
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.queries.frontier import PASSING_FATES
 from blogtrawl.storage.records import Fate
@@ -21,7 +21,8 @@ def answer_of(row: UrlRow, analysis: Analysis, status: int, asked_at: float) -> 
     fate, detail = analysis.fate, analysis.detail or ""
     answer = Answer(Sign.NOTHING, row.id, row.url, asked_at, fate, detail, trouble_of(fate, status), score=row.score)
     answer.is_second_look = row.again is Again.SECOND_LOOK
-    answer.is_seed = row.depth == 0 and 0 < status < 500 and status != 429  # the others have been tried again
+    is_way_in = row.depth == 0 or row.url == f"{origin_of(row.url)}/" or fate is Fate.UNAVAILABLE
+    answer.is_way_in = is_way_in and 0 < status < 500 and status != 429  # the others have been tried again
     if fate in (Fate.STORED, Fate.NO_RESEMBLANCE):
         answer.sign, answer.echo = Sign.THIN if analysis.echo else Sign.PAGE, analysis.echo
         answer.is_post = bool(analysis.page and analysis.page.row.kind == "post") and not analysis.echo
@@ -29,7 +30,7 @@ def answer_of(row: UrlRow, analysis: Analysis, status: int, asked_at: float) -> 
     elif fate is Fate.REDIRECTED and not keeps_its_path(row.url, detail):
         answer.sign = Sign.NOTHING if status in PERMANENT_REDIRECTS else Sign.MISS
         answer.echo, answer.detail = name_id(detail.partition("?")[0]), f"a redirect to {detail[:200]}"
-        answer.is_seed &= host_of(detail) == host_of(row.url)
+        answer.is_way_in &= host_of(detail) == host_of(row.url)
     elif fate in PASSING_FATES and fate is not Fate.ROBOTS:
         answer.sign = Sign.WALL if fate in WALLS else Sign.MISS
     return answer

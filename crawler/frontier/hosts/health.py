@@ -51,7 +51,7 @@ class Answer(Struct):
     is_post: bool = False
     may_be_canary: bool = False  # a full page, or a thin one that leads on
     came_by_chain: bool = False  # with cookies or a session id, which a probe has not
-    is_seed: bool = False
+    is_way_in: bool = False  # such as a seed or a front page, without which the host may give nothing
     is_second_look: bool = False
 
 
@@ -197,7 +197,7 @@ class Health(Struct, omit_defaults=True):
         if answer.is_second_look and not self.misses:
             return  # right after a page, so it is a dead link
         self.misses += 1
-        self.missed_seed |= answer.is_seed and not answer.may_be_canary
+        self.missed_seed |= answer.is_way_in and not answer.may_be_canary
         if not answer.is_second_look:
             suspect = Suspect(answer.url_id, answer.score, answer.echo)
             self.suspects = sorted([suspect, *self.suspects], key=lambda each: -each.score)

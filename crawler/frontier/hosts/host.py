@@ -150,7 +150,6 @@ class Host:
         elif self.strikes >= STRIKES_TO_GIVE_UP:
             self.refusal = Refused(failure.fate, f"the host failed for hours: {failure.detail}")
             self.ready_at, self.health.needs_probe = now, False
-            self.health.note_reopened()
 
     def slow_down(self) -> None:
         self.slowdown = min(MOST_SLOWDOWN, max(LEAST_SLOWDOWN, 2 * self.slowdown))

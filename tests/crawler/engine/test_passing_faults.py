@@ -22,14 +22,34 @@ def wrong(crawl, blogs):
 @pytest.mark.parametrize("after", [0, 1, 2, 8, 15], ids=["robots", "seed", "first-post", "midway", "last-posts"])
 def test_an_outage_of_any_kind_at_any_point_loses_no_post(web, crawl, after, delay):
     blogs = {fault: Blog(web).fail(fault, after, seconds=0.8) for fault in FAULTS}
-    if after == 1:
-        del blogs["unknown-notice"]  # as a site's first and only page, it looks like the site
+    if after == 1:  # as a site's first and only page, these look like the site
+        del blogs["unknown-notice"], blogs["long-notice"]
 
     status = crawl.run(*(blog.site.url for blog in blogs.values()), delay=delay)
 
     assert wrong(crawl, blogs) == {}
     assert status.posts == 15 * len(blogs)
     assert (status.waiting, status.troubled_hosts) == (0, [])
+
+
+def test_a_blog_that_is_down_when_a_link_first_leads_to_it_loses_no_post(web, crawl):
+    faults = ["404", "403", "maintenance", "database", "suspended", "empty", "cloudflare"]
+    blogs = {fault: Blog(web, posts=3).fail(fault, after=1, seconds=0.6) for fault in faults}
+    hub = web({"/": page("Blogroll", *(blog.site.url for blog in blogs.values()))})
+
+    crawl.run(hub.url, allow_private=True)
+
+    assert wrong(crawl, blogs) == {}
+
+
+def test_retry_reopens_a_seed_that_gave_only_a_notice(web, crawl, cli):
+    blog = Blog(web, posts=3).fail("unknown-notice", after=1)
+    crawl.run(blog.site.url)
+    blog.fail(None)
+
+    cli("retry", crawl.path)
+
+    assert crawl.run().posts == 3
 
 
 @pytest.mark.parametrize("requests", [2, 4])

@@ -107,9 +107,9 @@ def test_crawl_delay_is_kept_and_one_past_the_ceiling_sets_the_host_aside(web, c
 
 @pytest.mark.parametrize("status", [429, 503])
 def test_retry_after_pauses_the_whole_host_across_a_restart(web, crawl, status):
-    def refuse_once(_):
+    def refuse_once(request):
         if len(site.paths) > 1:
-            return page("Page")
+            return page(request.path)
         return Reply(status=status, headers={"Retry-After": "3" if status == 429 else formatdate(time.time() + 4)})
 
     site = web({"*": refuse_once, "/robots.txt": ""})

@@ -83,7 +83,7 @@ def test_failed_urls_can_be_retried(web, crawl, cli, monkeypatch):
     assert crawl.run(site.url).fates["http-error"] == 1
     site.routes["/a"] = page("A")
 
-    assert "2 failed URLs" in cli("retry", crawl.path)[1]
+    assert "3 failed URLs" in cli("retry", crawl.path)[1]  # and the seed, a short page that was all its site gave
 
     assert crawl.run().pages == 2
 
