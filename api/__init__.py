@@ -44,8 +44,8 @@ __all__ = [
 _NAMES_BY_MODULE = {
     "classifying": ("classify",),
     "corpus": ("blogs", "entries", "links", "pages", "to_arrow"),
-    "crawler.exporting.writing": ("export",),
-    "crawler.status": ("Status",),
+    "crawler.actions.exporting.writing": ("export",),
+    "crawler.folder.status": ("Status",),
     "crawling": ("crawl", "crawl_async", "resume", "resume_async", "status"),
     "storage.export.filters": ("Filters",),
     "storage.export.records": ("BlogRecord", "EntryRecord", "LinkRecord", "PageRecord"),

@@ -10,7 +10,7 @@ from msgspec import Struct
 from blogtrawl.storage.disk.zstd import zstd
 from blogtrawl.storage.records import Content, Link
 
-LEVEL = 3
+LEVEL = 3  # level 1 saves 0.05 ms a page, and costs 540 bytes
 DICTIONARY_BYTES = 256 * 1024
 # zstd refuses a dictionary under 8 bytes, and parses one that opens with its magic number. Matches count from the end.
 _PADDING = bytes(8)

@@ -100,3 +100,7 @@ def test_the_manual_has_at_most_14_pages_and_the_readme_lists_them():
     pages, readme = list(DOCS.glob("*.md")), (DOCS.parent / "README.md").read_text()
     assert len(pages) <= 14
     assert [page.name for page in pages if f"(docs/{page.name})" not in readme] == []
+
+
+def test_every_public_name_can_be_imported():
+    assert [name for name in blogtrawl.__all__ if not hasattr(blogtrawl, name)] == []

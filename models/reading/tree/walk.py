@@ -2,6 +2,7 @@
 
 This is the hottest loop of a crawl. Every access to a node makes Python objects, so each node is asked only
 for what its kind needs, subtrees without readable text are never entered, and menus and code are read in C.
+Caching the subtrees that a site repeats does not pay: their keys cost nearly as much as reading them.
 """
 
 from collections.abc import Callable
