@@ -4,7 +4,7 @@ import asyncio
 import os
 from collections.abc import Iterable
 
-from blogtrawl.crawler.actions.crawling import run_crawl
+from blogtrawl.crawler.actions.crawling import prepare_crawl, run_crawl
 from blogtrawl.crawler.actions.seeding import gather_seeds
 from blogtrawl.crawler.base.blocking import run_blocking
 from blogtrawl.crawler.base.settings import load_settings
@@ -23,14 +23,12 @@ async def crawl_async(
 
     Cancelling the task stops the crawl cleanly. The same call again resumes it.
     """
-    place = Folder(folder)
-    chosen = load_settings(place).changed(settings)
     typed = [urls] if isinstance(urls, str) else [str(url) for url in urls]
     lists = [] if seeds is None else [os.fspath(seeds)]
-    first = await asyncio.to_thread(gather_seeds, typed, lists, chosen)
-    if not first and not place.exists():
+    start = await asyncio.to_thread(prepare_crawl, Folder(folder), typed, lists, settings)
+    if start is None:
         raise UserError(f'A new crawl needs seeds: crawl("{folder}", ["example.org"]), or seeds="blogs.txt".')
-    return await run_crawl(create_folder(folder), first, settings)
+    return await run_crawl(start.folder, start.first, settings)
 
 
 def crawl(

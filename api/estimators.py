@@ -13,7 +13,7 @@ from blogtrawl.crawler.actions.exporting.attributes import observe_page
 from blogtrawl.crawler.actions.exporting.reading import Folders, StrPath, open_corpus, open_folders
 from blogtrawl.crawler.folder.opening import open_folder
 from blogtrawl.crawler.workers.links.examples import sample_pages
-from blogtrawl.crawler.workers.links.predicting import typed_link
+from blogtrawl.crawler.actions.predicting import links_with_texts, typed_link
 from blogtrawl.crawler.workers.links.stored import LinkReader
 from blogtrawl.models.links.content.blend import BlendedWords
 from blogtrawl.models.links.content.forecast import Forecaster
@@ -75,18 +75,7 @@ def learner(name: str) -> Any:
 
 def link_pairs(folder: StrPath, most: int = 5000) -> tuple[list[Link], list[str]]:
     """Links between a crawl's pages, and the text of the page behind each."""
-    links: list[Link] = []
-    texts: list[str] = []
-    with closing(open_folder(folder).read()) as stored:
-        reader = LinkReader(stored)
-        for group in reader.on_pages(sample_pages(reader, most)):
-            for link, target in zip(group.links, group.targets, strict=True):
-                if target and target.page_id not in (None, group.id) and (text := reader.text_of(target.page_id)):
-                    links.append(link)
-                    texts.append(text)
-            if len(links) >= most:
-                break
-    return links[:most], texts[:most]
+    return links_with_texts(open_folder(folder), most)
 
 
 class LinkPredictor(BaseEstimator):  # type: ignore[misc]

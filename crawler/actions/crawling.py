@@ -2,7 +2,12 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
 
+from blogtrawl.crawler.actions.seeding import gather_seeds
+from blogtrawl.crawler.folder.opening import create_folder
+from blogtrawl.crawler.stores.model_files import adopt
 from blogtrawl.crawler.base.settings import Settings, load_settings, save_settings
 from blogtrawl.crawler.engine.run import run_engine
 from blogtrawl.crawler.engine.share import Share
@@ -10,6 +15,40 @@ from blogtrawl.crawler.folder.status import Status, read_status
 from blogtrawl.storage.commands import Command, enqueue
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
+
+
+ModelRole = Literal["page_model", "link_model"]
+
+
+class Start(NamedTuple):
+    folder: Folder
+    first: list[Command]  # to be applied before the first request
+    settings: Settings
+    is_new: bool
+
+
+def prepare_crawl(
+    place: Folder,
+    urls: Sequence[str],
+    lists: Sequence[str],
+    options: Mapping[str, object],
+    models: Mapping[ModelRole, Path | None] | None = None,
+    ray: str | None = None,
+    shards: str | None = None,
+) -> Start | None:
+    """Checks the settings and the seeds before it makes or changes anything. None if a new crawl has no seeds."""
+    settings, is_new = load_settings(place).changed(options), not place.exists()
+    first: list[Command] = [*gather_seeds(urls, lists, settings)]
+    if is_new and not first:
+        return None
+    if ray is not None or shards is not None:
+        from blogtrawl.crawler.cluster.driver.launch import spread
+
+        spread(place, ray, shards)
+    folder = create_folder(place.path)
+    for role, file in (models or {}).items():
+        first += adopt(folder, role, file)
+    return Start(folder, first, settings, is_new)
 
 
 async def run_crawl(

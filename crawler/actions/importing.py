@@ -2,9 +2,14 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from functools import partial
 
+from blogtrawl.crawler.folder.opening import create_folder
+from blogtrawl.storage.sources import read_documents
+from blogtrawl.storage.writing.frontier import seeds
+from blogtrawl.storage.writing.pages import stored_among
 from blogtrawl.crawler.analysis.messages import Analysis, Job
 from blogtrawl.crawler.analysis.pool import AnalysisPool
 from blogtrawl.crawler.base.blocking import run_blocking
@@ -28,6 +33,21 @@ COMMIT_SECONDS = 1.0
 Tally = Counter[str]
 
 
+def import_files(
+    place: Folder,
+    paths: Sequence[Path],
+    options: Mapping[str, object],
+    on_skip: Callable[[str], None],
+    on_progress: Callable[[int], None],
+) -> Tally:
+    """WARC files and saved pages, into a folder that is made if there is none."""
+    if missing := [str(path) for path in paths if not path.exists()]:
+        raise UserError(f"There is no file or folder at {', '.join(missing)}. Check the path.")
+    settings = load_settings(place).changed(options)
+    documents = (document for path in paths for document in read_documents(path, on_skip))
+    return import_documents(create_folder(place.path), documents, settings, lambda tally: on_progress(tally.total()))
+
+
 def import_documents(
     folder: Folder,
     documents: Iterable[Document],
@@ -45,7 +65,7 @@ async def _import(
     folder: Folder, documents: Iterable[Document], settings: Settings, on_progress: Callable[[Tally], None]
 ) -> Tally:
     async with open_database(folder) as db, AnalysisPool(await analysis_setup(folder, settings, db)) as pool:
-        batch = _Batch(db, pool, set(await db.column("SELECT name FROM blocked_sites")))
+        batch = _Batch(db, pool, set(await seeds.blocks(db)))
         for document in documents:
             batch.add(document)
             await batch.wait_until(BACKLOG_PER_PROCESS * pool.size)
@@ -104,8 +124,7 @@ class _Batch:
     async def write(self) -> None:
         outcomes, self._outcomes = self._outcomes, []
         # An archive can hold a page and also an error or a redirect under the same URL. The page stands.
-        query = "SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?))"
-        with_page = set(await self._db.column(query, listed(outcome.url.id for outcome in outcomes)))
+        with_page = set(await stored_among(self._db, (outcome.url.id for outcome in outcomes)))
         with_page.update(outcome.url.id for outcome in outcomes if outcome.analysis.page)
         kept = [outcome for outcome in outcomes if outcome.analysis.page or outcome.url.id not in with_page]
         await write_outcomes(self._db, kept)

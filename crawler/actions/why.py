@@ -2,14 +2,16 @@
 
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 
 from msgspec import Struct
 
+from blogtrawl.storage.queries import urls
+from blogtrawl.storage.queries.urls import KnownUrl
 from blogtrawl.crawler.base.quantities import spell_time
 from blogtrawl.crawler.fetching.responses import MAX_HOPS
-from blogtrawl.crawler.reports.fates import EXPLANATIONS
+from blogtrawl.crawler.base.fates import EXPLANATIONS
 from blogtrawl.models.screening.opt_outs import OptOutRule
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.patterns import MAX_URL_LENGTH
@@ -19,7 +21,7 @@ from blogtrawl.storage.export.summary import OPT_OUTS
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import url_id
 from blogtrawl.storage.queries.stored import read_ruling, read_site_files
-from blogtrawl.storage.records import Fate
+from blogtrawl.storage.records import Fate, UserError
 
 
 class Why(Struct):
@@ -34,75 +36,101 @@ class Why(Struct):
 
 def explain_url(folder: Folder, url: str) -> list[Why]:
     """The URL's story, and then that of each URL that it redirects to."""
-    with closing(folder.read()) as stored:
-        stories = [_explain(stored, url)]
-        while stories[-1].fate == Fate.REDIRECTED and stories[-1].detail and len(stories) <= MAX_HOPS:
-            if any(story.url == stories[-1].detail for story in stories):
-                break
-            stories.append(_explain(stored, stories[-1].detail))
+    tell = _story_across_shards if folder.is_spread() else _story
+    stories = [tell(folder, url)[0]]
+    while (last := stories[-1]).fate == Fate.REDIRECTED and last.detail and len(stories) <= MAX_HOPS:
+        if any(story.url == last.detail for story in stories):
+            break
+        stories.append(tell(folder, last.detail)[0])
     return stories
 
 
-def page_urls(folder: Folder, urls: list[str]) -> dict[str, str | None]:
+def first_fates(folder: Folder, most: int) -> list[tuple[str, str, str | None]]:
+    """The URLs nearest to the seeds, each with its fate and what is known of the cause."""
     with closing(folder.read()) as stored:
-        return {url: page_url(stored, url) for url in urls}
+        rows = urls.nearest_to_seeds(stored, most)
+    return [(row.url, row.fate, row.detail or (row.host_problem if row.fate == Fate.WAITING else None)) for row in rows]
+
+
+def page_urls(folder: Folder, addresses: list[str]) -> dict[str, str | None]:
+    with closing(folder.read()) as stored:
+        return {url: page_url(stored, url) for url in addresses}
 
 
 def page_url(stored: sqlite3.Connection, url: str) -> str | None:
     """The corpus's own address for a page that the user may know by another spelling, a redirect or a duplicate."""
     for _ in range(MAX_HOPS):
         row = _known(stored, url)
-        if row is None or row["fate"] not in (Fate.REDIRECTED, Fate.DUPLICATE):
+        if row is None or row.fate not in (Fate.REDIRECTED, Fate.DUPLICATE):
             break
-        url = row["detail"]
-    found = row and stored.execute("SELECT url FROM pages WHERE id = ? AND in_corpus", (row["id"],)).fetchone()
-    return found[0] if found else None
+        url = row.detail or url
+    page = row and urls.read_labels(stored, row.id)
+    return page.url if page else None
 
 
-def _known(stored: sqlite3.Connection, url: str) -> sqlite3.Row | None:
+def _known(stored: sqlite3.Connection, url: str) -> KnownUrl | None:
     """The URL's row, or else that of another spelling."""
     scheme, _, rest = url.partition("://")
     other_scheme = f"{'https' if scheme == 'http' else 'http'}://{rest}"
-    folded = stored.execute("SELECT id FROM pages WHERE folded_id = ? AND in_corpus", (url_id(fold(url)),)).fetchall()
-    for row_id in (url_id(url), url_id(other_scheme), *(page["id"] for page in folded)):
-        row: sqlite3.Row | None = stored.execute("SELECT * FROM urls WHERE id = ?", (row_id,)).fetchone()
-        if row:
-            return row
-    return None
+    spellings = (url_id(url), url_id(other_scheme), *urls.pages_spelled(stored, url_id(fold(url))))
+    return next(filter(None, (urls.read_url(stored, row_id) for row_id in spellings)), None)
 
 
-def _explain(stored: sqlite3.Connection, url: str) -> Why:
-    row = _known(stored, url)
-    if row is None:
-        if is_blocked(site_of(url), read_blocks(stored)):
-            return Why(url, Fate.BLOCKED, EXPLANATIONS[Fate.BLOCKED])
-        return Why(url[:MAX_URL_LENGTH], None, "no page of this crawl has led to it; `blogtrawl add` makes it a seed")
-    parent = stored.execute("SELECT url FROM urls WHERE id = ?", (row["parent_id"],)).fetchone()
-    notes = [*_page_notes(stored, row), *_wish_notes(stored, row), *_host_notes(stored, row)]
-    reason = EXPLANATIONS[Fate(row["fate"])]
-    return Why(row["url"], row["fate"], reason, row["detail"], row["depth"], parent and parent["url"], notes)
+def _story(folder: Folder, url: str) -> tuple[Why, int | None]:
+    """With the id of the URL that led to it."""
+    with closing(folder.read()) as stored:
+        row = _known(stored, url)
+        if row is None and is_blocked(site_of(url), read_blocks(stored)):
+            return Why(url, Fate.BLOCKED, EXPLANATIONS[Fate.BLOCKED]), None
+        if row is None:
+            reason = "no page of this crawl has led to it; `blogtrawl add` makes it a seed"
+            return Why(url[:MAX_URL_LENGTH], None, reason), None
+        notes = [*_page_notes(stored, row), *_wish_notes(stored, row), *_host_notes(row)]
+    found_on = _address_of(folder, row.parent_id)
+    return Why(row.url, row.fate, EXPLANATIONS[Fate(row.fate)], row.detail, row.depth, found_on, notes), row.parent_id
 
 
-def _page_notes(stored: sqlite3.Connection, row: sqlite3.Row) -> list[str]:
-    page = stored.execute("SELECT * FROM pages WHERE id = ? AND in_corpus", (row["id"],)).fetchone()
+def _story_across_shards(head: Folder, url: str) -> tuple[Why, int | None]:
+    """Its owner knows its fate, but the page that showed it may lie in another shard."""
+    from blogtrawl.crawler.cluster.plan import shard_of
+    from blogtrawl.crawler.cluster.views import Shards, ask_owner
+
+    story, parent_id = ask_owner(head, url, _story, url)
+    shards = Shards(head)
+    for shard in shards.begun:
+        if parent_id is not None and story.found_on is None:
+            with suppress(UserError):  # a shard that is away costs only this line of the story
+                story.found_on = shards.run(shard, _address_of, parent_id)
+    story.notes.append(f"its site belongs to shard {shard_of(url, shards.plan.shards)}")
+    return story, parent_id
+
+
+def _address_of(folder: Folder, row_id: int | None) -> str | None:
+    with closing(folder.read()) as stored:
+        row = urls.read_url(stored, row_id)
+    return row.url if row else None
+
+
+def _page_notes(stored: sqlite3.Connection, row: KnownUrl) -> list[str]:
+    page = urls.read_labels(stored, row.id)
     if page is None:
         return []
-    kind = f" ({page['kind']})" if page["kind"] else ""
-    notes = [f"label: {page['label']}{kind}, from the {page['label_source']}"]
-    if page["model"]:
-        notes.append(f"model: {page['model_label']}, probability of blog {page['score']:.2f} ({page['model']})")
-    promise = ", though it looked promising" if page["promising"] and page["heuristic_label"] != "blog" else ""
-    notes.append(f"heuristic: {page['heuristic_label']}{promise}, by the rule {page['heuristic_rule']}")
+    kind = f" ({page.kind})" if page.kind else ""
+    notes = [f"label: {page.label}{kind}, from the {page.label_source}"]
+    if page.model:
+        notes.append(f"model: {page.model_label}, probability of blog {page.score:.2f} ({page.model})")
+    promise = ", though it looked promising" if page.promising and page.heuristic_label != "blog" else ""
+    notes.append(f"heuristic: {page.heuristic_label}{promise}, by the rule {page.heuristic_rule}")
     return notes
 
 
-def _wish_notes(stored: sqlite3.Connection, row: sqlite3.Row) -> list[str]:
+def _wish_notes(stored: sqlite3.Connection, row: KnownUrl) -> list[str]:
     notes = []
-    if ruling := read_ruling(stored, row["id"]):
+    if ruling := read_ruling(stored, row.id):
         opt_out, hidden, alike = ruling
-    elif row["fate"] in (Fate.ROBOTS, Fate.WAITING):  # a feed or an index page may show its text
+    elif row.fate in (Fate.ROBOTS, Fate.WAITING):  # a feed or an index page may show its text
         rule = OptOutRule(partial(read_site_files, stored))
-        opt_out, hidden, alike = rule.on_entry(row["url"], site_of(row["url"])), False, 0
+        opt_out, hidden, alike = rule.on_entry(row.url, site_of(row.url)), False, 0
     else:
         return []
     if opt_out:
@@ -113,10 +141,9 @@ def _wish_notes(stored: sqlite3.Connection, row: sqlite3.Row) -> list[str]:
     return notes
 
 
-def _host_notes(stored: sqlite3.Connection, row: sqlite3.Row) -> list[str]:
-    host = stored.execute("SELECT * FROM hosts WHERE id = ?", (row["host_id"],)).fetchone()
-    if row["fate"] not in (Fate.WAITING, Fate.RETRYING) or not (host and host["problem"]):
+def _host_notes(row: KnownUrl) -> list[str]:
+    if row.fate not in (Fate.WAITING, Fate.RETRYING) or not row.host_problem:
         return []
-    pause = host["ready_at"] - time.time()
+    pause = (row.host_ready_at or 0) - time.time()
     when = f"in {spell_time(pause)}" if pause > 0 else "at its next turn"
-    return [f"its host is failing: {host['problem']}; it will be asked again {when}"]
+    return [f"its host holds it up: {row.host_problem}; it will be asked again {when}"]

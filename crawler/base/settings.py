@@ -56,7 +56,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         return msgspec.structs.replace(self, **values)
 
 
-class Option(NamedTuple):
+class Setting(NamedTuple):
     read: Callable[[Any], object]
     metavar: str
     help: str
@@ -118,36 +118,36 @@ def _above_zero(read: Callable[[object], float]) -> Callable[[object], float]:
 _count, _seconds, _size = map(_above_zero, (quantities.count, quantities.seconds, quantities.size))
 
 OPTIONS = {
-    "scope": Option(
+    "scope": Setting(
         _one_of("web", "seeds"), "web|seeds", "follow links anywhere (the default), or on the seeds' hosts"
     ),
-    "include": Option(patterns, "REGEX", "follow only links in which this is found; may be repeated"),
-    "exclude": Option(patterns, "REGEX", "follow no link in which this is found; may be repeated"),
-    "max_pages": Option(_count, "N", "stop at N pages"),
-    "max_pages_per_site": Option(_count, "N", "take at most N pages from a site"),
-    "max_depth": Option(quantities.count, "N", "go at most N links from a seed"),
-    "max_time": Option(_seconds, "TIME", "stop after this much crawling, such as 90s, 30m, 12h or 7d"),
-    "max_disk": Option(_size, "SIZE", "stop when the folder reaches this size, such as 20GB"),
-    "until_posts": Option(_count, "N", "stop at N distinct, complete posts in the languages of --lang"),
-    "delay": Option(quantities.seconds, "SECONDS", "the pause between a host's response and its next request (1)"),
-    "contact": Option(_contact, "ADDRESS", "your e-mail address or web page, for the user agent"),
-    "bandwidth": Option(_size, "SIZE", "download at most this much a second, such as 2MB"),
-    "timeout": Option(_seconds, "TIME", "the deadline for a whole request (30s)"),
-    "min_free_disk": Option(quantities.size, "SIZE", "pause while the disk has less room than this (500MB)"),
-    "allow_private": Option(switch, "", "let links lead to loopback, private and link-local addresses"),
-    "detector": Option(_one_of("model", "heuristic"), "model|heuristic", "what labels the pages (model)"),
-    "drop_unlike": Option(switch, "", "store no page that bears no resemblance to a blog"),
-    "order": Option(_one_of("learned", "breadth"), "learned|breadth", "which links go first (learned)"),
-    "topic": Option(
+    "include": Setting(patterns, "REGEX", "follow only links in which this is found; may be repeated"),
+    "exclude": Setting(patterns, "REGEX", "follow no link in which this is found; may be repeated"),
+    "max_pages": Setting(_count, "N", "stop at N pages"),
+    "max_pages_per_site": Setting(_count, "N", "take at most N pages from a site"),
+    "max_depth": Setting(quantities.count, "N", "go at most N links from a seed"),
+    "max_time": Setting(_seconds, "TIME", "stop after this much crawling, such as 90s, 30m, 12h or 7d"),
+    "max_disk": Setting(_size, "SIZE", "stop when the folder reaches this size, such as 20GB"),
+    "until_posts": Setting(_count, "N", "stop at N distinct, complete posts in the languages of --lang"),
+    "delay": Setting(quantities.seconds, "SECONDS", "the pause between a host's response and its next request (1)"),
+    "contact": Setting(_contact, "ADDRESS", "your e-mail address or web page, for the user agent"),
+    "bandwidth": Setting(_size, "SIZE", "download at most this much a second, such as 2MB"),
+    "timeout": Setting(_seconds, "TIME", "the deadline for a whole request (30s)"),
+    "min_free_disk": Setting(quantities.size, "SIZE", "pause while the disk has less room than this (500MB)"),
+    "allow_private": Setting(switch, "", "let links lead to loopback, private and link-local addresses"),
+    "detector": Setting(_one_of("model", "heuristic"), "model|heuristic", "what labels the pages (model)"),
+    "drop_unlike": Setting(switch, "", "store no page that bears no resemblance to a blog"),
+    "order": Setting(_one_of("learned", "breadth"), "learned|breadth", "which links go first (learned)"),
+    "topic": Setting(
         _words,
         "WORDS",
         "favour links whose predicted content matches these words",
     ),
-    "lang": Option(languages, "CODES", "favour pages in these languages, such as en,de"),
-    "follow": Option(switch, "", "keep running, and revisit known blogs for new posts"),
-    "follow_every": Option(_seconds, "TIME", "revisit no blog more often than this (1h)"),
-    "workers": Option(switch, "", "learn in the background while crawling (on)"),
-    "processes": Option(_count, "N", "how many processes read pages (one for each core)"),
+    "lang": Setting(languages, "CODES", "favour pages in these languages, such as en,de"),
+    "follow": Setting(switch, "", "keep running, and revisit known blogs for new posts"),
+    "follow_every": Setting(_seconds, "TIME", "revisit no blog more often than this (1h)"),
+    "workers": Setting(switch, "", "learn in the background while crawling (on)"),
+    "processes": Setting(_count, "N", "how many processes read pages (one for each core)"),
 }
 _DEFAULTS = msgspec.structs.asdict(Settings())
 

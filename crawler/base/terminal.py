@@ -4,6 +4,7 @@ import json
 import logging
 import re
 import sys
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 # C0 and C1 controls but tab and line feed, and the marks that reorder what is shown.
@@ -22,6 +23,16 @@ def show(text: str = "") -> None:
 
 def show_json(record: object) -> None:
     show(json.dumps(record, ensure_ascii=False))
+
+
+def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print columns under their names: those that begin with a digit to the right, the others to the left."""
+    body = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(header, *body, strict=True)]
+    numeric = [any(row[column][:1].isdigit() for row in body) for column in range(len(header))]
+    for row in (header, *body):
+        cells = zip(row, widths, numeric, strict=True)
+        show("  ".join(cell.rjust(width) if right else cell.ljust(width) for cell, width, right in cells).rstrip())
 
 
 def say(text: str = "") -> None:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from blogtrawl.crawler.base.terminal import SayHandler, say
-from blogtrawl.crawler.cli.commands import BAD_INPUT, FAILED, INTERRUPTED
+from blogtrawl.crawler.base.exits import BAD_INPUT, FAILED, INTERRUPTED
 from blogtrawl.storage.records import UserError
 
 # Modules of `commands`, in the order of --help.

@@ -12,7 +12,7 @@ from blogtrawl.crawler.cluster.driver.states import KEY
 from blogtrawl.crawler.cluster.plan import owns_host
 from blogtrawl.crawler.cluster.shard import parcels
 from blogtrawl.crawler.cluster.views import Shards
-from blogtrawl.crawler.engine import orders
+from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.folder.opening import create_folder
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.stores.opt_outs import review

@@ -12,7 +12,8 @@ import msgspec
 from blogtrawl.crawler.analysis.pool import AnalysisPool
 from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.base.settings import Settings
-from blogtrawl.crawler.engine import orders, upkeep
+from blogtrawl.crawler.folder import orders
+from blogtrawl.crawler.engine import upkeep
 from blogtrawl.crawler.engine.budgets import Ending
 from blogtrawl.crawler.engine.session import COMMIT_SECONDS, Parts, Session, analysis_setup
 from blogtrawl.crawler.engine.share import Share

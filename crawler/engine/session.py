@@ -18,7 +18,8 @@ from blogtrawl.crawler.analysis.pool import AnalysisPool
 from blogtrawl.crawler.base.clock import Stopwatch, now
 from blogtrawl.crawler.base.quantities import spell_time
 from blogtrawl.crawler.base.settings import Settings
-from blogtrawl.crawler.engine import orders, upkeep
+from blogtrawl.crawler.folder import orders
+from blogtrawl.crawler.engine import upkeep
 from blogtrawl.crawler.engine.budgets import Budgets, Ending
 from blogtrawl.crawler.engine.dispatch import Dispatcher
 from blogtrawl.crawler.engine.settling import Settler

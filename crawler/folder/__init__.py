@@ -1,1 +1,1 @@
-"""A crawl's folder from outside: opening and upgrading it, reading its status, and having commands applied."""
+"""A crawl's folder as a whole: opening and upgrading it, reading its status, and applying commands to it."""

@@ -6,9 +6,9 @@ from contextlib import closing
 
 from blogtrawl.crawler.base.blocking import run_blocking
 from blogtrawl.crawler.base.settings import load_settings
-from blogtrawl.crawler.engine import orders
+from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.storage.commands import Command, RemoveSite, enqueue, record_labels
+from blogtrawl.storage.commands import Command, RemoveSite, enqueue, last_queued, record_labels
 from blogtrawl.storage.folder import Folder, FolderBusy
 from blogtrawl.storage.queries.stored import read_meta
 from blogtrawl.storage.records import UserLabel
@@ -21,12 +21,7 @@ def submit(folder: Folder, command: Command, patience: float = PATIENCE_SECONDS)
     """Queue the command, for good. Returns whether it was applied within `patience` seconds."""
     with folder.control() as control:
         seq = enqueue(control, command)
-    is_applied = see_applied(folder, seq, patience)
-    if isinstance(command, RemoveSite) and folder.is_spread():  # a deletion must not wait for the next run
-        from blogtrawl.crawler.cluster.views import pass_on_commands
-
-        return pass_on_commands(folder) and is_applied
-    return is_applied
+    return see_applied(folder, seq, patience)
 
 
 def submit_labels(folder: Folder, labels: Sequence[UserLabel], origin: str, patience: float = PATIENCE_SECONDS) -> bool:
@@ -51,12 +46,11 @@ def see_applied(folder: Folder, seq: int, patience: float = PATIENCE_SECONDS) ->
             time.sleep(0.05)
 
 
-def count_pending(folder: Folder) -> int:
+def see_queue_applied(folder: Folder) -> bool:
+    """The same for all that is queued."""
     with folder.control() as control:
-        count: int = control.execute(
-            "SELECT count(*) FROM commands WHERE seq > ?", (_last_applied(folder),)
-        ).fetchone()[0]
-    return count
+        last = last_queued(control)
+    return last is None or see_applied(folder, last)
 
 
 def _last_applied(folder: Folder) -> int:

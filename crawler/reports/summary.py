@@ -3,9 +3,12 @@
 import shlex
 from contextlib import closing
 
+from blogtrawl.crawler.base.progress import Stage
+from blogtrawl.crawler.base.settings import Settings
+from blogtrawl.crawler.actions.why import first_fates
 from blogtrawl.crawler.base.quantities import counted, spell_size, spell_time
 from blogtrawl.crawler.folder.status import Status
-from blogtrawl.crawler.reports.fates import EXPLANATIONS
+from blogtrawl.crawler.base.fates import EXPLANATIONS
 from blogtrawl.storage.export.summary import OPT_OUTS
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Fate, OptOut
@@ -40,6 +43,17 @@ def progress_line(status: Status) -> str:
     if status.seconds_left is not None:
         parts.append(f"about {spell_time(status.seconds_left)} left")
     return ", ".join(parts) + (f" ({status.activity})" if status.activity else "")
+
+
+def stage_of(status: Status, settings: Settings) -> Stage:
+    if settings.until_posts:
+        done, goal, unit = status.usable_posts, settings.until_posts, "posts"
+    elif settings.max_pages:
+        done, goal, unit = status.pages, settings.max_pages, "pages"
+    else:
+        done, goal, unit = status.requests, status.requests + status.waiting, "requests known so far"
+    live = [f"{headline(status)} Ctrl-C stops; nothing is lost.", *totals(status), f"{done:,} of {goal:,} {unit}"]
+    return Stage(progress_line(status), done, goal, "\n".join(live))
 
 
 def headline(status: Status) -> str:
@@ -115,8 +129,5 @@ def next_steps(folder: Folder, status: Status) -> list[str]:
 
 
 def _why_nothing(folder: Folder) -> list[str]:
-    query = """SELECT url, fate, coalesce(detail, iif(fate = 'waiting', problem, NULL))
-        FROM urls LEFT JOIN hosts ON hosts.id = host_id ORDER BY depth, hops LIMIT ?"""
-    with closing(folder.read()) as stored:
-        rows = stored.execute(query, (EXAMPLES_SHOWN,)).fetchall()
+    rows = first_fates(folder, EXAMPLES_SHOWN)
     return [f"  {url}: {EXPLANATIONS[Fate(fate)]}{f' ({detail})' if detail else ''}" for url, fate, detail in rows]

@@ -6,10 +6,10 @@ A job is a module. The crawl imports it to ask `is_due`, so it imports whatever 
 from collections.abc import Callable
 from typing import Protocol
 
+from blogtrawl.crawler.folder.control import see_queue_applied
 from blogtrawl.crawler.workers.links import schedule as link_schedule
 from blogtrawl.crawler.workers.links import shard_reranking
 from blogtrawl.crawler.workers.pages import relabelling, schedule
-from blogtrawl.crawler.workers.pages.choice import see_queue_applied
 from blogtrawl.storage.folder import Folder
 
 Progress = Callable[[str], None]

@@ -1,6 +1,6 @@
 """The blog and non-blog stores: adding pages, and changing their labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import astuple
 
@@ -92,6 +92,10 @@ async def _make_way(db: Database, arriving: dict[int, PackedPage]) -> list[int]:
             await db.run("DELETE FROM pages WHERE seq = ?", seq)
         cleared.append(page_id)
     return await release_copies(db, cleared)
+
+
+async def stored_among(db: Database, page_ids: Iterable[int]) -> list[int]:
+    return await db.column(f"SELECT id FROM pages WHERE id {AMONG}", listed(page_ids))
 
 
 async def drop_pages(db: Database, page_ids: Sequence[int]) -> None:

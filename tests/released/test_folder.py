@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from blogtrawl.crawler.actions.predicting import typed_link
 from blogtrawl.crawler.workers.links.predicting import link_model_of, load_predictor
 from blogtrawl.crawler.workers.links.round import run_round
 from blogtrawl.models.detector.examples import load_examples
@@ -92,7 +93,7 @@ def test_its_models_give_the_scores_that_they_gave(released):
 
     link_model = link_model_of(folder)
     assert {name: [link_model.worth[name], link_model.post[name]] for name in expected["links"]} == expected["links"]
-    assert sorted(load_predictor(folder).predict_typed("Notes on my violin").words) == expected["words"]
+    assert sorted(load_predictor(folder).predict([typed_link("Notes on my violin")])[0].words) == expected["words"]
 
 
 async def test_a_clusters_folder_exports_gathers_and_resumes(tmp_path, sites, cli):

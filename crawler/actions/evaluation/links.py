@@ -3,7 +3,7 @@
 import random
 from contextlib import closing
 
-from blogtrawl.crawler.actions.evaluation.tables import show_table
+from blogtrawl.crawler.base.terminal import show_table
 from blogtrawl.crawler.base.terminal import say, show, show_json
 from blogtrawl.crawler.workers.links.examples import read_pairs
 from blogtrawl.crawler.workers.links.stored import LinkReader

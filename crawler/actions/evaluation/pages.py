@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 
+from blogtrawl.crawler.base.progress import Stage, reporting
 from blogtrawl.crawler.base.terminal import say
 from blogtrawl.crawler.workers.pages.stored import Reread, Rereader
 from blogtrawl.storage.folder import Folder
@@ -10,7 +11,6 @@ from blogtrawl.storage.queries.learning import sample_corpus
 from blogtrawl.storage.records import UserError
 
 MOST_LABELLED = 20_000
-PROGRESS_EVERY = 2000
 
 
 def labelled_ids(folder: Folder, stored: sqlite3.Connection, least_pages: int, least_sites: int) -> list[int]:
@@ -31,7 +31,7 @@ def unlabelled_ids(stored: sqlite3.Connection, most: int) -> list[int]:
 
 
 def read_with_progress(reader: Rereader, ids: list[int]) -> Iterator[Reread]:
-    for done, page in enumerate(reader.read(sorted(ids))):
-        if done % PROGRESS_EVERY == 0:
-            say(f"Reading pages: {done:,} of {len(ids):,}")
-        yield page
+    with reporting("Reading pages") as report:
+        for done, page in enumerate(reader.read(sorted(ids))):
+            report(Stage(f"Reading pages: {done:,} of {len(ids):,}", done, len(ids)))
+            yield page

@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 
 from blogtrawl.crawler.actions.evaluation.resampling import curves_of, record_of, run_methods, show_summary
-from blogtrawl.crawler.actions.evaluation.tables import show_table
+from blogtrawl.crawler.base.terminal import show_table
 from blogtrawl.crawler.base.terminal import say, show, show_json
 from blogtrawl.models.learning.experiment import draw_split, errors_removed
 from blogtrawl.models.paper.experiment import predict_by_folds

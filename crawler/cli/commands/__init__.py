@@ -9,10 +9,6 @@ from typing import TypeAlias
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
-FINISHED = 0
-FAILED = 1
-BAD_INPUT = 2
-INTERRUPTED = 130
 
 
 def add_command(

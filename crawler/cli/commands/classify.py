@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from blogtrawl.crawler.base.terminal import say, show, show_json
-from blogtrawl.crawler.cli.commands import BAD_INPUT, FAILED, FINISHED, Subparsers, add_command
+from blogtrawl.crawler.base.exits import BAD_INPUT, FAILED, FINISHED
+from blogtrawl.crawler.cli.commands import Subparsers, add_command
 
 if TYPE_CHECKING:
     from blogtrawl.models.detector.evidence import Reason

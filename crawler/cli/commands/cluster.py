@@ -5,7 +5,8 @@ from pathlib import Path
 
 from blogtrawl.crawler.base.quantities import counted, spell_size
 from blogtrawl.crawler.base.terminal import say, show, show_json
-from blogtrawl.crawler.cli.commands import FINISHED, Subparsers, add_command
+from blogtrawl.crawler.base.exits import FINISHED
+from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.crawler.folder.opening import open_folder
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
@@ -29,45 +30,26 @@ def add_parsers(subparsers: Subparsers) -> None:
 
 
 def _shards(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.cluster.driver.states import read_states
-    from blogtrawl.crawler.cluster.plan import read_plan
-    from blogtrawl.crawler.cluster.shard.disk import Place
-    from blogtrawl.storage.queries.totals import pages_in
+    from blogtrawl.crawler.actions.shards import list_shards
 
-    folder = open_folder(arguments.folder)
-    plan, is_running = read_plan(folder), folder.writer_pid() is not None
+    shards = list_shards(open_folder(arguments.folder))
     if not arguments.json:
         show(f"{'Shard':>5}  {'Node':<15} {'Pages':>13} {'Waiting':>13} {'Disk':>9}  State")
-    for shard, state in enumerate(read_states(folder, plan)):
-        pages, waiting = pages_in(state.counts), state.counts.get("fate:waiting", 0)
-        size = state.report.disk_bytes if state.report else 0
-        word = "away" if state.problem else "stopped" if not is_running else "idle" if state.is_idle else "crawling"
+    for each in shards:
         if arguments.json:
-            where = {"shard": shard, "node": state.node, "folder": Place.of(folder, plan, shard).name}
-            totals = {"pages": pages, "waiting": waiting, "disk_bytes": size}
-            show_json(where | totals | {"state": word, "problem": state.problem})
+            show_json(each._asdict())
         else:
-            told = f"{word}: {state.problem}" if state.problem else word
-            show(f"{shard:>5}  {state.node or '-':<15} {pages:>13,} {waiting:>13,} {spell_size(size):>9}  {told}")
+            totals = f"{each.pages:>13,} {each.waiting:>13,} {spell_size(each.disk_bytes):>9}"
+            told = f"{each.state}: {each.problem}" if each.problem else each.state
+            show(f"{each.shard:>5}  {each.node or '-':<15} {totals}  {told}")
     return FINISHED
 
 
 def _rebuild(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.cluster.plan import read_plan, save_plan
-    from blogtrawl.crawler.cluster.views import Shards
+    from blogtrawl.crawler.actions.shards import rebuild
 
     folder, shard = open_folder(arguments.folder), arguments.shard
-    shards = Shards(folder)
-    if not 0 <= shard < shards.plan.shards:
-        raise UserError(f"{folder.path} has no shard {shard}. See them with: blogtrawl shards {folder.path}")
-    if shards.has_folder(shard):
-        raise UserError(
-            f"Shard {shard} still has its folder, and rebuilding would throw its pages away. "
-            "If the folder is damaged, move it off the node first."
-        )
-    plan = read_plan(folder)
-    plan.generations[shard] += 1
-    save_plan(folder, plan)
+    rebuild(folder, shard)
     show(f"Shard {shard} starts again on a node that is up, from its seeds and the links that the others kept.")
     if folder.writer_pid() is None:
         say(f"Next: blogtrawl resume {folder.path}")
@@ -75,11 +57,9 @@ def _rebuild(arguments: argparse.Namespace) -> int:
 
 
 def _gather(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.cluster.gathering import gather
-    from blogtrawl.crawler.folder.status import read_status
+    from blogtrawl.crawler.actions.shards import gather_shards
 
-    gather(open_folder(arguments.folder), arguments.destination, say)
-    status = read_status(Folder(arguments.destination))
+    status = gather_shards(open_folder(arguments.folder), arguments.destination, say)
     show(
         f"Gathered {counted(status.pages, 'page')} into {arguments.destination} ({spell_size(status.disk_bytes)}). "
         "It is an ordinary crawl folder: it resumes and exports with no cluster."

@@ -62,7 +62,7 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
 
 
 def _crawl(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.actions.seeding import gather_seeds
+    from blogtrawl.crawler.actions.crawling import ModelRole, prepare_crawl
     from blogtrawl.crawler.cli.foreground import crawl_in_foreground
 
     if "://" in arguments.folder:
@@ -70,16 +70,11 @@ def _crawl(arguments: argparse.Namespace) -> int:
     options = _read_config(arguments) if arguments.config else {}
     options |= {name: _given(value) for name in settings.OPTIONS if (value := getattr(arguments, name)) is not None}
     folder = Folder(arguments.folder)
-    # All input is checked before anything is made or changed.
-    chosen = settings.load_settings(folder).changed(options)
-    seeds = gather_seeds(arguments.urls, arguments.seeds, chosen)
-    if not seeds and not folder.exists():
+    models: dict[ModelRole, Path | None] = {"page_model": arguments.page_model, "link_model": arguments.link_model}
+    start = prepare_crawl(folder, arguments.urls, arguments.seeds, options, models, arguments.ray, arguments.shards)
+    if start is None:
         raise UserError(f"A new crawl needs seeds: blogtrawl crawl {folder.path} URL, or --seeds FILE.")
-    if arguments.ray is not None or arguments.shards is not None:
-        from blogtrawl.crawler.cluster.driver.launch import spread
-
-        spread(folder, arguments.ray, arguments.shards)
-    return crawl_in_foreground(folder, seeds, options, arguments.page_model, arguments.link_model)
+    return crawl_in_foreground(start, options)
 
 
 def _resume(arguments: argparse.Namespace) -> int:

@@ -6,19 +6,20 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from typing import IO, cast
 
 import msgspec
 
+from blogtrawl.crawler.base.progress import Stage, reporting
 from blogtrawl.crawler.base.terminal import printable, say, show, show_json
-from blogtrawl.crawler.cli.commands import FINISHED, Subparsers, add_command
+from blogtrawl.crawler.base.exits import FINISHED
+from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.storage.export.filters import OPTIONS, Option, flag, parse_filters
 from blogtrawl.storage.export.formats import FORMATS
 from blogtrawl.storage.export.records import RECORD_TYPES
 from blogtrawl.storage.records import UserError
 
-LOG_SECONDS = 2
 
 _PLACEHOLDERS = {"lang": "CODES", "site": "SITES", "not_site": "SITES", "min_confidence": "P"}
 
@@ -67,7 +68,8 @@ def run(arguments: argparse.Namespace) -> int:
     # Arrow's own allocator keeps what each thread has freed, which adds a quarter to the memory and no speed.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     to_stdout = arguments.output in ("-", "/dev/stdout")
-    with _progress(quiet=to_stdout and sys.stdout.isatty()) as progress:
+    is_quiet = to_stdout and sys.stdout.isatty()
+    with nullcontext(lambda _: None) if is_quiet else reporting("Taking a snapshot of the crawl") as report:
         summary = export(
             arguments.folders,
             _standard_output(arguments.format) if to_stdout else arguments.output,
@@ -75,7 +77,7 @@ def run(arguments: argparse.Namespace) -> int:
             filters=parse_filters({name: getattr(arguments, name) for name in OPTIONS}),
             format=arguments.format,
             since=arguments.since,
-            progress=progress,
+            progress=lambda done, total: report(Stage(f"Exported {done:,} of {total:,}", done, total)),
         )
     if to_stdout:
         summary.output = "standard output"
@@ -107,37 +109,3 @@ def _standard_output(format: str | None) -> IO[bytes]:
     if format not in (None, "jsonl", "csv", "arff", "opml"):
         raise UserError(f"The format {format} is not for a terminal. Name a file with -o, or redirect the output.")
     return cast(IO[bytes], _Terminal())
-
-
-@contextmanager
-def _progress(quiet: bool) -> Iterator[Callable[[int, int], None] | None]:
-    """A bar on a terminal, and a line every few seconds elsewhere."""
-    if quiet:
-        yield None
-    elif sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import MofNCompleteColumn, Progress
-
-        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-        with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task("Taking a snapshot", total=None)
-            yield lambda done, total: bar.update(task, description="Writing", completed=done, total=total)
-    else:
-        log = _ProgressLog()
-        log.notice.start()
-        try:
-            yield log
-        finally:
-            log.notice.cancel()
-
-
-class _ProgressLog:
-    def __init__(self) -> None:
-        self.notice = threading.Timer(LOG_SECONDS, say, ["Taking a snapshot of the crawl"])
-        self._last = time.monotonic()
-
-    def __call__(self, done: int, total: int) -> None:
-        self.notice.cancel()
-        if time.monotonic() - self._last >= LOG_SECONDS:
-            self._last = time.monotonic()
-            say(f"Exported {done:,} of {total:,}")

@@ -5,15 +5,16 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from blogtrawl.crawler.base.progress import Stage, reporting
 from blogtrawl.crawler.base.quantities import counted
 from blogtrawl.crawler.base.settings import OPTIONS, load_settings
 from blogtrawl.crawler.base.terminal import say, show
-from blogtrawl.crawler.cli.commands import FAILED, FINISHED, Subparsers, add_command
+from blogtrawl.crawler.base.exits import FAILED, FINISHED
+from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.crawler.folder.opening import create_folder, open_folder
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Fate, UserError
 
-_PROGRESS_EVERY = 2000  # pages, where there is no terminal to redraw
 
 
 def add_parsers(subparsers: Subparsers) -> None:
@@ -39,17 +40,13 @@ def add_parsers(subparsers: Subparsers) -> None:
 
 
 def _import(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.actions.importing import import_documents
-    from blogtrawl.crawler.reports.fates import EXPLANATIONS
-    from blogtrawl.storage.sources import read_documents
+    from blogtrawl.crawler.actions.importing import import_files
+    from blogtrawl.crawler.base.fates import EXPLANATIONS
 
-    if missing := [str(path) for path in arguments.files if not path.exists()]:
-        raise UserError(f"There is no file or folder at {', '.join(missing)}. Check the path.")
     options = {name: value for name in ("detector", "processes") if (value := getattr(arguments, name))}
-    settings = load_settings(Folder(arguments.folder)).changed(options)
-    folder = create_folder(arguments.folder)
-    documents = (document for path in arguments.files for document in read_documents(path, say))
-    tally = import_documents(folder, documents, settings, _Progress().show)
+    folder = Folder(arguments.folder)
+    with reporting("Reading pages") as report:
+        tally = import_files(folder, arguments.files, options, say, lambda done: report(Stage(f"{done:,} pages read")))
     show(f"Imported {counted(tally[Fate.STORED], 'page')} into {folder.path}.")
     for fate, count in tally.most_common():
         if fate != Fate.STORED:
@@ -59,18 +56,6 @@ def _import(arguments: argparse.Namespace) -> int:
         return FAILED
     say(f"Next: blogtrawl export {folder.path} -o corpus.jsonl")
     return FINISHED
-
-
-class _Progress:
-    def __init__(self) -> None:
-        self._shown = 0
-
-    def show(self, tally: Counter[str]) -> None:
-        if sys.stderr.isatty():
-            print(f"{tally.total():,} pages read", end="\r", file=sys.stderr)
-        elif tally.total() >= self._shown + _PROGRESS_EVERY:
-            self._shown = tally.total()
-            say(f"{self._shown:,} pages read")
 
 
 def _label(arguments: argparse.Namespace) -> int:

@@ -6,7 +6,8 @@ import time
 from msgspec.structs import asdict
 
 from blogtrawl.crawler.base.terminal import say, show, show_json
-from blogtrawl.crawler.cli.commands import FAILED, FINISHED, Subparsers, add_command
+from blogtrawl.crawler.base.exits import FAILED, FINISHED
+from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.crawler.folder.opening import open_folder
 from blogtrawl.models.learning.sizes import DEFAULT_METHOD, METHODS
 from blogtrawl.storage.folder import Folder
@@ -60,7 +61,7 @@ def _method(typed: str) -> str:
 
 def _train(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.reports.learning import round_table, standing
-    from blogtrawl.crawler.workers.training import train
+    from blogtrawl.crawler.actions.learning import train
 
     folder = open_folder(arguments.folder)
     finished = train(folder, say, arguments.method)
@@ -76,8 +77,8 @@ def _train(arguments: argparse.Namespace) -> int:
 
 
 def _worker(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.workers.lock import worker_pid
-    from blogtrawl.crawler.workers.process import work_alone
+    from blogtrawl.crawler.actions.learning import worker_pid
+    from blogtrawl.crawler.actions.learning import work_alone
 
     if arguments.check:
         pid = worker_pid(open_folder(arguments.folder))
@@ -98,18 +99,18 @@ def _wait_for(folder: Folder) -> Folder:
 
 def _models(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.reports import learning
-    from blogtrawl.crawler.workers.pages import choice
+    from blogtrawl.crawler.actions.learning import pin, roll_back, unpin
 
     folder = open_folder(arguments.folder)
     if arguments.labels:
         learning.show_machine_labels(folder, arguments.json)
         return FINISHED
     if arguments.pin is not None:
-        choice.pin(folder, arguments.pin)
+        pin(folder, arguments.pin)
     elif arguments.unpin:
-        choice.unpin(folder)
+        unpin(folder)
     elif arguments.roll_back:
-        choice.roll_back(folder)
+        roll_back(folder)
     elif not arguments.json:
         learning.show_history(folder)
     if arguments.json:

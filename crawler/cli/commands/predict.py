@@ -3,7 +3,8 @@
 import argparse
 
 from blogtrawl.crawler.base.terminal import say, show, show_json
-from blogtrawl.crawler.cli.commands import FINISHED, Subparsers, add_command
+from blogtrawl.crawler.base.exits import FINISHED
+from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.crawler.folder.opening import open_folder
 
 
@@ -22,7 +23,7 @@ def add_parsers(subparsers: Subparsers) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.workers.links.predicting import load_predictor, typed_link
+    from blogtrawl.crawler.actions.predicting import load_predictor, typed_link
 
     folder = open_folder(arguments.folder)
     typed = typed_link(" ".join(arguments.text), arguments.url)

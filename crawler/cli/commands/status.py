@@ -5,7 +5,8 @@ import argparse
 import msgspec
 
 from blogtrawl.crawler.base.terminal import show, show_json
-from blogtrawl.crawler.cli.commands import FINISHED, Subparsers, add_command
+from blogtrawl.crawler.base.exits import FINISHED
+from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.crawler.folder.opening import open_folder
 
 
@@ -36,14 +37,7 @@ def _why(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.actions.inputs.seeds import seed_url
     from blogtrawl.crawler.actions.why import explain_url
 
-    folder, url = open_folder(arguments.folder), seed_url(arguments.url)
-    if folder.is_spread():
-        from blogtrawl.crawler.actions.why_across import explain_across
-
-        stories = explain_across(folder, url)
-    else:
-        stories = explain_url(folder, url)
-    for story in stories:
+    for story in explain_url(open_folder(arguments.folder), seed_url(arguments.url)):
         if arguments.json:
             show_json(msgspec.to_builtins(story))
             continue

@@ -7,7 +7,8 @@ from pathlib import Path
 from blogtrawl.crawler.base.quantities import counted, spell_size
 from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.crawler.base.terminal import say, show
-from blogtrawl.crawler.cli.commands import FINISHED, Subparsers, add_command
+from blogtrawl.crawler.base.exits import FINISHED
+from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.crawler.cli.commands.crawl import add_seed_arguments
 from blogtrawl.crawler.folder.opening import open_folder
 from blogtrawl.storage import commands
@@ -45,10 +46,8 @@ def add_parsers(subparsers: Subparsers) -> None:
     backup.add_argument("destination", metavar="TO", type=Path, help="a new folder")
 
 
-def _submit(folder: Folder, command: commands.Command) -> None:
-    from blogtrawl.crawler.folder.control import submit
-
-    if not submit(folder, command):
+def _tell_if_queued(is_applied: bool) -> None:
+    if not is_applied:
         say("The process that is writing to the folder will do this when it can.")
 
 
@@ -59,68 +58,62 @@ def _suggest_resuming(folder: Folder) -> None:
 
 def _add(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.actions.seeding import gather_seeds
+    from blogtrawl.crawler.actions.upkeep import add_seeds
 
     folder = open_folder(arguments.folder)
     seeds = gather_seeds(arguments.urls, arguments.seeds, load_settings(folder))
     if not seeds:
         raise UserError("Name the seeds to add: URLs, or --seeds FILE.")
-    for command in seeds:
-        command.again = True
-        _submit(folder, command)
+    _tell_if_queued(add_seeds(folder, seeds))
     show(f"Gave {counted(sum(len(command.urls) for command in seeds), 'seed')} to {folder.path}.")
     _suggest_resuming(folder)
     return FINISHED
 
 
 def _retry(arguments: argparse.Namespace) -> int:
-    from blogtrawl.storage.queries.frontier import count_may_pass
+    from blogtrawl.crawler.actions.upkeep import count_retriable, retry
 
     folder = open_folder(arguments.folder)
-    with closing(folder.read()) as stored:
-        count = count_may_pass(stored)
-    _submit(folder, commands.RetryFailed())
-    show(f"Queued {'the failed URLs' if folder.is_spread() else counted(count, 'failed URL')} again.")
+    count = count_retriable(folder)
+    _tell_if_queued(retry(folder))
+    show(f"Queued {'the failed URLs' if count is None else counted(count, 'failed URL')} again.")
     _suggest_resuming(folder)
     return FINISHED
 
 
 def _pause(arguments: argparse.Namespace) -> int:
+    from blogtrawl.crawler.actions.upkeep import pause
+
     folder = open_folder(arguments.folder)
-    if folder.writer_pid() is None:
-        raise UserError(f"No crawl is running in {folder.path}. `blogtrawl resume {folder.path}` starts it.")
-    _submit(folder, commands.Pause(paused=not arguments.off))
+    _tell_if_queued(pause(folder, not arguments.off))
     show("Going on." if arguments.off else f"Paused. `blogtrawl pause {folder.path} --off` goes on.")
     return FINISHED
 
 
 def _remove(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.actions.removal import block_named, reach_of, refuse_wider_than_typed
-    from blogtrawl.crawler.folder.control import submit
+    from blogtrawl.crawler.actions.upkeep import remove
 
     folder = open_folder(arguments.folder)
     reach = reach_of(folder, block_named(arguments.site))
     refuse_wider_than_typed(folder, arguments.site, reach.block)
-    show(reach.outcome if submit(folder, commands.RemoveSite(reach.block)) else reach.promise)
+    show(reach.outcome if remove(folder, reach.block) else reach.promise)
     return FINISHED
 
 
 def _unblock(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.actions.removal import block_named
+    from blogtrawl.crawler.actions.upkeep import unblock
 
     folder = open_folder(arguments.folder)
-    site = block_named(arguments.site)
-    with closing(folder.read()) as stored:
-        if site not in read_blocks(stored):
-            raise UserError(f"No block is named {site}. Check its spelling; a whole domain's is named '*.DOMAIN'.")
-    _submit(folder, commands.UnblockSite(site))
-    show(f"{site} is no longer blocked. To fetch it again: blogtrawl add {folder.path} URL")
+    _tell_if_queued(unblock(folder, arguments.site))
+    show(f"{block_named(arguments.site)} is no longer blocked. To fetch it again: blogtrawl add {folder.path} URL")
     return FINISHED
 
 
 def _backup(arguments: argparse.Namespace) -> int:
-    from blogtrawl.storage.backup import back_up
+    from blogtrawl.crawler.actions.upkeep import make_backup
 
-    back_up(open_folder(arguments.folder), arguments.destination)
-    size = spell_size(Folder(arguments.destination).disk_bytes())
+    size = spell_size(make_backup(open_folder(arguments.folder), arguments.destination))
     show(f"Copied to {arguments.destination} ({size}) and verified. It is a crawl folder, which resumes and exports.")
     return FINISHED

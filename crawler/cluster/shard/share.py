@@ -14,7 +14,7 @@ from blogtrawl.crawler.cluster.plan import by_owner, owns_host, shard_of
 from blogtrawl.crawler.cluster.shard import parcels
 from blogtrawl.crawler.cluster.shard.loans import Lender, borrowed
 from blogtrawl.crawler.cluster.shard.parcels import Parcel
-from blogtrawl.crawler.engine import orders
+from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.engine.budgets import Budgets
 from blogtrawl.crawler.engine.share import Share
 from blogtrawl.crawler.frontier.frontier import Frontier

@@ -17,7 +17,7 @@ from blogtrawl.crawler.dashboard.tasks import Task
 from blogtrawl.crawler.folder.control import submit
 from blogtrawl.crawler.folder.status import Status, read_status
 from blogtrawl.crawler.reports import summary
-from blogtrawl.crawler.reports.fates import EXPLANATIONS
+from blogtrawl.crawler.base.fates import EXPLANATIONS
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.frontier import PASSING_FATES

@@ -49,21 +49,6 @@ class FolderPredictor:
         ]
         return list(map(Prediction, self._forecaster.words(sightings), post_chances))
 
-    def predict_typed(self, text: str, url: str | None = None) -> Prediction:
-        return self.predict([typed_link(text, url)])[0]
-
-
-def typed_link(text: str, url: str | None = None) -> Sighting:
-    """A link as a user gives it. Text that is only a web address is taken as one."""
-    if not url and "://" in text and parse_address(text):
-        text, url = "", text
-    address = parse_address(url) if url else ""
-    if address is None:
-        raise UserError(f"{quoted(url or '')} is not a web address. Give one such as https://example.org/2024/tea.")
-    if not (address or words(text)):
-        raise UserError('The link has no words. Give its text, such as "Baking rye bread", or its address.')
-    return Sighting(Link(address, text), NOWHERE)
-
 
 def load_predictor(folder: Folder) -> FolderPredictor:
     """The last round's predictor, or else one fitted now on a sample of the folder's links. Nothing is written."""

@@ -3,6 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 
+from blogtrawl.crawler.folder.control import see_queue_applied
 from blogtrawl.crawler.base.quantities import counted
 from blogtrawl.storage import rounds
 from blogtrawl.storage.commands import last_queued
@@ -68,15 +69,6 @@ def describe_round(done: rounds.Round) -> str:
     outcome = f"model {done.decision}, {done.reason}" if done.decision != "gathered" else done.reason
     labels = f"{counted(done.added, 'machine label')} added, {done.revoked:,} revoked"
     return f"{counted(done.pages, 'page')}, {labels}; {outcome}"
-
-
-def see_queue_applied(folder: Folder) -> bool:
-    """Wait a while for the writer to apply the queued commands, or be the writer. Returns whether they were."""
-    from blogtrawl.crawler.folder.control import see_applied
-
-    with folder.control() as control:
-        last = last_queued(control)
-    return last is None or see_applied(folder, last)
 
 
 def _choose(folder: Folder, number: int, action: rounds.Action) -> None:

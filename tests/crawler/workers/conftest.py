@@ -1,6 +1,6 @@
 import pytest
 
-from blogtrawl.crawler.workers.training import train
+from blogtrawl.crawler.actions.learning import train
 from tests.learning import copy_of, learning_folder, world
 
 

@@ -4,7 +4,6 @@ import sys
 
 import pytest
 
-from blogtrawl.crawler.folder.control import count_pending
 from blogtrawl.crawler.workers.pages import choice, relabelling
 from blogtrawl.models.detector.model import PageModel
 from blogtrawl.storage import rounds
@@ -60,7 +59,8 @@ def test_relabelling_goes_on_from_its_cursor_with_one_step_queued(promoted, monk
     messages = []
     while relabelling.is_due(promoted):
         relabelling.step(promoted, messages.append)
-        assert count_pending(promoted) <= 1
+        with promoted.control() as control:
+            assert control.execute("SELECT count(*) FROM commands").fetchone()[0] <= 1
     assert [int(message.split()[1]) for message in messages] == [45, 45, 45, 25]
     assert query(promoted, "SELECT count(*) FROM pages WHERE model = 'round-1'") == [(0,)]
     assert read(promoted, rounds.read_state).relabel_laps == 0

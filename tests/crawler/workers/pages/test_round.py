@@ -8,7 +8,7 @@ from blogtrawl.crawler.folder.control import submit, submit_labels
 from blogtrawl.crawler.workers.jobs import has_work
 from blogtrawl.crawler.workers.pages import choice, schedule, trial
 from blogtrawl.crawler.workers.pages.stored import Rereader
-from blogtrawl.crawler.workers.training import train
+from blogtrawl.crawler.actions.learning import train
 from blogtrawl.models.learning import agreement
 from blogtrawl.storage import rounds
 from blogtrawl.storage.commands import RemoveSite

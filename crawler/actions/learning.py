@@ -1,15 +1,56 @@
-"""Running a folder's pending rounds in the foreground."""
+"""Learning as users steer it: running the pending rounds or a worker, choosing a model, and reading the record."""
 
 from contextlib import closing
+from typing import NamedTuple
 
+from blogtrawl.crawler.workers.process import work_alone
+from blogtrawl.storage.rounds import Change, Round, State
+from blogtrawl.storage.queries.urls import read_labels
 from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.crawler.workers.jobs import Progress, has_work, work_until_done
 from blogtrawl.crawler.workers.lock import WorkerBusy, worker_lock, worker_pid
-from blogtrawl.crawler.workers.pages.choice import choose_method
+from blogtrawl.crawler.workers.pages.choice import choose_method, has_foreign_model, pin, roll_back, unpin
 from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.learning import newest_seq
 from blogtrawl.storage.records import UserError
+
+
+__all__ = [
+    "History", "pin", "read_history", "read_machine_labels", "roll_back", "train", "unpin", "work_alone", "worker_pid",
+]
+
+
+class History(NamedTuple):
+    state: State
+    rounds: list[Round]  # oldest first
+    models: dict[int, Round | None]  # each model's number, with the round that made it
+    changes: list[Change]
+    has_foreign_model: bool
+    has_worker: bool
+
+
+def read_history(folder: Folder, most_rounds: int | None = None) -> History:
+    with closing(folder.read_control()) as control:
+        numbers = (rounds.SHIPPED, *rounds.read_models(control))
+        return History(
+            rounds.read_state(control),
+            rounds.read_rounds(control, most_rounds or rounds.count_rounds(control)),
+            {number: rounds.read_round(control, number) for number in numbers},
+            rounds.read_changes(control),
+            has_foreign_model(folder),
+            worker_pid(folder) is not None,
+        )
+
+
+def read_machine_labels(folder: Folder) -> list[tuple[str, int, str, str]]:
+    """Each one's label, round, voters and URL."""
+    with closing(folder.read_control()) as control, closing(folder.read()) as stored:
+        return [
+            (label["label"], label["round"], label["voters"], page.url)
+            for label in rounds.read_machine_labels(control)
+            if (page := read_labels(stored, label["id"]))
+        ]
 
 
 def train(folder: Folder, progress: Progress, method: str | None = None) -> list[rounds.Round]:

@@ -1,0 +1,54 @@
+"""One URL's rows, for telling what became of it."""
+
+import sqlite3
+
+from msgspec import Struct
+
+from blogtrawl.storage.records import Kind, Label
+
+
+class KnownUrl(Struct):
+    id: int
+    url: str
+    fate: str
+    detail: str | None
+    depth: int
+    parent_id: int | None
+    host_problem: str | None
+    host_ready_at: float | None
+
+
+class PageLabels(Struct):
+    url: str
+    label: Label
+    kind: Kind | None
+    label_source: str
+    model: str | None
+    model_label: Label | None
+    score: float | None
+    heuristic_label: Label
+    heuristic_rule: str
+    promising: bool
+
+
+_URLS = """SELECT urls.id, url, fate, detail, depth, parent_id, problem, ready_at
+    FROM urls LEFT JOIN hosts ON hosts.id = host_id"""
+
+
+def read_url(stored: sqlite3.Connection, url_id: int | None) -> KnownUrl | None:
+    row = stored.execute(f"{_URLS} WHERE urls.id = ?", (url_id,)).fetchone()
+    return KnownUrl(*row) if row else None
+
+
+def nearest_to_seeds(stored: sqlite3.Connection, most: int) -> list[KnownUrl]:
+    return [KnownUrl(*row) for row in stored.execute(f"{_URLS} ORDER BY depth, hops LIMIT ?", (most,))]
+
+
+def pages_spelled(stored: sqlite3.Connection, folded_id: int) -> list[int]:
+    return [row[0] for row in stored.execute("SELECT id FROM pages WHERE folded_id = ? AND in_corpus", (folded_id,))]
+
+
+def read_labels(stored: sqlite3.Connection, page_id: int) -> PageLabels | None:
+    query = f"SELECT {', '.join(PageLabels.__struct_fields__)} FROM pages WHERE id = ? AND in_corpus"
+    row = stored.execute(query, (page_id,)).fetchone()
+    return PageLabels(*row) if row else None
