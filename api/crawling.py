@@ -5,10 +5,8 @@ import os
 from collections.abc import Iterable
 
 from blogtrawl.crawler.actions.crawling import prepare_crawl, run_crawl
-from blogtrawl.crawler.actions.seeding import gather_seeds
 from blogtrawl.crawler.base.blocking import run_blocking
-from blogtrawl.crawler.base.settings import load_settings
-from blogtrawl.crawler.folder.opening import create_folder, open_folder
+from blogtrawl.crawler.folder.opening import open_folder
 from blogtrawl.crawler.folder.status import Status, read_status
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError

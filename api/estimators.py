@@ -1,7 +1,6 @@
 """The learners and the link predictor as scikit-learn estimators, and a crawl's data in the shape that they take."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,10 +10,8 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from blogtrawl.crawler.actions.exporting.attributes import observe_page
 from blogtrawl.crawler.actions.exporting.reading import Folders, StrPath, open_corpus, open_folders
-from blogtrawl.crawler.folder.opening import open_folder
-from blogtrawl.crawler.workers.links.examples import sample_pages
 from blogtrawl.crawler.actions.predicting import links_with_texts, typed_link
-from blogtrawl.crawler.workers.links.stored import LinkReader
+from blogtrawl.crawler.folder.opening import open_folder
 from blogtrawl.models.links.content.blend import BlendedWords
 from blogtrawl.models.links.content.forecast import Forecaster
 from blogtrawl.models.links.content.pairs import Pairs

@@ -6,16 +6,15 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from blogtrawl.crawler.actions.seeding import gather_seeds
-from blogtrawl.crawler.folder.opening import create_folder
-from blogtrawl.crawler.stores.model_files import adopt
 from blogtrawl.crawler.base.settings import Settings, load_settings, save_settings
 from blogtrawl.crawler.engine.run import run_engine
 from blogtrawl.crawler.engine.share import Share
+from blogtrawl.crawler.folder.opening import create_folder
 from blogtrawl.crawler.folder.status import Status, read_status
+from blogtrawl.crawler.stores.model_files import adopt
 from blogtrawl.storage.commands import Command, enqueue
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
-
 
 ModelRole = Literal["page_model", "link_model"]
 

@@ -3,13 +3,9 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
 from functools import partial
+from pathlib import Path
 
-from blogtrawl.crawler.folder.opening import create_folder
-from blogtrawl.storage.sources import read_documents
-from blogtrawl.storage.writing.frontier import seeds
-from blogtrawl.storage.writing.pages import stored_among
 from blogtrawl.crawler.analysis.messages import Analysis, Job
 from blogtrawl.crawler.analysis.pool import AnalysisPool
 from blogtrawl.crawler.base.blocking import run_blocking
@@ -18,6 +14,7 @@ from blogtrawl.crawler.base.settings import Settings, load_settings
 from blogtrawl.crawler.engine.outcomes import Outcome, write_outcomes
 from blogtrawl.crawler.engine.session import analysis_setup
 from blogtrawl.crawler.fetching import responses
+from blogtrawl.crawler.folder.opening import create_folder
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.models.screening.site_files import is_site_file, read_site_file
 from blogtrawl.models.urls.normalise import normalise
@@ -25,7 +22,10 @@ from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.blocks import is_blocked
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Document, Fate, Refused, UserError
-from blogtrawl.storage.writing.database import Database, listed, open_database
+from blogtrawl.storage.sources import read_documents
+from blogtrawl.storage.writing.database import Database, open_database
+from blogtrawl.storage.writing.frontier import seeds
+from blogtrawl.storage.writing.pages import stored_among
 
 BACKLOG_PER_PROCESS = 32
 COMMIT_SECONDS = 1.0

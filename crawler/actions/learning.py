@@ -3,21 +3,28 @@
 from contextlib import closing
 from typing import NamedTuple
 
-from blogtrawl.crawler.workers.process import work_alone
-from blogtrawl.storage.rounds import Change, Round, State
-from blogtrawl.storage.queries.urls import read_labels
 from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.crawler.workers.jobs import Progress, has_work, work_until_done
 from blogtrawl.crawler.workers.lock import WorkerBusy, worker_lock, worker_pid
 from blogtrawl.crawler.workers.pages.choice import choose_method, has_foreign_model, pin, roll_back, unpin
+from blogtrawl.crawler.workers.process import work_alone
 from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.learning import newest_seq
+from blogtrawl.storage.queries.urls import read_labels
 from blogtrawl.storage.records import UserError
-
+from blogtrawl.storage.rounds import Change, Round, State
 
 __all__ = [
-    "History", "pin", "read_history", "read_machine_labels", "roll_back", "train", "unpin", "work_alone", "worker_pid",
+    "History",
+    "pin",
+    "read_history",
+    "read_machine_labels",
+    "roll_back",
+    "train",
+    "unpin",
+    "work_alone",
+    "worker_pid",
 ]
 
 

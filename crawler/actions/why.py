@@ -7,11 +7,9 @@ from functools import partial
 
 from msgspec import Struct
 
-from blogtrawl.storage.queries import urls
-from blogtrawl.storage.queries.urls import KnownUrl
+from blogtrawl.crawler.base.fates import EXPLANATIONS
 from blogtrawl.crawler.base.quantities import spell_time
 from blogtrawl.crawler.fetching.responses import MAX_HOPS
-from blogtrawl.crawler.base.fates import EXPLANATIONS
 from blogtrawl.models.screening.opt_outs import OptOutRule
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.patterns import MAX_URL_LENGTH
@@ -20,7 +18,9 @@ from blogtrawl.storage.blocks import is_blocked, read_blocks
 from blogtrawl.storage.export.summary import OPT_OUTS
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import url_id
+from blogtrawl.storage.queries import urls
 from blogtrawl.storage.queries.stored import read_ruling, read_site_files
+from blogtrawl.storage.queries.urls import KnownUrl
 from blogtrawl.storage.records import Fate, UserError
 
 

@@ -4,22 +4,16 @@ import asyncio
 import gc
 import os
 import signal
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 
 from blogtrawl.crawler.actions.crawling import Start, run_crawl
 from blogtrawl.crawler.base.blocking import run_blocking
-from blogtrawl.crawler.base.settings import Settings, load_settings
-from blogtrawl.crawler.base.terminal import say
 from blogtrawl.crawler.base.exits import FAILED, FINISHED, INTERRUPTED
 from blogtrawl.crawler.base.progress import watching
-from blogtrawl.crawler.folder.opening import create_folder
+from blogtrawl.crawler.base.terminal import say
 from blogtrawl.crawler.folder.status import Status, read_status
 from blogtrawl.crawler.reports.summary import closing_summary, stage_of
-from blogtrawl.crawler.stores.model_files import adopt
-from blogtrawl.storage.commands import Command
-from blogtrawl.storage.folder import Folder
 
 
 def crawl_in_foreground(start: Start, options: Mapping[str, object]) -> int:

@@ -10,8 +10,8 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from blogtrawl.crawler.base.terminal import SayHandler, say
 from blogtrawl.crawler.base.exits import BAD_INPUT, FAILED, INTERRUPTED
+from blogtrawl.crawler.base.terminal import SayHandler, say
 from blogtrawl.storage.records import UserError
 
 # Modules of `commands`, in the order of --help.

@@ -10,7 +10,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from blogtrawl.crawler.cli.commands import FINISHED, INTERRUPTED
+from blogtrawl.crawler.base.exits import FINISHED, INTERRUPTED
 
 TAIL_BYTES = 4000
 STOP_SECONDS = 3.0

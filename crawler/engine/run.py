@@ -12,13 +12,13 @@ import msgspec
 from blogtrawl.crawler.analysis.pool import AnalysisPool
 from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.base.settings import Settings
-from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.engine import upkeep
 from blogtrawl.crawler.engine.budgets import Ending
 from blogtrawl.crawler.engine.session import COMMIT_SECONDS, Parts, Session, analysis_setup
 from blogtrawl.crawler.engine.share import Share
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch, Witness
+from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.frontier.bounds import FATES_BY_SETTING
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.frontier.hosts.operators import Operators, Throttle

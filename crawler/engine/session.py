@@ -18,7 +18,6 @@ from blogtrawl.crawler.analysis.pool import AnalysisPool
 from blogtrawl.crawler.base.clock import Stopwatch, now
 from blogtrawl.crawler.base.quantities import spell_time
 from blogtrawl.crawler.base.settings import Settings
-from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.engine import upkeep
 from blogtrawl.crawler.engine.budgets import Budgets, Ending
 from blogtrawl.crawler.engine.dispatch import Dispatcher
@@ -26,6 +25,7 @@ from blogtrawl.crawler.engine.settling import Settler
 from blogtrawl.crawler.engine.share import Share
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch
+from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.frontier.following import Follower
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.frontier.hosts.operators import Operators

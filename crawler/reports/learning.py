@@ -1,17 +1,12 @@
 """A folder's rounds, models and machine labels, as `train` and `models` print them."""
 
-import sqlite3
 import time
 from collections.abc import Sequence
-from contextlib import closing
 
 from msgspec.structs import asdict
 
 from blogtrawl.crawler.actions.learning import read_history, read_machine_labels
-from blogtrawl.crawler.base.terminal import show_table
-from blogtrawl.crawler.base.terminal import show, show_json
-from blogtrawl.crawler.workers.lock import worker_pid
-from blogtrawl.crawler.workers.pages.choice import has_foreign_model
+from blogtrawl.crawler.base.terminal import show, show_json, show_table
 from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
 

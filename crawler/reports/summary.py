@@ -1,14 +1,13 @@
 """A crawl's status in words: one line, the whole of it, and the close of a run."""
 
 import shlex
-from contextlib import closing
 
-from blogtrawl.crawler.base.progress import Stage
-from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.actions.why import first_fates
-from blogtrawl.crawler.base.quantities import counted, spell_size, spell_time
-from blogtrawl.crawler.folder.status import Status
 from blogtrawl.crawler.base.fates import EXPLANATIONS
+from blogtrawl.crawler.base.progress import Stage
+from blogtrawl.crawler.base.quantities import counted, spell_size, spell_time
+from blogtrawl.crawler.base.settings import Settings
+from blogtrawl.crawler.folder.status import Status
 from blogtrawl.storage.export.summary import OPT_OUTS
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Fate, OptOut

@@ -15,11 +15,11 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from blogtrawl.crawler.actions.importing import import_documents
-from blogtrawl.crawler.folder.control import see_applied, submit_labels
+from blogtrawl.crawler.control import see_applied, submit_labels
+from blogtrawl.crawler.importing import import_documents
 from blogtrawl.crawler.workers.links.predicting import link_model_of, load_predictor
 from blogtrawl.crawler.workers.links.round import run_round
-from blogtrawl.crawler.actions.learning import train
+from blogtrawl.crawler.workers.training import train
 from blogtrawl.models.detector.examples import load_examples
 from blogtrawl.models.detector.model import PageModel
 from blogtrawl.storage.folder import Folder

@@ -3,8 +3,7 @@
 from contextlib import closing
 
 from blogtrawl.crawler.actions.evaluation.pages import labelled_ids, read_with_progress
-from blogtrawl.crawler.base.terminal import show_table
-from blogtrawl.crawler.base.terminal import say, show, show_json
+from blogtrawl.crawler.base.terminal import say, show, show_json, show_table
 from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.models.paper.experiment import FOLDS, LearnerResult, cross_validate, rules_of
 from blogtrawl.models.paper.scores import Scores

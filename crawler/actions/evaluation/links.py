@@ -3,8 +3,7 @@
 import random
 from contextlib import closing
 
-from blogtrawl.crawler.base.terminal import show_table
-from blogtrawl.crawler.base.terminal import say, show, show_json
+from blogtrawl.crawler.base.terminal import say, show, show_json, show_table
 from blogtrawl.crawler.workers.links.examples import read_pairs
 from blogtrawl.crawler.workers.links.stored import LinkReader
 from blogtrawl.models.links.content.experiments import LEAST_PAIRS, PredictorResult, experiments

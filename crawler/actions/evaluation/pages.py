@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import Iterator
 
 from blogtrawl.crawler.base.progress import Stage, reporting
-from blogtrawl.crawler.base.terminal import say
 from blogtrawl.crawler.workers.pages.stored import Reread, Rereader
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.learning import sample_corpus

@@ -7,8 +7,7 @@ from statistics import fmean
 import numpy as np
 
 from blogtrawl.crawler.actions.evaluation.resampling import curves_of, record_of, run_methods, show_summary
-from blogtrawl.crawler.base.terminal import show_table
-from blogtrawl.crawler.base.terminal import say, show, show_json
+from blogtrawl.crawler.base.terminal import say, show, show_json, show_table
 from blogtrawl.models.learning.experiment import draw_split, errors_removed
 from blogtrawl.models.paper.experiment import predict_by_folds
 from blogtrawl.models.paper.pages import KEPT_TERMS, PaperPage, labels_of, load_pages

@@ -4,8 +4,8 @@ import argparse
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from blogtrawl.crawler.base.terminal import say, show, show_json
 from blogtrawl.crawler.base.exits import BAD_INPUT, FAILED, FINISHED
+from blogtrawl.crawler.base.terminal import say, show, show_json
 from blogtrawl.crawler.cli.commands import Subparsers, add_command
 
 if TYPE_CHECKING:

@@ -3,13 +3,11 @@
 import argparse
 from pathlib import Path
 
+from blogtrawl.crawler.base.exits import FINISHED
 from blogtrawl.crawler.base.quantities import counted, spell_size
 from blogtrawl.crawler.base.terminal import say, show, show_json
-from blogtrawl.crawler.base.exits import FINISHED
 from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.crawler.folder.opening import open_folder
-from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.records import UserError
 
 
 def add_parsers(subparsers: Subparsers) -> None:

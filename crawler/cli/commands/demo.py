@@ -4,8 +4,8 @@ import argparse
 import shutil
 from pathlib import Path
 
-from blogtrawl.crawler.base.terminal import say, show
 from blogtrawl.crawler.base.exits import FINISHED
+from blogtrawl.crawler.base.terminal import say, show
 from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError

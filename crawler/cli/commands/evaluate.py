@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.base.exits import FINISHED
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.crawler.folder.opening import open_folder
 from blogtrawl.storage.records import UserError

@@ -3,23 +3,19 @@
 import argparse
 import os
 import sys
-import threading
-import time
-from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from typing import IO, cast
 
 import msgspec
 
+from blogtrawl.crawler.base.exits import FINISHED
 from blogtrawl.crawler.base.progress import Stage, reporting
 from blogtrawl.crawler.base.terminal import printable, say, show, show_json
-from blogtrawl.crawler.base.exits import FINISHED
 from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.storage.export.filters import OPTIONS, Option, flag, parse_filters
 from blogtrawl.storage.export.formats import FORMATS
 from blogtrawl.storage.export.records import RECORD_TYPES
 from blogtrawl.storage.records import UserError
-
 
 _PLACEHOLDERS = {"lang": "CODES", "site": "SITES", "not_site": "SITES", "min_confidence": "P"}
 

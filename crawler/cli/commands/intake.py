@@ -1,20 +1,17 @@
 """`import` and `label`: pages and labels that the user already has."""
 
 import argparse
-import sys
-from collections import Counter
 from pathlib import Path
 
+from blogtrawl.crawler.base.exits import FAILED, FINISHED
 from blogtrawl.crawler.base.progress import Stage, reporting
 from blogtrawl.crawler.base.quantities import counted
-from blogtrawl.crawler.base.settings import OPTIONS, load_settings
+from blogtrawl.crawler.base.settings import OPTIONS
 from blogtrawl.crawler.base.terminal import say, show
-from blogtrawl.crawler.base.exits import FAILED, FINISHED
 from blogtrawl.crawler.cli.commands import Subparsers, add_command
-from blogtrawl.crawler.folder.opening import create_folder, open_folder
+from blogtrawl.crawler.folder.opening import open_folder
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Fate, UserError
-
 
 
 def add_parsers(subparsers: Subparsers) -> None:

@@ -5,8 +5,8 @@ import time
 
 from msgspec.structs import asdict
 
-from blogtrawl.crawler.base.terminal import say, show, show_json
 from blogtrawl.crawler.base.exits import FAILED, FINISHED
+from blogtrawl.crawler.base.terminal import say, show, show_json
 from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.crawler.folder.opening import open_folder
 from blogtrawl.models.learning.sizes import DEFAULT_METHOD, METHODS
@@ -60,8 +60,8 @@ def _method(typed: str) -> str:
 
 
 def _train(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.reports.learning import round_table, standing
     from blogtrawl.crawler.actions.learning import train
+    from blogtrawl.crawler.reports.learning import round_table, standing
 
     folder = open_folder(arguments.folder)
     finished = train(folder, say, arguments.method)
@@ -77,8 +77,7 @@ def _train(arguments: argparse.Namespace) -> int:
 
 
 def _worker(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.actions.learning import worker_pid
-    from blogtrawl.crawler.actions.learning import work_alone
+    from blogtrawl.crawler.actions.learning import work_alone, worker_pid
 
     if arguments.check:
         pid = worker_pid(open_folder(arguments.folder))
@@ -98,8 +97,8 @@ def _wait_for(folder: Folder) -> Folder:
 
 
 def _models(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.reports import learning
     from blogtrawl.crawler.actions.learning import pin, roll_back, unpin
+    from blogtrawl.crawler.reports import learning
 
     folder = open_folder(arguments.folder)
     if arguments.labels:

@@ -4,8 +4,8 @@ import argparse
 
 import msgspec
 
-from blogtrawl.crawler.base.terminal import show, show_json
 from blogtrawl.crawler.base.exits import FINISHED
+from blogtrawl.crawler.base.terminal import show, show_json
 from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.crawler.folder.opening import open_folder
 

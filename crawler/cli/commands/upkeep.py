@@ -1,18 +1,15 @@
 """Looking after a crawl, running or not: `add`, `retry`, `pause`, `remove`, `unblock` and `backup`."""
 
 import argparse
-from contextlib import closing
 from pathlib import Path
 
+from blogtrawl.crawler.base.exits import FINISHED
 from blogtrawl.crawler.base.quantities import counted, spell_size
 from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.crawler.base.terminal import say, show
-from blogtrawl.crawler.base.exits import FINISHED
 from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.crawler.cli.commands.crawl import add_seed_arguments
 from blogtrawl.crawler.folder.opening import open_folder
-from blogtrawl.storage import commands
-from blogtrawl.storage.blocks import read_blocks
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
 

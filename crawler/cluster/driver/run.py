@@ -25,8 +25,8 @@ from blogtrawl.crawler.cluster.driver.states import (
 )
 from blogtrawl.crawler.cluster.messages import Away, Directive, FolderGone, Grant, Orders, Peers
 from blogtrawl.crawler.cluster.plan import LOCAL, Plan, read_plan
-from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.engine.budgets import Budgets, Ending
+from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.workers.supervisor import Supervisor
 from blogtrawl.storage.folder import Folder

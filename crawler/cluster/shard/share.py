@@ -14,9 +14,9 @@ from blogtrawl.crawler.cluster.plan import by_owner, owns_host, shard_of
 from blogtrawl.crawler.cluster.shard import parcels
 from blogtrawl.crawler.cluster.shard.loans import Lender, borrowed
 from blogtrawl.crawler.cluster.shard.parcels import Parcel
-from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.engine.budgets import Budgets
 from blogtrawl.crawler.engine.share import Share
+from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.models.urls.sites import host_of
 from blogtrawl.storage.queries.totals import pages_in, usable_posts_in

@@ -81,7 +81,9 @@ class Learning:
 
     def predict(self, link: TypedLink) -> dict[str, Any]:
         predictor = self._current_predictor()
-        words, post_chance = predictor.predict_typed(link.text.strip(), link.url.strip() or None)
+        from blogtrawl.crawler.actions.predicting import typed_link
+
+        words, post_chance = predictor.predict([typed_link(link.text.strip(), link.url.strip() or None)])[0]
         return {"words": words, "post_chance": post_chance, "is_from_crawl": predictor.is_from_crawl}
 
     def close(self) -> None:

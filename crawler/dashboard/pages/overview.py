@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from blogtrawl.crawler.actions.inputs.seeds import parse_seeds
 from blogtrawl.crawler.actions.removal import block_named, reach_of
 from blogtrawl.crawler.actions.seeding import PROBLEMS_SHOWN
+from blogtrawl.crawler.actions.upkeep import remove
+from blogtrawl.crawler.base.fates import EXPLANATIONS
 from blogtrawl.crawler.base.quantities import counted
 from blogtrawl.crawler.dashboard.health import check_health, is_stuck
 from blogtrawl.crawler.dashboard.pages.history import read_points
@@ -17,7 +19,6 @@ from blogtrawl.crawler.dashboard.tasks import Task
 from blogtrawl.crawler.folder.control import submit
 from blogtrawl.crawler.folder.status import Status, read_status
 from blogtrawl.crawler.reports import summary
-from blogtrawl.crawler.base.fates import EXPLANATIONS
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.frontier import PASSING_FATES
@@ -111,7 +112,7 @@ class Overview:
 
     def block(self, named: Site) -> dict[str, Any]:
         reach = reach_of(self._folder, block_named(named.site))
-        is_applied = submit(self._folder, commands.RemoveSite(reach.block), PATIENCE_SECONDS)
+        is_applied = remove(self._folder, reach.block, PATIENCE_SECONDS)
         return {"message": reach.outcome if is_applied else reach.promise}
 
     def unblock(self, named: Site) -> dict[str, Any]:

@@ -6,19 +6,17 @@ from contextlib import closing
 from itertools import groupby
 from typing import NamedTuple
 
-from blogtrawl.crawler.actions.inputs.addresses import parse_address, quoted
 from blogtrawl.crawler.workers.links.examples import read_pairs, sample_pages
 from blogtrawl.crawler.workers.links.stored import LinkReader
 from blogtrawl.models.links.content.forecast import Forecaster
 from blogtrawl.models.links.content.pairs import Pairs
 from blogtrawl.models.links.features import link_features
 from blogtrawl.models.links.model import LinkModel, chance
-from blogtrawl.models.links.sightings import NOWHERE, Sighting
-from blogtrawl.models.text.words import words
+from blogtrawl.models.links.sightings import Sighting
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.links import parents_of
 from blogtrawl.storage.queries.stored import read_meta
-from blogtrawl.storage.records import Link, UserError
+from blogtrawl.storage.records import UserError
 
 log = logging.getLogger(__name__)
 

@@ -3,10 +3,9 @@
 from contextlib import closing
 from pathlib import Path
 
-from blogtrawl.crawler.folder.control import see_queue_applied
 from blogtrawl.crawler.base.quantities import counted
+from blogtrawl.crawler.folder.control import see_queue_applied
 from blogtrawl.storage import rounds
-from blogtrawl.storage.commands import last_queued
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.stored import read_meta
 from blogtrawl.storage.records import UserError

@@ -9,8 +9,8 @@ from contextlib import closing
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from blogtrawl.crawler.folder.control import see_queue_applied
 from blogtrawl.crawler.base.settings import load_settings
+from blogtrawl.crawler.folder.control import see_queue_applied
 from blogtrawl.crawler.workers.pages.choice import model_in_use
 from blogtrawl.storage import rounds
 from blogtrawl.storage.commands import Relabel, enqueue

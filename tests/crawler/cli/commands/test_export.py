@@ -10,7 +10,6 @@ from scipy.io import arff
 
 from blogtrawl.crawler.actions.importing import import_documents
 from blogtrawl.crawler.base.settings import Settings
-from blogtrawl.crawler.cli.commands import export as command
 from blogtrawl.crawler.cli.main import main
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Document
@@ -50,13 +49,11 @@ def test_the_summary_counts_what_each_filter_took_out(imported, tmp_path, capsys
     ]
 
 
-def test_standard_output_gets_the_records_and_standard_error_the_rest(imported, capsys, monkeypatch):
-    monkeypatch.setattr(command, "LOG_SECONDS", 0)
+def test_standard_output_gets_the_records_and_standard_error_the_rest(imported, capsys):
     assert export(imported, "-o", "-", "--unit", "entries", "--json") == 0
     printed = capsys.readouterr()
     assert {json.loads(line)["title"] for line in printed.out.splitlines()} == {"Rye für alle", "Tea"}
-    *progress, summary = printed.err.splitlines()
-    assert (progress[-1], json.loads(summary)["left_out"]) == ("Exported 2 of 2", {"opted_out": 1})
+    assert json.loads(printed.err.splitlines()[-1])["left_out"] == {"opted_out": 1}
 
 
 def test_a_terminal_is_sent_no_control_characters(tmp_path, capsys, monkeypatch):

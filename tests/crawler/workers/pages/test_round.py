@@ -3,12 +3,12 @@ import json
 import pytest
 
 from blogtrawl.crawler.actions.importing import import_documents
+from blogtrawl.crawler.actions.learning import train
 from blogtrawl.crawler.base.settings import save_settings
 from blogtrawl.crawler.folder.control import submit, submit_labels
 from blogtrawl.crawler.workers.jobs import has_work
 from blogtrawl.crawler.workers.pages import choice, schedule, trial
 from blogtrawl.crawler.workers.pages.stored import Rereader
-from blogtrawl.crawler.actions.learning import train
 from blogtrawl.models.learning import agreement
 from blogtrawl.storage import rounds
 from blogtrawl.storage.commands import RemoveSite
