@@ -21,7 +21,7 @@ from blogtrawl.storage.writing.frontier import reopening, revisits
 from blogtrawl.storage.writing.frontier.revisits import Due, Feed
 
 # In units of `--follow-every`, which is an hour by default.
-CYCLE = 720  # in which every post, and every feed that another covers, is asked for once
+CYCLE = 720  # in which every post, tdmrep.json and every feed that another covers is asked for once
 POST_REST = 10  # the least between two requests for a post
 
 FRONT_PAGE_REST = 2  # of its own intervals that a front page lets pass, where a feed works
@@ -101,6 +101,7 @@ class Follower:
         most = max(FEWEST_CHECKED, min(share, MOST_CHECKED))
         rested = now() - POST_REST * self._every
         await self._reopen(await revisits.longest_unchecked_posts(db, due.site_id, rested, most), Again.REFRESH)
+        await self._reopen(await revisits.site_files(db, due.site_id, now() - CYCLE * self._every), Again.REFRESH)
         failures = await revisits.latest_failures(db, due.site_id, lately, FAILURES_RETRIED)
         await self._window.requeue(await reopening.for_second_look(db, failures))
 

@@ -21,7 +21,7 @@ from blogtrawl.crawler.frontier.hosts.health import Answer, Sign
 from blogtrawl.crawler.frontier.hosts.host import Host, Turn
 from blogtrawl.models.formats.robots import Robots
 from blogtrawl.models.screening.site_files import is_site_file
-from blogtrawl.models.urls.sites import site_of
+from blogtrawl.models.urls.sites import origin_of, site_of
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import Document, Fate, Refused
 from blogtrawl.storage.rows import Again, RevisitRow, Trouble, UrlRow
@@ -112,7 +112,7 @@ class PageVisitor:
             return self._back_off(host, outcome.url, response)
         if status >= 500 or status == 408:
             return self._retry(host, outcome.url, responses.status_failure(status))
-        if is_site_file(outcome.url.url):
+        if is_site_file(outcome.url.url) and not _leads_to_own_json(response):
             return take_site_file(outcome.url, response)
         if status == 304 and revisit:
             return Analysis(revisit.fate, "not modified")
@@ -185,6 +185,14 @@ class PageVisitor:
             host.health.doubt_run()
             detail = f"{detail}, even for pages that it gave before"
         self._requester.strike(host, Refused(fate, detail), answer.trouble, asked_pause)
+
+
+def _leads_to_own_json(response: Document) -> bool:
+    """Most redirects from tdmrep.json lead to a front page or a login, and are not worth a request."""
+    if response.status not in responses.REDIRECTS:
+        return False
+    target = responses.redirect_target(response)
+    return origin_of(target) == origin_of(response.url) and target.partition("?")[0].endswith(".json")
 
 
 def _attempted(row: UrlRow, failure: Refused, due_at: float | None) -> Analysis:

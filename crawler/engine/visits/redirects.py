@@ -11,6 +11,7 @@ from blogtrawl.crawler.fetching.chains import Chain
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.bounds import Bounds
 from blogtrawl.crawler.frontier.hosts.host import Host
+from blogtrawl.models.screening.site_files import is_site_file
 from blogtrawl.models.urls.sites import origin_of
 from blogtrawl.storage.records import Document, Fate, Refused
 from blogtrawl.storage.rows import UrlRow
@@ -32,7 +33,7 @@ class Redirects:
         row, url = outcome.url, responses.redirect_target(response)
         outcome.chain = chain = outcome.chain or Chain()
         chain.take_cookies(response)
-        if url == row.url:
+        if url == row.url or is_site_file(row.url):  # such a file speaks for the address that was asked for
             return self._ask_again(row, chain, response)
         target = candidates.redirected(url, row)
         is_move = response.status in PERMANENT_REDIRECTS or keeps_its_path(row.url, url)
@@ -46,7 +47,7 @@ class Redirects:
         return Analysis(Fate.REDIRECTED, url, found=[target])
 
     def _ask_again(self, row: UrlRow, chain: Chain, response: Document) -> Analysis:
-        """With the cookie that it has set, or with the session id that it puts into the URL of who has none."""
+        """With the cookie that it has set, or under the spelling that it names, such as one with a session id."""
         address = URL(join_url(row.url, responses.location_of(response)), encoded=True)
         chain.address = str(address.with_user(None).with_fragment(None))
         is_same_request = chain.address == row.url and not chain.has_cookies

@@ -84,6 +84,8 @@ class Health(Struct, omit_defaults=True):
 
     # The last run that was given a second look.
     doubted_since: float | None = None
+    looks_under_way: int = 0
+    look_missed_at: float = -1.0
     doubted_echoes: list[int] = []  # a thin page that says the same again was no outage
     before_doubt: tuple[float, int] = (FIRST_ALLOWANCE, 0)  # the allowance and the longest run
     seed_looks: int = 0
@@ -113,6 +115,9 @@ class Health(Struct, omit_defaults=True):
     def note(self, answer: Answer) -> bool:
         """Take in an answer, in the order of the requests. Returns whether it shows the host to be at fault."""
         sign = self._sign_in_context(answer)
+        if answer.is_second_look:
+            self.looks_under_way = max(0, self.looks_under_way - 1)
+            self.look_missed_at = self.look_missed_at if sign is Sign.PAGE else answer.asked_at
         if sign is Sign.PAGE:
             self._take_page(answer)
         elif self.is_down:
@@ -214,6 +219,7 @@ class Health(Struct, omit_defaults=True):
             echoes = [look.echo for look in looks if look.echo]
             self.doubted_echoes = list(dict.fromkeys(echoes + self.doubted_echoes))[:ECHOES_KEPT]
             self.doubted_since, self.before_doubt = self._margin(), (self.allowance, self.longest_run)
+            self.looks_under_way = len(looks)
         self.allowance = max(LEAST_ALLOWANCE, self.allowance - len(looks) + ALLOWANCE_PER_MISS * (self.misses - 1))
         self.longest_run = max(self.longest_run, self.misses)
         self._forget_run()
@@ -239,7 +245,15 @@ class Health(Struct, omit_defaults=True):
         self.reopen_since = since if self.reopen_since is None else min(since, self.reopen_since)
 
     def _margin(self) -> float:
-        return min(self.page_times) if len(self.page_times) > PAGES_OF_MARGIN else 0.0
+        """Where a doubt begins. It takes in the last doubt, if the trouble may have spoiled that one's second look."""
+        margin = min(self.page_times) if len(self.page_times) > PAGES_OF_MARGIN else 0.0
+        if self.doubted_since is not None and (self.looks_under_way or self.look_missed_at > self._last_page_at):
+            return min(margin, self.doubted_since)
+        return margin
+
+    @property
+    def _last_page_at(self) -> float:
+        return max(self.page_times, default=0.0)
 
 
 def _demerit(canary: Canary) -> tuple[bool, bool]:

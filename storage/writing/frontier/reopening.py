@@ -3,7 +3,7 @@
 Each function makes URLs wait again. It returns each of their hosts' ids with one URL, for the caller to queue.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from blogtrawl.storage.ids import host_id_range, name_id
 from blogtrawl.storage.queries.frontier import MAY_PASS
@@ -65,7 +65,9 @@ async def doubted_since(db: Database, host_id: int, since: float, is_new_doubt: 
     return await _reopen(db, where, host_id, since, is_doubt=is_new_doubt)
 
 
-async def for_second_look(db: Database, url_ids: Iterable[int]) -> Reopened:
+async def for_second_look(db: Database, url_ids: Collection[int]) -> Reopened:
+    """They go first, while the host is known to be well."""
+    await db.run(f"UPDATE urls SET score = 1 WHERE id {AMONG} AND {_DOUBTFUL}", listed(url_ids))
     return await _reopen(db, f"id {AMONG} AND {_DOUBTFUL}", listed(url_ids), again=Again.SECOND_LOOK, is_doubt=True)
 
 

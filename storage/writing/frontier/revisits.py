@@ -12,6 +12,8 @@ from blogtrawl.storage.writing.frontier.reopening import MOST_DOUBTS
 
 DUE_AT_ONCE = 200
 
+_HOSTS = "SELECT host_id FROM revisits JOIN urls USING (id) WHERE site_id = ?"  # of its feeds and front pages
+
 
 class Due(Struct, array_like=True):
     id: int
@@ -126,12 +128,17 @@ async def longest_unchecked_posts(db: Database, site_id: int, asked_before: floa
     )
 
 
+async def site_files(db: Database, site_id: int, asked_before: float) -> list[int]:
+    query = f"SELECT id FROM urls WHERE host_id IN ({_HOSTS}) AND echo = 0 AND fate = 'site-file' AND asked_at < ?"
+    return await db.column(query, site_id, asked_before)
+
+
 async def latest_failures(db: Database, site_id: int, asked_before: float, most: int) -> list[int]:
-    """Of the hosts that the site's feeds and front pages are on."""
     return await db.column(
         f"""SELECT id FROM urls
-        WHERE host_id IN (SELECT host_id FROM revisits JOIN urls USING (id) WHERE site_id = ?)
-            AND echo = 0 AND asked_at < ? AND doubts < {MOST_DOUBTS} AND fate NOT IN ('waiting', 'retrying')
+        WHERE host_id IN ({_HOSTS})
+            AND echo = 0 AND asked_at < ? AND doubts < {MOST_DOUBTS}
+            AND fate NOT IN ('waiting', 'retrying', 'site-file')
             AND id NOT IN (SELECT id FROM pages WHERE pages.id = urls.id AND NOT gone)
         ORDER BY doubts, asked_at DESC LIMIT ?""",
         site_id,

@@ -209,6 +209,12 @@ def routes(name, **more):
     return {"/": page("Home", f"/2024/03/{name}"), f"/2024/03/{name}": post(name)} | more
 
 
+def test_tdmrep_json_may_redirect_to_another_file_of_its_host(web, crawl):
+    site = web(routes("rye", **{TDMREP_PATH: redirect("/static/tdm.json", 301), "/static/tdm.json": text(RESERVED)}))
+
+    assert crawl.run(site.url).opted_out_posts == {"tdmrep": 1}
+
+
 def test_a_crawl_asks_each_blog_once_for_tdmrep_json_whatever_its_limits(web, crawl, cli):
     answers = [text(RESERVED), text("", 404), text("", 403), page("Any"), redirect("/login")]
     sites = [web(routes(f"p{number}", **{TDMREP_PATH: each})) for number, each in enumerate(answers)]
