@@ -14,7 +14,7 @@ FIRST_LINE_SECONDS = 2.0
 LONGEST_LINE_SECONDS = 60.0  # weeks of lines should stay readable
 
 
-class Stage(NamedTuple):
+class ProgressView(NamedTuple):
     line: str
     done: int = 0
     total: int | None = None  # None where it is unknown
@@ -22,7 +22,7 @@ class Stage(NamedTuple):
 
 
 @contextmanager
-def watching(read: Callable[[], Stage]) -> Iterator[None]:
+def watching(read: Callable[[], ProgressView]) -> Iterator[None]:
     """Show what `read` gives, from a thread, until the block ends. A short job shows nothing."""
     ended = threading.Event()
     thread = threading.Thread(target=_draw if sys.stderr.isatty() else _log, args=(read, ended), daemon=True)
@@ -35,19 +35,19 @@ def watching(read: Callable[[], Stage]) -> Iterator[None]:
 
 
 @contextmanager
-def reporting(first_line: str) -> Iterator[Callable[[Stage], None]]:
+def reporting(first_line: str) -> Iterator[Callable[[ProgressView], None]]:
     """The same for a job that tells how far it is."""
-    latest = Stage(first_line)
+    latest = ProgressView(first_line)
 
-    def report(stage: Stage) -> None:
+    def report(view: ProgressView) -> None:
         nonlocal latest
-        latest = stage
+        latest = view
 
     with watching(lambda: latest):
         yield report
 
 
-def _log(read: Callable[[], Stage], ended: threading.Event) -> None:
+def _log(read: Callable[[], ProgressView], ended: threading.Event) -> None:
     pause = FIRST_LINE_SECONDS
     while not ended.wait(pause):
         with suppress(Exception):  # a full disk or a closed pipe is for the job itself to report
@@ -55,7 +55,7 @@ def _log(read: Callable[[], Stage], ended: threading.Event) -> None:
         pause = min(1.5 * pause, LONGEST_LINE_SECONDS)
 
 
-def _draw(read: Callable[[], Stage], ended: threading.Event) -> None:
+def _draw(read: Callable[[], ProgressView], ended: threading.Event) -> None:
     if ended.wait(LIVE_SECONDS):
         return
     from rich.console import Console, Group
@@ -66,7 +66,7 @@ def _draw(read: Callable[[], Stage], ended: threading.Event) -> None:
     with Live(console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False) as live:
         while not ended.is_set():
             with suppress(Exception):
-                stage = read()
-                bar = ProgressBar(total=stage.total and max(1, stage.total), completed=stage.done, width=60)
-                live.update(Group(Text(printable(stage.live or stage.line)), bar), refresh=True)
+                view = read()
+                bar = ProgressBar(total=view.total and max(1, view.total), completed=view.done, width=60)
+                live.update(Group(Text(printable(view.live or view.line)), bar), refresh=True)
             ended.wait(LIVE_SECONDS)

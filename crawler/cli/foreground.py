@@ -13,7 +13,7 @@ from blogtrawl.crawler.base.exits import FAILED, FINISHED, INTERRUPTED
 from blogtrawl.crawler.base.progress import watching
 from blogtrawl.crawler.base.terminal import say
 from blogtrawl.crawler.folder.status import Status, read_status
-from blogtrawl.crawler.reports.summary import closing_summary, stage_of
+from blogtrawl.crawler.reports.summary import closing_summary, progress_of
 
 
 def crawl_in_foreground(start: Start, options: Mapping[str, object]) -> int:
@@ -21,7 +21,7 @@ def crawl_in_foreground(start: Start, options: Mapping[str, object]) -> int:
         say("Tip: --contact you@example.org tells site owners whom to ask about this crawl.")
     gc.freeze()
     gc.set_threshold(20_000)
-    with watching(lambda: stage_of(read_status(start.folder), start.settings)):
+    with watching(lambda: progress_of(read_status(start.folder), start.settings)):
         status = run_blocking(_run(start, options))
     say("\n".join(closing_summary(start.folder, status)))
     if status.state == "interrupted":

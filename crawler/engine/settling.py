@@ -7,7 +7,7 @@ from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.engine.budgets import Budgets
 from blogtrawl.crawler.engine.outcomes import Outcome, write_outcomes
 from blogtrawl.crawler.frontier.candidates import tdmrep_for
-from blogtrawl.crawler.frontier.following import Follower, Visit
+from blogtrawl.crawler.frontier.following import Follower, Revisit
 from blogtrawl.crawler.frontier.frontier import Frontier, Redirect
 from blogtrawl.crawler.frontier.sitemaps import sitemaps_to_queue
 from blogtrawl.crawler.stores.opt_outs import review
@@ -115,7 +115,7 @@ class Settler:
             row, analysis = outcome.url, outcome.analysis
             own_links = new_links[row.id, row.host_id]
             await self._follower.take_visit(
-                Visit(
+                Revisit(
                     row, bool(outcome.revisit), analysis.found, own_links, analysis.changed_entries, analysis.shows_gap
                 )
             )

@@ -18,10 +18,10 @@ _FIELD = re.compile(rb"\n([\w!#$%&'*+.^`|~-]+)[ \t]*:([^\n]*(?:\n[ \t][^\n]*)*)"
 class TolerantConnector(aiohttp.TCPConnector):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._factory = partial(_Handler, loop=asyncio.get_running_loop())  # type: ignore[assignment]
+        self._factory = partial(_TidyingHandler, loop=asyncio.get_running_loop())  # type: ignore[assignment]
 
 
-class _Handler(ResponseHandler):
+class _TidyingHandler(ResponseHandler):
     """Gives the parser a tidied head, and gives it alone: bytes past the body's end then spoil only the connection."""
 
     _head: bytearray | None = None  # what has come of it, while one is awaited

@@ -36,7 +36,7 @@ _LATER_PAGE = re.compile(
 )
 
 
-class Visit(NamedTuple):
+class Revisit(NamedTuple):
     """What came of a URL that was asked for again."""
 
     url: UrlRow
@@ -62,7 +62,7 @@ class Follower:
                 await self._reopen([due.id for due in wanted], Again.REVISIT)
                 await self._check_old_posts(wanted[0])
 
-    async def take_visit(self, visit: Visit) -> None:
+    async def take_visit(self, visit: Revisit) -> None:
         if visit.changed_entries:
             await self._reopen(await revisits.pages_of_entries(self._db, visit.changed_entries), Again.REFRESH)
         has_gap = visit.new_links >= GAP_LINKS if visit.shows_gap is None else visit.shows_gap
@@ -105,7 +105,7 @@ class Follower:
         failures = await revisits.latest_failures(db, due.site_id, lately, FAILURES_RETRIED)
         await self._window.requeue(await reopening.for_second_look(db, failures))
 
-    async def _catch_up(self, visit: Visit) -> None:
+    async def _catch_up(self, visit: Revisit) -> None:
         fronts = await revisits.front_pages(self._db, name_id(site_of(visit.url.url)))
         lists = [url_id for url_id, _ in fronts]
         for host in {host_of(url) for _, url in fronts} | {host_of(visit.url.url)}:
@@ -113,7 +113,7 @@ class Follower:
         await self._reopen([url_id for url_id in lists if url_id != visit.url.id], Again.CATCH_UP)
         await self._read_on(visit)
 
-    async def _read_on(self, visit: Visit) -> None:
+    async def _read_on(self, visit: Revisit) -> None:
         """From a front page to all the lists that it links to, and from those to their later pages."""
         row = visit.url
         stale = 0 if visit.new_links or row.again is not Again.CATCH_UP else row.stale + 1

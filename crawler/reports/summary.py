@@ -4,7 +4,7 @@ import shlex
 
 from blogtrawl.crawler.actions.why import first_fates
 from blogtrawl.crawler.base.fates import EXPLANATIONS
-from blogtrawl.crawler.base.progress import Stage
+from blogtrawl.crawler.base.progress import ProgressView
 from blogtrawl.crawler.base.quantities import counted, spell_size, spell_time
 from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.folder.status import Status
@@ -44,7 +44,7 @@ def progress_line(status: Status) -> str:
     return ", ".join(parts) + (f" ({status.activity})" if status.activity else "")
 
 
-def stage_of(status: Status, settings: Settings) -> Stage:
+def progress_of(status: Status, settings: Settings) -> ProgressView:
     if settings.until_posts:
         done, goal, unit = status.usable_posts, settings.until_posts, "posts"
     elif settings.max_pages:
@@ -52,7 +52,7 @@ def stage_of(status: Status, settings: Settings) -> Stage:
     else:
         done, goal, unit = status.requests, status.requests + status.waiting, "requests known so far"
     live = [f"{headline(status)} Ctrl-C stops; nothing is lost.", *totals(status), f"{done:,} of {goal:,} {unit}"]
-    return Stage(progress_line(status), done, goal, "\n".join(live))
+    return ProgressView(progress_line(status), done, goal, "\n".join(live))
 
 
 def headline(status: Status) -> str:

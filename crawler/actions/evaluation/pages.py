@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 
-from blogtrawl.crawler.base.progress import Stage, reporting
+from blogtrawl.crawler.base.progress import ProgressView, reporting
 from blogtrawl.crawler.workers.pages.stored import Reread, Rereader
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.learning import sample_corpus
@@ -32,5 +32,5 @@ def unlabelled_ids(stored: sqlite3.Connection, most: int) -> list[int]:
 def read_with_progress(reader: Rereader, ids: list[int]) -> Iterator[Reread]:
     with reporting("Reading pages") as report:
         for done, page in enumerate(reader.read(sorted(ids))):
-            report(Stage(f"Reading pages: {done:,} of {len(ids):,}", done, len(ids)))
+            report(ProgressView(f"Reading pages: {done:,} of {len(ids):,}", done, len(ids)))
             yield page

@@ -9,7 +9,7 @@ from typing import IO, cast
 import msgspec
 
 from blogtrawl.crawler.base.exits import FINISHED
-from blogtrawl.crawler.base.progress import Stage, reporting
+from blogtrawl.crawler.base.progress import ProgressView, reporting
 from blogtrawl.crawler.base.terminal import printable, say, show, show_json
 from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.storage.export.filters import OPTIONS, Option, flag, parse_filters
@@ -73,7 +73,7 @@ def run(arguments: argparse.Namespace) -> int:
             filters=parse_filters({name: getattr(arguments, name) for name in OPTIONS}),
             format=arguments.format,
             since=arguments.since,
-            progress=lambda done, total: report(Stage(f"Exported {done:,} of {total:,}", done, total)),
+            progress=lambda done, total: report(ProgressView(f"Exported {done:,} of {total:,}", done, total)),
         )
     if to_stdout:
         summary.output = "standard output"

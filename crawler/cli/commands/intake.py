@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from blogtrawl.crawler.base.exits import FAILED, FINISHED
-from blogtrawl.crawler.base.progress import Stage, reporting
+from blogtrawl.crawler.base.progress import ProgressView, reporting
 from blogtrawl.crawler.base.quantities import counted
 from blogtrawl.crawler.base.settings import OPTIONS
 from blogtrawl.crawler.base.terminal import say, show
@@ -43,7 +43,9 @@ def _import(arguments: argparse.Namespace) -> int:
     options = {name: value for name in ("detector", "processes") if (value := getattr(arguments, name))}
     folder = Folder(arguments.folder)
     with reporting("Reading pages") as report:
-        tally = import_files(folder, arguments.files, options, say, lambda done: report(Stage(f"{done:,} pages read")))
+        tally = import_files(
+            folder, arguments.files, options, say, lambda done: report(ProgressView(f"{done:,} pages read"))
+        )
     show(f"Imported {counted(tally[Fate.STORED], 'page')} into {folder.path}.")
     for fate, count in tally.most_common():
         if fate != Fate.STORED:

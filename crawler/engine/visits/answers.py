@@ -1,7 +1,7 @@
 """What the outcome of a request says of its host's health."""
 
 from blogtrawl.crawler.analysis.messages import Analysis
-from blogtrawl.crawler.frontier.hosts.health import Answer, Sign
+from blogtrawl.crawler.frontier.hosts.health import HostAnswer, Sign
 from blogtrawl.models.urls.sites import host_of, origin_of
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.queries.frontier import PASSING_FATES
@@ -16,10 +16,12 @@ def trouble_of(fate: Fate, status: int) -> Trouble:
     return Trouble.REFUSING if fate is Fate.BOT_CHALLENGE or status in (401, 403, 429) else Trouble.FAILING
 
 
-def answer_of(row: UrlRow, analysis: Analysis, status: int, asked_at: float) -> Answer:
+def answer_of(row: UrlRow, analysis: Analysis, status: int, asked_at: float) -> HostAnswer:
     """`status` is 0 where no response came."""
     fate, detail = analysis.fate, analysis.detail or ""
-    answer = Answer(Sign.NOTHING, row.id, row.url, asked_at, fate, detail, trouble_of(fate, status), score=row.score)
+    answer = HostAnswer(
+        Sign.NOTHING, row.id, row.url, asked_at, fate, detail, trouble_of(fate, status), score=row.score
+    )
     answer.is_second_look = row.again is Again.SECOND_LOOK
     is_way_in = row.depth == 0 or row.url == f"{origin_of(row.url)}/" or fate is Fate.UNAVAILABLE
     answer.is_way_in = is_way_in and 0 < status < 500 and status != 429  # the others have been tried again

@@ -17,7 +17,7 @@ from blogtrawl.crawler.fetching.challenges import challenge_in
 from blogtrawl.crawler.fetching.failures import Broken, Unreachable
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.crawler.frontier.hosts.health import Answer, Sign
+from blogtrawl.crawler.frontier.hosts.health import HostAnswer, Sign
 from blogtrawl.crawler.frontier.hosts.host import Host, Turn
 from blogtrawl.models.formats.robots import Robots
 from blogtrawl.models.screening.site_files import is_site_file
@@ -178,7 +178,7 @@ class PageVisitor:
                 host.trouble, host.problem = answer.trouble, answer.detail
         self._window.touch(host, save=bool(had_run or health.misses))
 
-    def _blame(self, host: Host, answer: Answer, asked_pause: float = 0.0) -> None:
+    def _blame(self, host: Host, answer: HostAnswer, asked_pause: float = 0.0) -> None:
         detail = "the same short notice for every page" if answer.sign is Sign.THIN else answer.detail
         fate = Fate.UNAVAILABLE if answer.echo else answer.fate
         if host.health.is_down:

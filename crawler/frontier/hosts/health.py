@@ -38,7 +38,7 @@ class Sign(Enum):
     NOTHING = auto()  # such as a file or an ordinary redirect
 
 
-class Answer(Struct):
+class HostAnswer(Struct):
     sign: Sign
     url_id: int
     url: str
@@ -67,7 +67,7 @@ class Suspect(Struct, array_like=True):
     echo: int
 
 
-class Health(Struct, omit_defaults=True):
+class HostHealth(Struct, omit_defaults=True):
     canaries: list[Canary] = []  # the next to be asked for comes first
     allowance: float = FIRST_ALLOWANCE
     longest_run: int = 0  # of those that were taken for dead links
@@ -112,7 +112,7 @@ class Health(Struct, omit_defaults=True):
         record = RECORD_FACTOR * max(self.vouched, self.longest_run)
         return max(FEWEST_BEFORE_PROBE, self.longest_run + 1 if self.allowance >= 1 and not self.vouched else record)
 
-    def note(self, answer: Answer) -> bool:
+    def note(self, answer: HostAnswer) -> bool:
         """Take in an answer, in the order of the requests. Returns whether it shows the host to be at fault."""
         sign = self._sign_in_context(answer)
         if answer.is_second_look:
@@ -130,7 +130,7 @@ class Health(Struct, omit_defaults=True):
             self._adopt(answer)
         return False
 
-    def note_probe(self, answer: Answer) -> bool:
+    def note_probe(self, answer: HostAnswer) -> bool:
         """The same for a canary's answer."""
         if answer.sign is Sign.NOTHING and not answer.echo:  # it has moved
             self.drop_canary()
@@ -176,7 +176,7 @@ class Health(Struct, omit_defaults=True):
     def _owes_seed_look(self) -> bool:
         return self.missed_seed and self.seed_looks < len(SEED_PAUSES)
 
-    def _sign_in_context(self, answer: Answer) -> Sign:
+    def _sign_in_context(self, answer: HostAnswer) -> Sign:
         """The same thin page or the same redirect twice is a miss. Two different thin pages are as good as a page."""
         is_repeat = answer.echo and answer.echo == self.last_echo
         follows_thin = self.last_was_thin
@@ -186,7 +186,7 @@ class Health(Struct, omit_defaults=True):
             return Sign.MISS
         return Sign.PAGE if self.last_was_thin and follows_thin and not self.is_down else answer.sign
 
-    def _take_page(self, answer: Answer) -> None:
+    def _take_page(self, answer: HostAnswer) -> None:
         if self.is_down:
             self._recover()
         elif answer.is_second_look and self.doubted_since is not None and answer.echo not in self.doubted_echoes:
@@ -198,7 +198,7 @@ class Health(Struct, omit_defaults=True):
         self.page_times = [*self.page_times, answer.asked_at][-PAGES_OF_MARGIN - 1 :]
         self._adopt(answer)
 
-    def _take_miss(self, answer: Answer) -> None:
+    def _take_miss(self, answer: HostAnswer) -> None:
         if answer.is_second_look and not self.misses:
             return  # right after a page, so it is a dead link
         self.misses += 1
@@ -233,7 +233,7 @@ class Health(Struct, omit_defaults=True):
         self.misses = self.vouched = 0
         self.suspects, self.missed_seed, self.needs_probe = [], False, False
 
-    def _adopt(self, answer: Answer) -> None:
+    def _adopt(self, answer: HostAnswer) -> None:
         """Keep two canaries. Posts are best: a front page may come from a cache while all else fails."""
         self.missed_seed &= not answer.may_be_canary
         if answer.may_be_canary and not answer.came_by_chain:

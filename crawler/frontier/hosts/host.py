@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
-from blogtrawl.crawler.frontier.hosts.health import Answer, Health, Sign
+from blogtrawl.crawler.frontier.hosts.health import HostAnswer, HostHealth, Sign
 from blogtrawl.crawler.frontier.hosts.yields import Yields
 from blogtrawl.models.formats.robots import MAX_CRAWL_DELAY, Robots
 from blogtrawl.models.urls.sites import origin_of
@@ -53,7 +53,7 @@ class RobotsRequest:
 class Turn:
     """A request for a page. Answers come out of order, as some need analysis, and are judged in order."""
 
-    answer: Answer | None = None
+    answer: HostAnswer | None = None
     shows_life: bool = False  # the server answered, and with no error or throttle
 
 
@@ -66,7 +66,7 @@ class Host:
         self.trouble, self.problem = row.trouble, row.problem
         self.slowdown = row.slowdown  # added to the delay while the host says that we ask too often
         self.yields = msgspec.json.decode(row.yields, type=Yields) if row.yields else Yields()
-        self.health = msgspec.json.decode(row.health, type=Health) if row.health else Health()
+        self.health = msgspec.json.decode(row.health, type=HostHealth) if row.health else HostHealth()
         self.requests = 0  # in this lease
         self.failures = 0  # server errors of different URLs in a row
 
@@ -196,7 +196,7 @@ class Host:
         return misses > 0 and misses >= health.patience
 
 
-def _as_json(part: Yields | Health) -> str:
+def _as_json(part: Yields | HostHealth) -> str:
     return msgspec.json.encode(part).decode()
 
 

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from blogtrawl.crawler.base import progress
-from blogtrawl.crawler.base.progress import Stage, reporting, watching
+from blogtrawl.crawler.base.progress import ProgressView, reporting, watching
 
 
 @pytest.mark.parametrize("is_terminal", [False, True])
@@ -17,7 +17,7 @@ def test_progress_goes_to_standard_error_and_stays_text(capsys, monkeypatch, is_
 
     def read():
         looks.release()
-        return Stage("2 of 5\x07", 2, 5)
+        return ProgressView("2 of 5\x07", 2, 5)
 
     with watching(read):
         assert looks.acquire(timeout=30)
@@ -28,6 +28,6 @@ def test_progress_goes_to_standard_error_and_stays_text(capsys, monkeypatch, is_
 
 def test_a_short_job_shows_nothing(capsys):
     with reporting("Starting") as report:
-        report(Stage("Done"))
+        report(ProgressView("Done"))
 
     assert capsys.readouterr() == ("", "")

@@ -3,7 +3,7 @@ import asyncio
 import msgspec
 
 from blogtrawl.crawler.base.settings import Settings
-from blogtrawl.crawler.frontier.hosts.health import Canary, Health
+from blogtrawl.crawler.frontier.hosts.health import Canary, HostHealth
 from blogtrawl.crawler.frontier.window import Window
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id
@@ -14,7 +14,7 @@ from blogtrawl.storage.writing.frontier.hosts import save_hosts
 
 def test_a_host_that_turns_out_drained_in_a_run_of_misses_leaves_the_window(tmp_path):
     folder = Folder.create(tmp_path / "crawl")
-    health = Health([Canary("http://a.example/", 0, False)], misses=3, vouched=3)
+    health = HostHealth([Canary("http://a.example/", 0, False)], misses=3, vouched=3)
     row = HostRow(name_id("a.example"), "a.example", "queued", health=msgspec.json.encode(health).decode())
 
     async def tend():
