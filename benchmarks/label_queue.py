@@ -20,8 +20,8 @@ from msgspec.structs import replace
 from benchmarks.build_model import example_of, read_all
 from benchmarks.folds import fold_of
 from benchmarks.labelled import labelled_pages, saved_pages
-from blogtrawl.crawler.dashboard.labelling import queue
-from blogtrawl.crawler.dashboard.labelling.desk import HANDFUL
+from blogtrawl.crawler.actions.reviewing import queue
+from blogtrawl.crawler.actions.reviewing.desk import HANDFUL
 from blogtrawl.models.detector.examples import load_examples
 from blogtrawl.models.detector.features.vectors import Example
 from blogtrawl.models.detector.model import PageModel, SiteEvidence

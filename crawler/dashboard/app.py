@@ -12,9 +12,9 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from blogtrawl.crawler.cluster.views import ask_any, ask_owner
+from blogtrawl.crawler.actions.reviewing import desk, preview
+from blogtrawl.crawler.cluster.views import ask_owner
 from blogtrawl.crawler.dashboard import guard, health, metrics
-from blogtrawl.crawler.dashboard.labelling import desk, preview
 from blogtrawl.crawler.dashboard.pages import blogs, exports, learning, overview
 from blogtrawl.models.urls.sites import home_of
 from blogtrawl.storage.disk.scratch import temporary_folder
@@ -61,7 +61,7 @@ def make_app(folder: Folder, token: str, is_on_loopback: bool = True) -> web.App
             web.post("/api/unblock", _json(crawl.unblock, overview.Site)),
             web.get("/api/blogs", _json(partial(blogs.search_blogs, folder), blogs.Search)),
             web.get("/api/blog", _json(partial(_show_blog, folder), blogs.Visit)),
-            web.get("/api/page", _json(partial(ask_any, folder, preview.preview_page), preview.Look)),
+            web.get("/api/page", _json(partial(preview.preview_page, folder), preview.Look)),
             web.post("/api/queue", _json(labels.hand_out, desk.Ask)),
             web.post("/api/label", _json(labels.label_page, desk.Answer)),
             web.post("/api/label-site", _json(labels.label_site, desk.SiteAnswer)),

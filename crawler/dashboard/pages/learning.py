@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import Meta, Struct
 
+from blogtrawl.crawler.actions.reviewing.accuracy import read_accuracy
 from blogtrawl.crawler.base.settings import load_settings
-from blogtrawl.crawler.dashboard.labelling.accuracy import read_accuracy
 from blogtrawl.crawler.dashboard.tasks import Task
 from blogtrawl.crawler.workers.jobs import has_work
 from blogtrawl.crawler.workers.lock import worker_pid

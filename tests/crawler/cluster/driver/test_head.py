@@ -3,8 +3,8 @@ import shutil
 from pathlib import Path
 
 from blogtrawl.crawler.actions.labelling import label_pages
+from blogtrawl.crawler.actions.reviewing.desk import Answer, Desk, SiteAnswer
 from blogtrawl.crawler.cluster.driver.head import SAMPLE_STEP, sample_size
-from blogtrawl.crawler.dashboard.labelling.desk import Answer, Desk, SiteAnswer
 from blogtrawl.crawler.folder.control import submit, submit_labels
 from blogtrawl.crawler.workers.jobs import has_work, work_until_done
 from blogtrawl.models.detector import model

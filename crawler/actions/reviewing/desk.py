@@ -1,8 +1,7 @@
-"""Label: handing out pages, and taking or undoing the user's answers."""
+"""Handing out pages, and taking or undoing the user's answers."""
 
 import random
 import secrets
-import sqlite3
 import threading
 from collections import defaultdict
 from contextlib import closing
@@ -10,24 +9,20 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from blogtrawl.crawler.actions.reviewing import accuracy, queue
+from blogtrawl.crawler.actions.reviewing.preview import GONE, PageId
 from blogtrawl.crawler.cluster.views import ask_any, ask_owner
-from blogtrawl.crawler.dashboard.labelling import accuracy, queue
-from blogtrawl.crawler.dashboard.labelling.preview import GONE, PageId
 from blogtrawl.crawler.folder.control import see_applied
 from blogtrawl.models.urls.sites import home_of
 from blogtrawl.storage.commands import record_labels
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id, public_id, stored_id
+from blogtrawl.storage.queries import labelling
 from blogtrawl.storage.records import Label, UserError, UserLabel
-from blogtrawl.storage.writing.database import listed
 
 HANDFUL = 10
 MOST_SITE_PAGES = 20_000
 UNDO_DEPTH = 100
-
-_PAGE = """SELECT id, url, coalesce(model_label, heuristic_label) AS label, coalesce(model, 'heuristic') AS judge
-    FROM pages WHERE id = ? AND NOT is_feed"""
-_LABELS = "SELECT * FROM labels WHERE id IN (SELECT value FROM json_each(?))"
 
 _Earlier = dict[str, list[UserLabel]]  # by origin
 
@@ -69,14 +64,14 @@ class Desk:
     def label_page(self, answer: Answer) -> dict[str, Any]:
         page = ask_any(self._folder, _find_page, answer.page)
         with self._folder.control() as control:
-            earlier = control.execute(_LABELS, (listed([page["id"]]),)).fetchone()
-            given = UserLabel(page["url"], answer.label)
-            if earlier and earlier["label"] == answer.label:  # a table of labels may have said more
-                given = _as_given(earlier)
+            earlier = labelling.read_kept_labels(control, [page.id])
+            given = UserLabel(page.url, answer.label)
+            if (kept := earlier.get(page.id)) and kept.given.label == answer.label:
+                given = kept.given  # a table of labels may have said more
             if answer.origin == "sample":
-                accuracy.note_check(control, page["id"], page["label"], page["judge"])
+                labelling.note_check(control, page)
             seq = record_labels(control, [given], answer.origin)
-        return self._finish(seq, [page], {page["id"]: earlier})
+        return self._finish(seq, {page.id: page.url}, earlier)
 
     def label_site(self, answer: SiteAnswer) -> dict[str, Any]:
         """Every stored page of the site, but for those that were labelled one by one."""
@@ -86,9 +81,9 @@ class Desk:
         if len(pages) > MOST_SITE_PAGES:
             raise UserError(f"{answer.site} has over {MOST_SITE_PAGES:,} pages. Label them with `blogtrawl label`.")
         with self._folder.control() as control:
-            earlier = {row["id"]: row for row in control.execute(_LABELS, (listed(page["id"] for page in pages),))}
-            pages = [page for page in pages if page["id"] not in earlier or earlier[page["id"]]["origin"] == "site"]
-            seq = record_labels(control, [UserLabel(page["url"], answer.label) for page in pages], "site")
+            earlier = labelling.read_kept_labels(control, pages)
+            pages = {page: url for page, url in pages.items() if page not in earlier or earlier[page].origin == "site"}
+            seq = record_labels(control, [UserLabel(url, answer.label) for url in pages.values()], "site")
         return self._finish(seq, pages, earlier)
 
     def undo(self, request: Undo) -> dict[str, Any]:
@@ -98,15 +93,15 @@ class Desk:
             raise UserError("That can no longer be undone. Open the page and give it the right label.")
         with self._folder.control() as control:
             seqs = [record_labels(control, labels, origin) for origin, labels in earlier.items()]
-            accuracy.forget_checks(control)
+            labelling.forget_checks(control)
         see_applied(self._folder, max(seqs, default=0), patience=0)
         return self._tally()
 
-    def _finish(self, seq: int, pages: list[dict[str, Any]], earlier: dict[int, sqlite3.Row]) -> dict[str, Any]:
+    def _finish(self, seq: int, pages: dict[int, str], earlier: dict[int, labelling.KeptLabel]) -> dict[str, Any]:
         before: _Earlier = defaultdict(list)
-        for page in pages:
-            row = earlier.get(page["id"])
-            before[row["origin"] if row else ""].append(_as_given(row) if row else UserLabel(page["url"], None))
+        for page, url in pages.items():
+            given, origin = earlier.get(page, (UserLabel(url, None), ""))
+            before[origin].append(given)
         key = secrets.token_hex(8)
         with self._lock:
             self._undoable[key] = before
@@ -117,23 +112,17 @@ class Desk:
 
     def _tally(self) -> dict[str, Any]:
         with closing(self._folder.read_control()) as control:
-            count = control.execute("SELECT count(*) FROM labels").fetchone()[0]
-            return {"labels": count, "accuracy": accuracy.read_accuracy(control)}
+            return {"labels": labelling.count_labels(control), "accuracy": accuracy.read_accuracy(control)}
 
 
-def _find_page(folder: Folder, page_id: str) -> dict[str, Any]:
+def _find_page(folder: Folder, page_id: str) -> labelling.JudgedPage:
     with closing(folder.read()) as stored:
-        page = stored.execute(_PAGE, (stored_id(page_id),)).fetchone()
+        page = labelling.read_judged_page(stored, stored_id(page_id))
     if page is None:
         raise UserError(GONE)
-    return dict(page)
+    return page
 
 
-def _pages_of_site(folder: Folder, site: str) -> list[dict[str, Any]]:
-    query = "SELECT id, url FROM pages WHERE site_id = ? AND in_corpus LIMIT ?"
+def _pages_of_site(folder: Folder, site: str) -> dict[int, str]:
     with closing(folder.read()) as stored:
-        return [dict(page) for page in stored.execute(query, (name_id(site), MOST_SITE_PAGES + 1))]
-
-
-def _as_given(row: sqlite3.Row) -> UserLabel:
-    return UserLabel(row["url"], row["label"], row["kind"], row["author_type"])
+        return labelling.urls_of_site(stored, name_id(site), MOST_SITE_PAGES + 1)

@@ -9,12 +9,14 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from blogtrawl.crawler.cluster.views import ask_any
 from blogtrawl.crawler.workers.pages.choice import model_in_use
 from blogtrawl.models.detector.model import PageModel
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.reading.page import Reading, read_page
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import public_id, stored_id
+from blogtrawl.storage.queries.labelling import read_kept_labels
 from blogtrawl.storage.queries.stored import PageReader
 from blogtrawl.storage.records import UserError
 
@@ -37,6 +39,10 @@ class Look(Struct):
 
 
 def preview_page(folder: Folder, look: Look) -> dict[str, Any]:
+    return ask_any(folder, _preview_held_page, look)
+
+
+def _preview_held_page(folder: Folder, look: Look) -> dict[str, Any]:
     with closing(folder.read()) as stored:
         page = PageReader(stored).get(stored_id(look.page))
     if page is None or page.row["is_feed"]:
@@ -64,12 +70,12 @@ def preview_page(folder: Folder, look: Look) -> dict[str, Any]:
 def _label(folder: Folder, row: sqlite3.Row) -> dict[str, str | None]:
     """The user's label is taken from the second file, since the crawl's writer may not have applied it yet."""
     with closing(folder.read_control()) as control:
-        given = control.execute("SELECT label FROM labels WHERE id = ?", (row["id"],)).fetchone()
-    label = given["label"] if given else row["model_label"] or row["heuristic_label"]
+        kept = read_kept_labels(control, [row["id"]]).get(row["id"])
+    label = kept.given.label if kept else row["model_label"] or row["heuristic_label"]
     return {
         "label": label,
         "kind": row["kind"] if label == row["label"] else None,
-        "label_source": "user" if given else "model" if row["model"] else "heuristic",
+        "label_source": "user" if kept else "model" if row["model"] else "heuristic",
     }
 
 

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from blogtrawl.crawler.dashboard.labelling.accuracy import wilson
+from blogtrawl.crawler.actions.reviewing.accuracy import wilson
 from blogtrawl.crawler.folder.control import submit_labels
 from blogtrawl.storage.records import UserLabel
 from tests.corpora import change, post, store

@@ -2,7 +2,7 @@ import random
 from collections import Counter
 from contextlib import closing
 
-from blogtrawl.crawler.dashboard.labelling import queue
+from blogtrawl.crawler.actions.reviewing import queue
 from blogtrawl.storage.ids import name_id, url_id
 from tests.corpora import page, post, store
 

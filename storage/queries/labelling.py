@@ -1,0 +1,96 @@
+"""What labelling by hand asks of the stored pages, and of the users' labels and spot checks in the second file."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from blogtrawl.storage.queries.stored import read_column
+from blogtrawl.storage.records import Label, UserLabel
+
+
+class JudgedPage(NamedTuple):
+    id: int
+    url: str
+    label: Label  # the crawl's own
+    judge: str  # a model's version or "heuristic"
+
+
+class KeptLabel(NamedTuple):
+    given: UserLabel
+    origin: str
+
+
+def read_judged_page(stored: sqlite3.Connection, page_id: int) -> JudgedPage | None:
+    query = """SELECT id, url, coalesce(model_label, heuristic_label), coalesce(model, 'heuristic')
+        FROM pages WHERE id = ? AND NOT is_feed"""
+    row = stored.execute(query, (page_id,)).fetchone()
+    return JudgedPage(*row) if row else None
+
+
+def urls_of_site(stored: sqlite3.Connection, site_id: int, most: int) -> dict[int, str]:
+    """Of its pages in the corpus, by id."""
+    return dict(stored.execute("SELECT id, url FROM pages WHERE site_id = ? AND in_corpus LIMIT ?", (site_id, most)))
+
+
+def last_stored_seq(stored: sqlite3.Connection) -> int:
+    return int(stored.execute("SELECT coalesce(max(seq), 0) FROM pages").fetchone()[0])
+
+
+def unlabelled_at(stored: sqlite3.Connection, seqs: Sequence[int]) -> list[int]:
+    query = "SELECT id FROM pages WHERE seq IN (SELECT value FROM json_each(?)) AND in_corpus AND user_label IS NULL"
+    return read_column(stored, query, json.dumps(seqs))
+
+
+def unlabelled_by_doubt(
+    stored: sqlite3.Connection, starts: Sequence[int], length: int, disagreement: float
+) -> Iterator[tuple[int, int, float]]:
+    """Each page's id, site id and doubt, the most doubtful first, among `length` seqs from each start.
+
+    Without a model, the doubtful pages are those with a sign of a blog but no dated entry.
+    """
+    query = """
+        SELECT pages.id, site_id,
+               iif(score IS NULL, 0.01 + (promising AND heuristic_label != 'blog'),
+                   1 - abs(2 * score - 1) + :disagreement * (model_label != heuristic_label)) AS doubt
+        FROM json_each(:starts) AS start CROSS JOIN pages ON seq >= start.value AND seq < start.value + :length
+        WHERE in_corpus AND user_label IS NULL ORDER BY doubt DESC
+    """
+    return stored.execute(query, {"starts": json.dumps(starts), "length": length, "disagreement": disagreement})
+
+
+def count_labels(control: sqlite3.Connection) -> int:
+    return int(control.execute("SELECT count(*) FROM labels").fetchone()[0])
+
+
+def latest_labelled_urls(control: sqlite3.Connection, most: int) -> dict[int, str]:
+    return dict(control.execute("SELECT id, url FROM labels ORDER BY seq DESC LIMIT ?", (most,)))
+
+
+def read_kept_labels(control: sqlite3.Connection, page_ids: Iterable[int]) -> dict[int, KeptLabel]:
+    query = "SELECT * FROM labels WHERE id IN (SELECT value FROM json_each(?))"
+    return {
+        row["id"]: KeptLabel(UserLabel(row["url"], row["label"], row["kind"], row["author_type"]), row["origin"])
+        for row in control.execute(query, (json.dumps(list(page_ids)),))
+    }
+
+
+def note_check(control: sqlite3.Connection, page: JudgedPage) -> None:
+    """The crawl's label is noted when the user answers, because the next model learns from that answer."""
+    query = "INSERT OR REPLACE INTO spot_checks VALUES (?, ?, ?, ?)"
+    control.execute(query, (page.id, page.label, page.judge, time.time()))
+
+
+def forget_checks(control: sqlite3.Connection) -> None:
+    """Of labels that were withdrawn: a later label for such a page would be no random draw."""
+    control.execute("DELETE FROM spot_checks WHERE NOT EXISTS (SELECT 1 FROM labels WHERE id = spot_checks.id)")
+
+
+def tally_checks(control: sqlite3.Connection) -> list[tuple[str, int, int]]:
+    """Each judge, the latest first, with its pages checked and those of them that have the user's present label."""
+    query = """
+        SELECT judge, count(*), sum(spot_checks.label = labels.label) FROM spot_checks JOIN labels USING (id)
+        GROUP BY judge ORDER BY max(spot_checks.at) DESC
+    """
+    return [(judge, pages, right) for judge, pages, right in control.execute(query)]
