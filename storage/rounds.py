@@ -95,6 +95,12 @@ def lock_state(control: sqlite3.Connection) -> State:
     return read_state(control)
 
 
+def snapshot_state(control: sqlite3.Connection) -> State:
+    """Begin a transaction that only reads, so that all that it reads agrees with this state."""
+    control.execute("BEGIN")
+    return read_state(control)
+
+
 def update_state(control: sqlite3.Connection, **columns: int | str | None) -> None:
     control.execute(f"UPDATE learning SET {', '.join(f'{name} = :{name}' for name in columns)}", columns)
 
@@ -114,6 +120,12 @@ def read_rounds(control: sqlite3.Connection, most: int = 100) -> list[Round]:
     """The latest rounds, oldest first."""
     rows = control.execute("SELECT * FROM rounds ORDER BY number DESC LIMIT ?", (most,)).fetchall()
     return [Round(*row) for row in reversed(rows)]
+
+
+def read_trials(control: sqlite3.Connection, most: int) -> list[Round]:
+    """The latest rounds that trained a candidate, oldest first."""
+    query = "SELECT * FROM rounds WHERE decision != 'gathered' ORDER BY number DESC LIMIT ?"
+    return [Round(*row) for row in reversed(control.execute(query, (most,)).fetchall())]
 
 
 def read_round(control: sqlite3.Connection, number: int) -> Round | None:

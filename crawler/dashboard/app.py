@@ -12,9 +12,10 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from blogtrawl.crawler.actions.reviewing import desk, preview
+from blogtrawl.crawler.actions.reviewing import desk, health, preview
+from blogtrawl.crawler.actions.reviewing.exports import Order, describe_choices
 from blogtrawl.crawler.cluster.views import ask_owner
-from blogtrawl.crawler.dashboard import guard, health, metrics
+from blogtrawl.crawler.dashboard import guard, metrics
 from blogtrawl.crawler.dashboard.pages import blogs, exports, learning, overview
 from blogtrawl.models.urls.sites import home_of
 from blogtrawl.storage.disk.scratch import temporary_folder
@@ -55,7 +56,7 @@ def make_app(folder: Folder, token: str, is_on_loopback: bool = True) -> web.App
             web.get("/api/overview", _json(crawl.show, overview.Span)),
             web.post("/api/pause", _json(crawl.pause)),
             web.post("/api/resume", _json(crawl.resume)),
-            web.post("/api/seeds", _json(crawl.add_seeds, overview.Seeds)),
+            web.post("/api/seeds", _json(crawl.add_seeds, overview.TypedSeeds)),
             web.get("/api/site", _json(crawl.weigh_site, overview.Site)),
             web.post("/api/block", _json(block, overview.Site)),
             web.post("/api/unblock", _json(crawl.unblock, overview.Site)),
@@ -72,9 +73,9 @@ def make_app(folder: Folder, token: str, is_on_loopback: bool = True) -> web.App
             web.post("/api/pin", _json(models.pin, learning.Pin)),
             web.post("/api/unpin", _json(models.unpin)),
             web.post("/api/predict", _json(models.predict, learning.TypedLink)),
-            web.get("/api/export/form", _json(export.form)),
-            web.post("/api/export/check", _json(export.check, exports.Order)),
-            web.post("/api/export", _json(export.start, exports.Order)),
+            web.get("/api/export/form", _json(describe_choices)),
+            web.post("/api/export/check", _json(export.check, Order)),
+            web.post("/api/export", _json(export.start, Order)),
             web.get("/api/export", _json(export.show)),
             web.post("/api/export/cancel", _json(export.cancel)),
             web.get("/api/export/file", partial(_download, export), name="download"),

@@ -1,12 +1,12 @@
 """The crawl's totals in Prometheus's text format."""
 
 from collections.abc import Mapping
-from contextlib import closing
 from typing import get_args
 
-from blogtrawl.crawler.dashboard.health import last_commit
-from blogtrawl.crawler.folder.status import State, read_status
-from blogtrawl.storage import rounds
+from blogtrawl.crawler.actions.reviewing.activity import read_status
+from blogtrawl.crawler.actions.reviewing.health import last_commit
+from blogtrawl.crawler.actions.reviewing.learning import read_learning_totals
+from blogtrawl.crawler.folder.status import State
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Fate
 
@@ -14,10 +14,7 @@ CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
 
 def write_metrics(folder: Folder) -> str:
-    status = read_status(folder)
-    with closing(folder.read_control()) as control:
-        round_count, in_use = rounds.count_rounds(control), rounds.read_state(control).in_use
-        labels = control.execute("SELECT count(*) FROM labels").fetchone()[0]
+    status, learning = read_status(folder), read_learning_totals(folder)
     states = {state: int(state == status.state) for state in get_args(State)}
     fates = {fate.value: status.fates.get(fate, 0) for fate in Fate}
     pages = {"blog": status.blog_pages, "non-blog": status.non_blog_pages}
@@ -34,9 +31,9 @@ def write_metrics(folder: Folder) -> str:
         _one("received_bytes_total", "Bytes received", status.bytes_received),
         _one("crawl_seconds_total", "Time spent crawling", status.seconds),
         _one("last_commit_timestamp_seconds", "When the crawl last committed", last_commit(folder)),
-        _one("user_labels", "Labels given by users", labels),
-        _one("rounds_total", "Rounds of learning", round_count),
-        _one("model_in_use", "The round that made the page model; 0 for the shipped one", in_use),
+        _one("user_labels", "Labels given by users", learning.labels),
+        _one("rounds_total", "Rounds of learning", learning.rounds),
+        _one("model_in_use", "The round that made the page model; 0 for the shipped one", learning.model_in_use),
     ]
     return "".join(families)
 

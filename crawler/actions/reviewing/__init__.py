@@ -1,1 +1,1 @@
-"""Choosing pages for a user to label, showing them, and keeping the answers."""
+"""Looking over a crawl as it goes: its health, activity and learning, and its pages, to label them by hand."""

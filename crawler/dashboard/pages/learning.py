@@ -1,25 +1,19 @@
 """Learning: the rounds and their models, and what is expected behind a link."""
 
 import threading
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
-from blogtrawl.crawler.actions.reviewing.accuracy import read_accuracy
-from blogtrawl.crawler.base.settings import load_settings
+from blogtrawl.crawler.actions.learning import pin, roll_back, unpin
+from blogtrawl.crawler.actions.reviewing.learning import is_unattended, model_name, review_learning
 from blogtrawl.crawler.dashboard.tasks import Task
-from blogtrawl.crawler.workers.jobs import has_work
-from blogtrawl.crawler.workers.lock import worker_pid
-from blogtrawl.crawler.workers.pages import choice
-from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
 
 if TYPE_CHECKING:
-    from blogtrawl.crawler.workers.links.predicting import FolderPredictor
-
-ROUNDS_SHOWN = 100
+    from blogtrawl.crawler.actions.predicting import FolderPredictor
 
 
 class Pin(Struct):
@@ -39,44 +33,22 @@ class Learning:
         self._predictor_lock = threading.Lock()
 
     def show(self) -> dict[str, Any]:
-        with closing(self._folder.read_control()) as control:
-            control.execute("BEGIN")
-            state, models = rounds.read_state(control), rounds.read_models(control)
-            # Most rounds only gather labels, and would crowd out those that tried a model.
-            tried = control.execute(
-                "SELECT * FROM rounds WHERE decision != 'gathered' ORDER BY number DESC LIMIT ?", (ROUNDS_SHOWN,)
-            )
-            shown = {
-                "trials": [rounds.Round(*row) for row in tried][::-1],
-                "latest": next(iter(rounds.read_rounds(control, 1)), None),
-                "changes": rounds.read_changes(control)[-ROUNDS_SHOWN:],
-                "accuracy": read_accuracy(control),
-                "labels": control.execute("SELECT count(*) FROM labels").fetchone()[0],
-                "has_new_labels": rounds.labels_mark(control) != state.labels_mark,
-            }
-        return shown | {
-            "state": state,
-            "rolls_back_to": models[state.in_use].replaced if state.in_use in models else None,
-            "detector": load_settings(self._folder).detector,
-            "has_given_model": choice.model_in_use(self._folder) is not None and state.in_use == rounds.SHIPPED,
-            "has_work": has_work(self._folder),
-            "has_worker": worker_pid(self._folder) is not None,
-            "training": self._training.progress() if self._training else None,
-        }
+        training = self._training.progress() if self._training else None
+        return asdict(review_learning(self._folder)) | {"training": training}
 
     def train(self) -> dict[str, str]:
         self._start("train")
         return {"message": "Training has started."}
 
     def roll_back(self) -> dict[str, str]:
-        return self._relabel(f"Rolled back to {_name(choice.roll_back(self._folder))}.")
+        return self._relabel(f"Rolled back to {model_name(roll_back(self._folder))}.")
 
-    def pin(self, pin: Pin) -> dict[str, str]:
-        choice.pin(self._folder, pin.model)
-        return self._relabel(f"Pinned {_name(pin.model)}.")
+    def pin(self, chosen: Pin) -> dict[str, str]:
+        pin(self._folder, chosen.model)
+        return self._relabel(f"Pinned {model_name(chosen.model)}.")
 
     def unpin(self) -> dict[str, str]:
-        choice.unpin(self._folder)
+        unpin(self._folder)
         return {"message": "New models may be promoted again."}
 
     def predict(self, link: TypedLink) -> dict[str, Any]:
@@ -92,8 +64,7 @@ class Learning:
             self._training.stop()
 
     def _relabel(self, done: str) -> dict[str, str]:
-        """A crawl's own worker does it. With no crawl running, nothing else would."""
-        if self._folder.writer_pid() is None and worker_pid(self._folder) is None:
+        if is_unattended(self._folder):
             self._start("worker", "--once")
         return {"message": done}
 
@@ -102,7 +73,7 @@ class Learning:
             self._training = Task([*command, str(self._folder.path.resolve())], self._scratch / "train.log")
 
     def _current_predictor(self) -> "FolderPredictor":
-        from blogtrawl.crawler.workers.links import predicting  # it brings SciPy
+        from blogtrawl.crawler.actions import predicting  # it brings SciPy
 
         file = self._folder.link_words_file
         stamp = file.stat().st_mtime_ns if file.exists() else None
@@ -110,7 +81,3 @@ class Learning:
             if not (self._predictor and self._predictor[0] == stamp and self._predictor[1].is_from_crawl):
                 self._predictor = stamp, predicting.load_predictor(self._folder)
             return self._predictor[1]
-
-
-def _name(number: int) -> str:
-    return "the shipped model" if number == rounds.SHIPPED else f"model {number}"

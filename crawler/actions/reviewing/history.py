@@ -1,9 +1,11 @@
-"""The crawl's running totals, turned into the points of the Overview's charts."""
+"""The crawl's running totals, turned into rates that can be charted."""
 
 import sqlite3
 from bisect import bisect_right
 
 from msgspec import Struct
+
+from blogtrawl.storage.queries.activity import read_totals_over
 
 POINTS = 120
 RATE_SECONDS = 5.0  # totals are committed in batches, so a rate over less is mostly noise
@@ -19,8 +21,7 @@ class Point(Struct):
 
 def read_points(stored: sqlite3.Connection, span: float) -> list[Point]:
     """The last `span` seconds of crawling, or all of it for 0."""
-    query = "SELECT * FROM history WHERE NOT ?1 OR at >= (SELECT max(at) FROM history) - ?1 ORDER BY at"
-    rows = _spaced(stored.execute(query, (span,)).fetchall())
+    rows = _spaced(read_totals_over(stored, span))
     times = [row["at"] for row in rows]
     return [_point(rows[max(0, bisect_right(times, row["at"] - RATE_SECONDS) - 1)], row) for row in rows[1:]]
 

@@ -1,0 +1,34 @@
+"""What a crawl has been doing lately."""
+
+import sqlite3
+
+from msgspec import Struct
+
+from blogtrawl.storage.queries.stored import read_column
+
+
+class BusySite(Struct):
+    site: str
+    recent: int  # how many of the latest pages are its
+    pages: int
+    posts: int
+
+
+def read_totals_over(stored: sqlite3.Connection, span: float) -> list[sqlite3.Row]:
+    """The running totals of the last `span` seconds of crawling, or of all of it for 0. The oldest come first."""
+    query = "SELECT * FROM history WHERE NOT ?1 OR at >= (SELECT max(at) FROM history) - ?1 ORDER BY at"
+    return stored.execute(query, (span,)).fetchall()
+
+
+def busiest_sites(stored: sqlite3.Connection, latest_pages: int, most: int) -> list[BusySite]:
+    query = """
+        SELECT name, recent, pages, posts FROM (
+            SELECT site_id, count(*) AS recent FROM (SELECT site_id FROM pages ORDER BY seq DESC LIMIT ?)
+            GROUP BY site_id
+        ) JOIN sites ON id = site_id ORDER BY recent DESC, name LIMIT ?
+    """
+    return [BusySite(*row) for row in stored.execute(query, (latest_pages, most))]
+
+
+def first_blocks(stored: sqlite3.Connection, most: int) -> list[str]:
+    return read_column(stored, "SELECT name FROM blocked_sites LIMIT ?", most)
