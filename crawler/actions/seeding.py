@@ -32,11 +32,22 @@ def gather_seeds(typed: Sequence[str], lists: Sequence[str], settings: Settings)
     return commands
 
 
+def pasted_seeds(text: str) -> tuple[AddSeeds, list[str]]:
+    """Also what is wrong with the lines that were passed over."""
+    urls, problems = parse_seeds(text.encode(), "the list")
+    if not urls:
+        raise UserError("The list holds no web address. Write one a line, such as https://example.org/.")
+    return AddSeeds(urls), _abridged(problems)
+
+
 def report_problems(source: str, problems: Sequence[str]) -> None:
-    for problem in problems[:PROBLEMS_SHOWN]:
+    for problem in _abridged(problems):
         log.warning(f"{source}: {problem}")
-    if len(problems) > PROBLEMS_SHOWN:
-        log.warning(f"{source}: and {len(problems) - PROBLEMS_SHOWN:,} more such lines")
+
+
+def _abridged(problems: Sequence[str]) -> list[str]:
+    rest = len(problems) - PROBLEMS_SHOWN
+    return [*problems[:PROBLEMS_SHOWN], f"and {rest:,} more such lines"] if rest > 0 else list(problems)
 
 
 def _typed(text: str) -> str:

@@ -13,12 +13,11 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from blogtrawl.crawler.actions.reviewing import desk, health, preview
-from blogtrawl.crawler.actions.reviewing.exports import Order, describe_choices
+from blogtrawl.crawler.actions.reviewing.exports import Order, describe_choices, temporary_folder
 from blogtrawl.crawler.cluster.views import ask_owner
 from blogtrawl.crawler.dashboard import guard, metrics
 from blogtrawl.crawler.dashboard.pages import blogs, exports, learning, overview
 from blogtrawl.models.urls.sites import home_of
-from blogtrawl.storage.disk.scratch import temporary_folder
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Refused, UserError
 

@@ -7,11 +7,14 @@ import msgspec
 from msgspec import Struct
 
 from blogtrawl.crawler.actions.exporting.request import check_request, choose_format
+from blogtrawl.storage.disk.scratch import temporary_folder
 from blogtrawl.storage.export.filters import OPTIONS, check_fit, flag, parse_filters
 from blogtrawl.storage.export.formats import FORMATS
 from blogtrawl.storage.export.records import Unit
 from blogtrawl.storage.export.summary import Summary, explain
 from blogtrawl.storage.records import UserError
+
+__all__ = ["Order", "as_arguments", "describe_choices", "output_name", "read_outcome", "temporary_folder"]
 
 
 class Order(Struct):

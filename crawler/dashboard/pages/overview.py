@@ -6,16 +6,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from blogtrawl.crawler.actions import upkeep
-from blogtrawl.crawler.actions.inputs.seeds import parse_seeds
 from blogtrawl.crawler.actions.removal import block_named, reach_of
 from blogtrawl.crawler.actions.reviewing.activity import ERRORS, can_start, read_activity, read_status
 from blogtrawl.crawler.actions.reviewing.health import check_health, is_stuck
-from blogtrawl.crawler.actions.seeding import PROBLEMS_SHOWN
+from blogtrawl.crawler.actions.seeding import pasted_seeds
 from blogtrawl.crawler.base.fates import EXPLANATIONS
 from blogtrawl.crawler.base.quantities import counted
 from blogtrawl.crawler.dashboard.tasks import Task
 from blogtrawl.crawler.reports import summary
-from blogtrawl.storage.commands import AddSeeds
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Fate, UserError
 
@@ -78,14 +76,10 @@ class Overview:
             self._resumed = Task(["resume", str(self._folder.path.resolve())], log)
         return {"message": f"Starting the crawl. It goes on if the dashboard stops, and reports to {log}."}
 
-    def add_seeds(self, seeds: TypedSeeds) -> dict[str, Any]:
-        urls, problems = parse_seeds(seeds.text.encode(), "the list")
-        if not urls:
-            raise UserError("The list holds no web address. Write one a line, such as https://example.org/.")
-        if len(problems) > PROBLEMS_SHOWN:
-            problems[PROBLEMS_SHOWN:] = [f"and {len(problems) - PROBLEMS_SHOWN:,} more such lines"]
-        is_applied = upkeep.add_seeds(self._folder, [AddSeeds(urls)], PATIENCE_SECONDS)
-        return _outcome(is_applied, f"Added {counted(len(urls), 'seed')}.") | {"problems": problems}
+    def add_seeds(self, typed: TypedSeeds) -> dict[str, Any]:
+        seeds, problems = pasted_seeds(typed.text)
+        is_applied = upkeep.add_seeds(self._folder, [seeds], PATIENCE_SECONDS)
+        return _outcome(is_applied, f"Added {counted(len(seeds.urls), 'seed')}.") | {"problems": problems}
 
     def weigh_site(self, named: Site) -> dict[str, Any]:
         """What blocking would delete, for the user to confirm."""
