@@ -8,7 +8,7 @@ from pathlib import Path
 from blogtrawl.crawler.analysis import changes, rows
 from blogtrawl.crawler.analysis.judging import Judge, JudgedPage
 from blogtrawl.crawler.analysis.messages import Analysis, Job, Setup
-from blogtrawl.crawler.analysis.novelty import echo_of
+from blogtrawl.crawler.analysis.novelty import echo_of, leads_on
 from blogtrawl.crawler.analysis.site_memory import HASHES_KEPT, SITES_KEPT, Recent, SiteMemory, SourcePacker
 from blogtrawl.crawler.fetching.responses import PAGE_TYPES, decoded, media_type_of
 from blogtrawl.crawler.fetching.spool import LARGE_BYTES
@@ -156,6 +156,7 @@ class Analyser:
         _mark_feeds(found, links, work.site)
         work.links = links
         work.draft = Analysis(Fate.STORED, found=found, bad_links=bad, is_novel=is_novel, echo=echo_of(reading))
+        work.draft.is_dead_end = bool(work.draft.echo) and not leads_on(reading)
         self._compare(job, content, work.draft)
 
     def _pack_page(self, work: _Work) -> None:

@@ -31,7 +31,7 @@ def echo_of(reading: Reading) -> int:
     content = reading.content
     if len(content.listed) > 1 or len(content.text) >= LONGEST_WALL:
         return 0
-    if len(content.text) >= THIN_LENGTH and _leads_on(reading):  # a hoster's notice can be long, but is a dead end
+    if len(content.text) >= THIN_LENGTH and leads_on(reading):  # a hoster's notice can be long, but is a dead end
         return 0
     if content.published and stated_dates(reading, content.lang):  # a notice may stand at a dated address
         return 0
@@ -40,7 +40,7 @@ def echo_of(reading: Reading) -> int:
     return name_id(" ".join(word for word in words if word not in echoed))
 
 
-def _leads_on(reading: Reading) -> bool:
+def leads_on(reading: Reading) -> bool:
     host = host_of(reading.url)
     targets = (reading.resolve(anchor.href) for anchor in reading.anchors)
     return any(target and target != reading.url and host_of(target) == host for target in targets)

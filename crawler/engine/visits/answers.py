@@ -28,6 +28,7 @@ def answer_of(row: UrlRow, analysis: Analysis, status: int, asked_at: float) -> 
     if fate in (Fate.STORED, Fate.NO_RESEMBLANCE):
         answer.sign, answer.echo = Sign.THIN if analysis.echo else Sign.PAGE, analysis.echo
         answer.is_post = bool(analysis.page and analysis.page.row.kind == "post") and not analysis.echo
+        answer.is_dead_end = analysis.is_dead_end
         answer.may_be_canary = not analysis.echo or any(link.host_id == row.host_id for link in analysis.found)
     elif fate is Fate.REDIRECTED and not keeps_its_path(row.url, detail):
         answer.sign = Sign.NOTHING if status in PERMANENT_REDIRECTS else Sign.MISS

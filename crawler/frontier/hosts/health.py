@@ -23,6 +23,7 @@ LEAST_ALLOWANCE = -10.0
 FEWEST_BEFORE_PROBE = 3
 RECORD_FACTOR = 4  # by which a run must beat the longest, or itself at its last good probe
 MOST_SUSPECTS = 2
+PROBES_IN_A_ROW = 3  # while a host is down; then a waiting URL has a turn, as the canaries may be gone for good
 ECHOES_KEPT = 8
 PAGES_OF_MARGIN = 3  # a doubt reaches back past so many pages, since trouble often comes and goes
 SEED_PAUSES = (2.0, 8.0)
@@ -49,6 +50,7 @@ class HostAnswer(Struct):
     echo: int = 0  # equal for like thin pages and for redirects to one place; otherwise 0
     score: float = 0.0
     is_post: bool = False
+    is_dead_end: bool = False  # a thin page with no link to its own host
     may_be_canary: bool = False  # a full page, or a thin one that leads on
     came_by_chain: bool = False  # with cookies or a session id, which a probe has not
     is_way_in: bool = False  # such as a seed or a front page, without which the host may give nothing
@@ -81,6 +83,7 @@ class HostHealth(Struct, omit_defaults=True):
     suspects: list[Suspect] = []  # its likeliest pages
     missed_seed: bool = False
     is_down: bool = False
+    failed_probes: int = 0
 
     # The last run that was given a second look.
     doubted_since: float | None = None
@@ -121,8 +124,8 @@ class HostHealth(Struct, omit_defaults=True):
         if sign is Sign.PAGE:
             self._take_page(answer)
         elif self.is_down:
-            self.needs_probe = True  # canaries and waiting URLs take turns, as either may be gone for good
-            return sign is not Sign.NOTHING
+            self.needs_probe = True
+            return sign in (Sign.MISS, Sign.WALL)
         elif sign in (Sign.MISS, Sign.WALL):
             self._take_miss(answer)
             return sign is Sign.WALL and not self.canaries
@@ -140,6 +143,8 @@ class HostHealth(Struct, omit_defaults=True):
         is_as_before = answer.echo == canary.echo or bool(canary.echo and answer.echo != self.last_echo)
         if not (answer.sign is Sign.PAGE or (answer.sign is Sign.THIN and is_as_before)):
             self.is_new_doubt, self.is_down, self.stand_in = not self.is_down, True, answer.echo
+            self.failed_probes += 1
+            self.needs_probe = self.failed_probes % PROBES_IN_A_ROW != 0
             return True
         if self.is_down:
             self._recover()
@@ -177,12 +182,16 @@ class HostHealth(Struct, omit_defaults=True):
         return self.missed_seed and self.seed_looks < len(SEED_PAUSES)
 
     def _sign_in_context(self, answer: HostAnswer) -> Sign:
-        """The same thin page or the same redirect twice is a miss. Two different thin pages are as good as a page."""
+        """The same thin page or the same redirect twice is a miss, and so is a dead end among full pages.
+
+        Two different thin pages are as good as a page.
+        """
         is_repeat = answer.echo and answer.echo == self.last_echo
         follows_thin = self.last_was_thin
         self.last_echo = answer.echo or self.last_echo
         self.last_was_thin = answer.sign is Sign.THIN and not is_repeat
-        if is_repeat and answer.sign is not Sign.WALL:
+        is_odd = answer.is_dead_end and any(not canary.echo for canary in self.canaries)
+        if (is_repeat or is_odd) and answer.sign is not Sign.WALL:
             return Sign.MISS
         return Sign.PAGE if self.last_was_thin and follows_thin and not self.is_down else answer.sign
 
@@ -225,7 +234,7 @@ class HostHealth(Struct, omit_defaults=True):
         self._forget_run()
 
     def _recover(self) -> None:
-        self.is_down = False
+        self.is_down, self.failed_probes = False, 0
         self.doubt_run()
         self._forget_run()
 

@@ -162,7 +162,8 @@ class TestKeepingUp:
         crawl.run(follow=True, until=lambda: blog.site.paths.count("/feed") == 6)
 
         assert not [path for path in blog.site.paths if "tagfeed" in path]
-        assert len(blog.site.paths) <= 6 * 5
+        visits = blog.site.paths.count("/feed") + blog.site.paths.count("/")
+        assert len(blog.site.paths) <= 3 * (visits + 2)  # with the old posts of two visits that were due
 
     def test_edits_and_deletions_are_noticed_and_reported_by_since(self, web, crawl, cli, tmp_path):
         blog = Journal(web)
