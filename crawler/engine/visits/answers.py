@@ -23,6 +23,7 @@ def answer_of(row: UrlRow, analysis: Analysis, status: int, asked_at: float) -> 
         Sign.NOTHING, row.id, row.url, asked_at, fate, detail, trouble_of(fate, status), score=row.score
     )
     answer.is_second_look = row.again is Again.SECOND_LOOK
+    answer.redirected_from = row.parent_id if row.hops else None
     is_way_in = row.depth == 0 or row.url == f"{origin_of(row.url)}/" or fate is Fate.UNAVAILABLE
     answer.is_way_in = is_way_in and 0 < status < 500 and status != 429  # the others have been tried again
     if fate in (Fate.STORED, Fate.NO_RESEMBLANCE):

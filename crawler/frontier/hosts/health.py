@@ -24,7 +24,7 @@ FEWEST_BEFORE_PROBE = 3
 RECORD_FACTOR = 4  # by which a run must beat the longest, or itself at its last good probe
 MOST_SUSPECTS = 2
 PROBES_IN_A_ROW = 3  # while a host is down; then a waiting URL has a turn, as the canaries may be gone for good
-ECHOES_KEPT = 8
+ECHOES_KEPT = DETOURS_KEPT = 8
 PAGES_OF_MARGIN = 3  # a doubt reaches back past so many pages, since trouble often comes and goes
 SEED_PAUSES = (2.0, 8.0)
 
@@ -50,6 +50,7 @@ class HostAnswer(Struct):
     echo: int = 0  # equal for like thin pages and for redirects to one place; otherwise 0
     score: float = 0.0
     is_post: bool = False
+    redirected_from: int | None = None
     is_dead_end: bool = False  # a thin page with no link to its own host
     may_be_canary: bool = False  # a full page, or a thin one that leads on
     came_by_chain: bool = False  # with cookies or a session id, which a probe has not
@@ -76,6 +77,7 @@ class HostHealth(Struct, omit_defaults=True):
     page_times: list[float] = []  # of the last few
     last_echo: int = 0
     last_was_thin: bool = False
+    detours: list[int] = []  # the last URLs that redirected to some other page
 
     # The present run.
     misses: int = 0
@@ -118,6 +120,8 @@ class HostHealth(Struct, omit_defaults=True):
     def note(self, answer: HostAnswer) -> bool:
         """Take in an answer, in the order of the requests. Returns whether it shows the host to be at fault."""
         sign = self._sign_in_context(answer)
+        if answer.fate is Fate.REDIRECTED and answer.echo:
+            self.detours = [answer.url_id, *self.detours][:DETOURS_KEPT]
         if answer.is_second_look:
             self.looks_under_way = max(0, self.looks_under_way - 1)
             self.look_missed_at = self.look_missed_at if sign is Sign.PAGE else answer.asked_at
@@ -213,8 +217,11 @@ class HostHealth(Struct, omit_defaults=True):
         self.misses += 1
         self.missed_seed |= answer.is_way_in and not answer.may_be_canary
         if not answer.is_second_look:
-            suspect = Suspect(answer.url_id, answer.score, answer.echo)
-            self.suspects = sorted([suspect, *self.suspects], key=lambda each: -each.score)
+            # Where a redirect has led to a miss, it is the redirect that may be false.
+            url_id = answer.redirected_from if answer.redirected_from in self.detours else None
+            suspect = Suspect(url_id or answer.url_id, answer.score, answer.echo)
+            others = [each for each in self.suspects if each.url_id != suspect.url_id]
+            self.suspects = sorted([suspect, *others], key=lambda each: -each.score)
             del self.suspects[MOST_SUSPECTS:]
         is_first_wall = answer.sign is Sign.WALL and not self.vouched
         self.needs_probe = bool(self.canaries) and (is_first_wall or self.misses >= self.patience)

@@ -42,7 +42,7 @@ async def stored(db: Database, url_ids: Iterable[int]) -> list[RevisitRow]:
 
 
 async def take_due(db: Database, now: float) -> list[Due]:
-    """Those of blogs, unless the last visit still waits. All that are due get their next turn, whatever comes of this one."""
+    """Those of blogs, unless the last visit still waits. All that are due are given their next turn."""
     due = listed(await db.column("SELECT id FROM revisits WHERE due_at <= ? LIMIT ?", now, DUE_AT_ONCE))
     await db.run(f"UPDATE revisits SET due_at = ? + interval WHERE id {AMONG}", now, due)
     return await db.select(
@@ -50,7 +50,8 @@ async def take_due(db: Database, now: float) -> list[Due]:
         f"""SELECT revisits.id, site_id, interval, revisits.fate = 'listing' AS is_feed, postponed,
             depth = 0 AS is_seed, posts
         FROM revisits JOIN sites ON sites.id = site_id JOIN urls ON urls.id = revisits.id
-        WHERE revisits.id {AMONG} AND blog_pages > 0 AND urls.fate NOT IN ('waiting', 'retrying')""",
+        WHERE revisits.id {AMONG} AND blog_pages > 0
+            AND urls.fate NOT IN ('waiting', 'retrying')""",
         due,
     )
 

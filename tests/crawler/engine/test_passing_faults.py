@@ -55,8 +55,6 @@ def test_retry_reopens_a_seed_that_gave_only_a_notice(web, crawl, cli):
 @pytest.mark.parametrize("requests", [1, 4])
 def test_an_outage_that_is_over_before_it_is_noticed_loses_no_post(web, crawl, requests):
     blogs = {fault: Blog(web).fail(fault, after=6, requests=requests) for fault in FAULTS}
-    if requests == 1:
-        del blogs["moved-to-notice"]  # one permanent redirect is taken at its word
 
     crawl.run(*(blog.site.url for blog in blogs.values()))
 
