@@ -22,13 +22,21 @@ class ProgressView(NamedTuple):
 
 
 @contextmanager
-def watching(read: Callable[[], ProgressView]) -> Iterator[None]:
-    """Show what `read` gives, from a thread, until the block ends. A short job shows nothing."""
+def watching(read: Callable[[], ProgressView]) -> Iterator[Callable[[], None]]:
+    """Show what `read` gives, from a thread, until the block ends. A short job shows nothing.
+
+    Yields a function that clears the display, for a process that is about to exit without leaving the block.
+    """
     ended = threading.Event()
     thread = threading.Thread(target=_draw if sys.stderr.isatty() else _log, args=(read, ended), daemon=True)
     thread.start()
+
+    def clear() -> None:
+        ended.set()
+        thread.join(LIVE_SECONDS)  # a `read` that hangs must not hold up the exit
+
     try:
-        yield
+        yield clear
     finally:
         ended.set()
         thread.join()

@@ -4,7 +4,7 @@ import asyncio
 import gc
 import os
 import signal
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from blogtrawl.crawler.actions.crawling import Start, run_crawl
@@ -21,33 +21,30 @@ def crawl_in_foreground(start: Start, options: Mapping[str, object]) -> int:
         say("Tip: --contact you@example.org tells site owners whom to ask about this crawl.")
     gc.freeze()
     gc.set_threshold(20_000)
-    with watching(lambda: progress_of(read_status(start.folder), start.settings)):
-        status = run_blocking(_run(start, options))
+    with watching(lambda: progress_of(read_status(start.folder), start.settings)) as clear_progress:
+        status = run_blocking(_run(start, options, clear_progress))
     say("\n".join(closing_summary(start.folder, status)))
     if status.state == "interrupted":
         return FAILED if status.ending == "offline" else INTERRUPTED
     return FINISHED if status.pages else FAILED
 
 
-async def _run(start: Start, options: Mapping[str, object]) -> Status:
-    return await run_crawl(start.folder, start.first, options, stop_on_signals())
+async def _run(start: Start, options: Mapping[str, object], clear_progress: Callable[[], None]) -> Status:
+    return await run_crawl(start.folder, start.first, options, _stop_on_signals(clear_progress))
 
 
-def stop_on_signals() -> asyncio.Event:
+def _stop_on_signals(clear_progress: Callable[[], None]) -> asyncio.Event:
     stop = asyncio.Event()
 
     def on_signal() -> None:
-        is_second = stop.is_set()
+        if stop.is_set():
+            clear_progress()
+            with suppress(OSError):
+                say("Stopped at once. All that was committed is kept; `blogtrawl resume` goes on from there.")
+            os._exit(INTERRUPTED)
         stop.set()
         with suppress(OSError):
-            if is_second:
-                say("Stopped at once. All that was committed is kept; `blogtrawl resume` goes on from there.")
-            else:
-                say("Stopping: finishing what is under way. Ctrl-C again stops at once.")
-        if is_second:
-            if os.isatty(2):
-                os.write(2, b"\x1b[?25h")  # the live display hides the cursor
-            os._exit(INTERRUPTED)
+            say("Stopping: finishing what is under way. Ctrl-C again stops at once.")
 
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, on_signal)
