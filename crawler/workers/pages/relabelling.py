@@ -55,8 +55,9 @@ def step(folder: Folder, progress: Callable[[str], None]) -> None:
             laps = state.relabel_laps - 1
             rounds.update_state(control, relabel_laps=laps, relabel_site=LOWEST_ID, relabel_seq=0)
     if judgements:
+        is_last_step = len(rows) < STEP_PAGES
         # Site ids are hashes, spread evenly over their range.
-        share = (rows[-1].site_id - LOWEST_ID) / 2**64
+        share = 1.0 if is_last_step else (rows[-1].site_id - LOWEST_ID) / 2**64
         progress(
             f"Labelled {len(judgements):,} stored pages again with {model.version}; {share:.0%} of the sites done."
         )
