@@ -8,13 +8,13 @@ from pathlib import Path
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.models.urls.sites import platform_of
 
-_SIGNS = tomllib.loads(Path(__file__).with_name("signs.toml").read_text(encoding="utf-8"))
+_SIGNATURES = tomllib.loads(Path(__file__).with_name("signatures.toml").read_text(encoding="utf-8"))
 
 MOST_MENTIONS = 5  # of the word "blog" on a page that is none
 FOOT = 600  # characters at the end of a page, where credits stand
 CREDIT_REACH = 30
 
-_ENGINE = re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, _SIGNS['engines']))})(?![a-z])")
+_ENGINE = re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, _SIGNATURES['engines']))})(?![a-z])")
 _BLOG_IN_URL = re.compile(r"(?<![a-z])(?:we)?blog")
 
 
@@ -37,7 +37,7 @@ def _generator(reading: Reading) -> str | None:
 
 def _powered_by(reading: Reading) -> str | None:
     foot = reading.visible[-FOOT:]
-    for credit in _SIGNS["credits"]:
+    for credit in _SIGNATURES["credits"]:
         if credit in foot and (match := _ENGINE.search(foot.rpartition(credit)[2][:CREDIT_REACH])):
             return match[0]
     return _button(reading)
@@ -53,7 +53,7 @@ def _button(reading: Reading) -> str | None:
 
 
 def _markup(reading: Reading) -> str | None:
-    return next((name for name in _SIGNS["item_types"] if name in reading.item_types), None)
+    return next((name for name in _SIGNATURES["item_types"] if name in reading.item_types), None)
 
 
 def _url(reading: Reading) -> str | None:
@@ -66,7 +66,7 @@ def _feed(reading: Reading) -> str | None:
 
 
 def _word(reading: Reading) -> str | None:
-    count = sum(map(reading.visible.count, _SIGNS["blog_words"]))
+    count = sum(map(reading.visible.count, _SIGNATURES["blog_words"]))
     return f"{count} times" if count > MOST_MENTIONS else None
 
 

@@ -21,7 +21,7 @@ _JSON_LIST = re.compile(r'\s*+\[\s*+["{]')
 _LISTING_ROOTS = ("rss", "rdf", "feed", "urlset", "sitemapindex")
 
 
-class Seeds(NamedTuple):
+class SeedList(NamedTuple):
     urls: list[str]  # normalised, each once, in the list's order
     problems: list[str]  # such as 'line 7: "ask Ann" is not a web address'
 
@@ -33,7 +33,7 @@ def seed_url(text: str) -> str:
     raise UserError(f"{quoted(text)} is not a web address. Write it like https://example.org/ or example.org.")
 
 
-def parse_seeds(data: bytes, name: str) -> Seeds:
+def parse_seeds(data: bytes, name: str) -> SeedList:
     """The seeds in a file's bytes. `name` is its path or URL. Raises `UserError` if the whole file is unusable."""
     base = (resolve(name, None) if "://" in name else None) or _NOWHERE
     try:
@@ -45,14 +45,14 @@ def parse_seeds(data: bytes, name: str) -> Seeds:
     except Refused as refusal:
         raise UserError(f"Cannot read {name}: {refusal.detail}. Pass its addresses as a plain list.") from refusal
     if _STRUCTURED.match(text) and (root := find_root(text)) and root.name in (*_LISTING_ROOTS, "opml", "html"):
-        return Seeds([], [f"this {root.name} document links to no site"])
+        return SeedList([], [f"this {root.name} document links to no site"])
     if _JSON_LIST.match(text):
         return _seeds(find_addresses(text.replace("\\/", "/")))
     return _from_table(read_table(text, find_separator(text, may_be_list=not name.lower().endswith(".csv"))))
 
 
-def _seeds(urls: Iterable[str], problems: Iterable[str] = ()) -> Seeds:
-    return Seeds([url for url in dict.fromkeys(urls) if not url.startswith(_NOWHERE)], list(problems))
+def _seeds(urls: Iterable[str], problems: Iterable[str] = ()) -> SeedList:
+    return SeedList([url for url in dict.fromkeys(urls) if not url.startswith(_NOWHERE)], list(problems))
 
 
 def _from_structure(text: str, document: Document) -> list[str]:
@@ -83,7 +83,7 @@ def _from_page(html: str, url: str) -> list[str]:
     return [target for target in targets if target and site_of(target) != site_of(url) and not looks_like_file(target)]
 
 
-def _from_table(table: Table) -> Seeds:
+def _from_table(table: Table) -> SeedList:
     urls: list[str] = []
     problems = Problems()
     # With no header and nothing but addresses, it is a list with several on a line.
