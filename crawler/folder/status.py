@@ -12,7 +12,7 @@ from blogtrawl.crawler.base.settings import Settings, load_settings
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.frontier import count_troubled_hosts, troubled_hosts
 from blogtrawl.storage.queries.stored import read_counts, read_meta
-from blogtrawl.storage.queries.totals import pages_in, usable_posts_in
+from blogtrawl.storage.queries.totals import exported_pages_in, pages_in, stored_pages_in, usable_posts_in
 
 RATE_SECONDS = 30.0
 HOSTS_SHOWN = 10
@@ -40,6 +40,10 @@ class Status(Struct):
     posts: int
     usable_posts: int  # complete, not opted out, and in the wanted languages
     opted_out_posts: dict[str, int]  # by the first signal that applies
+    exported_pages: int  # those that an export gives by default
+    exported_posts: int  # likewise, in any language; an export adds the entries that are only listed
+    left_out_pages: int  # opted out or noindex
+    left_out_posts: int  # opted out, noindex or without a text
     blogs: int
     sites: int
     requests: int
@@ -75,12 +79,16 @@ def read_status(folder: Folder) -> Status:
         ending=meta.get("ending"),
         activity=meta.get("activity") if is_live else None,
         pid=pid if is_live else None,
-        pages=counts.get("label:blog", 0) + counts.get("label:non-blog", 0),
+        pages=stored_pages_in(counts),
         blog_pages=counts.get("label:blog", 0),
         non_blog_pages=counts.get("label:non-blog", 0),
         posts=counts.get("kind:post", 0),
         usable_posts=usable_posts_in(counts, settings.lang),
         opted_out_posts=_under("opted-out:", counts),
+        exported_pages=exported_pages_in(counts),
+        exported_posts=usable_posts_in(counts),
+        left_out_pages=stored_pages_in(counts) - exported_pages_in(counts),
+        left_out_posts=counts.get("kind:post", 0) - usable_posts_in(counts),
         blogs=counts.get("blogs", 0),
         sites=counts.get("sites", 0),
         requests=counts.get("requests", 0),

@@ -75,6 +75,8 @@ def totals(status: Status) -> list[str]:
         "Pages": f"{status.pages:,} from {counted(status.sites, 'site')}: "
         f"{status.blog_pages:,} blog, {status.non_blog_pages:,} non-blog",
         "Posts": f"{status.posts:,} from {counted(status.blogs, 'blog')}",
+        "Corpus": f"{counted(status.exported_pages, 'page')} and {counted(status.exported_posts, 'post')}; "
+        f"an export leaves out {counted(status.left_out_pages, 'page')} and {counted(status.left_out_posts, 'post')}",
         "Requests": f"{status.requests:,} in {spell_time(status.seconds)} "
         f"({spell_size(status.bytes_received)}, {status.pages_per_second:,.1f} pages/s){time_left}",
         "Waiting": counted(status.waiting, "URL"),

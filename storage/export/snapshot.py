@@ -31,8 +31,9 @@ _TABLES = """
         key INTEGER PRIMARY KEY, id INT, folded_id INT, url, site_id INT, site, fetched_at, is_feed,
         lang, published, length, noindex, noai, tdm_reserved, content_signal, licence,
         heuristic_label, heuristic_kind, heuristic_rule, promising,
-        label, kind, author_type, label_source, model, score, spam, opt_out, hidden,
-        withheld,  -- the author's wish that keeps it out
+        label, kind, author_type, label_source, model, score, spam, hidden,
+        wish,      -- the author's wish that keeps it out by default
+        withheld,  -- the one that does so under these filters
         filtered   -- the user's filter that does
     );
     CREATE TABLE listed (
@@ -57,8 +58,8 @@ _HELD = """
 _NOT_HELD = "+entries.id NOT IN held"
 
 _RULED = """
-    SELECT pages.*, iif(anew.id IS NULL, pages.opt_out, anew.opt_out) AS ruled_opt_out,
-           coalesce(anew.hidden, pages.hidden) AS ruled_hidden,
+    SELECT pages.*, coalesce(anew.hidden, pages.hidden) AS ruled_hidden,
+           iif(anew.id IS NULL, withheld, coalesce(anew.opt_out, iif(anew.hidden, 'noindex', NULL))) AS ruled_withheld,
            iif(anew.id IS NULL, pages.signals, anew.signals) AS ruled_signals
     FROM crawl.pages LEFT JOIN rulings AS anew USING (id)
 """
@@ -68,7 +69,7 @@ _PAGES = f"""
            ruled_hidden, noai, tdm_reserved, ruled_signals, licence,
            heuristic_label, heuristic_kind, heuristic_rule, promising,
            label, kind, author_type, label_source, model, score, spam,
-           ruled_opt_out AS opt_out, ruled_hidden AS hidden
+           ruled_hidden AS hidden, ruled_withheld AS withheld
     FROM ({_RULED}) AS pages CROSS JOIN crawl.sites ON sites.id = site_id
     WHERE in_corpus
 """
@@ -78,7 +79,7 @@ _PAGES = f"""
 _FEEDS = f"""
     WITH blog AS MATERIALIZED (
         SELECT site_id, min(noindex) AS noindex, max(noai) AS noai, max(tdm_reserved) AS tdm_reserved,
-               max(iif(opt_out = '{OptOut.CONTENT_SIGNAL}', content_signal, NULL)) AS content_signal,
+               max(iif(wish = '{OptOut.CONTENT_SIGNAL}', content_signal, NULL)) AS content_signal,
                iif(min(coalesce(licence, '')) = max(licence), max(licence), NULL) AS licence,
                iif(min(lang) = max(lang), max(lang), NULL) AS lang,
                iif(min(author_type) = max(author_type), max(author_type), NULL) AS author_type,
@@ -101,7 +102,8 @@ _FEEDS = f"""
            'blog', NULL, 'feed-of-a-blog', 1,
            'blog' AS label, NULL AS kind, blog.author_type AS author_type, 'heuristic' AS label_source,
            NULL, NULL AS score, blog.spam AS spam,
-           ruled_opt_out AS opt_out, ruled_hidden OR blog.noindex AS hidden
+           ruled_hidden OR blog.noindex AS hidden,
+           coalesce(ruled_withheld, iif(blog.noindex, 'noindex', NULL)) AS withheld
     FROM feed JOIN blog USING (site_id) JOIN crawl.sites ON sites.id = site_id
 """
 

@@ -6,12 +6,23 @@ from collections.abc import Mapping, Sequence
 from blogtrawl.storage.ids import name_id
 
 
+def stored_pages_in(counts: Mapping[str, int]) -> int:
+    """Withheld pages count, but feeds and duplicates do not."""
+    return counts.get("label:blog", 0) + counts.get("label:non-blog", 0)
+
+
+def exported_pages_in(counts: Mapping[str, int]) -> int:
+    """The corpus, as the schema defines it."""
+    return stored_pages_in(counts) - counts.get("withheld", 0)
+
+
 def pages_in(counts: Mapping[str, int]) -> int:
-    """What `--max-pages` counts: the corpus, and the pages dropped as bearing no resemblance."""
-    return counts.get("label:blog", 0) + counts.get("label:non-blog", 0) + counts.get("fate:no-resemblance", 0)
+    """What `--max-pages` counts. It bounds the work, so withheld and dropped pages count too."""
+    return stored_pages_in(counts) + counts.get("fate:no-resemblance", 0)
 
 
-def usable_posts_in(counts: Mapping[str, int], languages: Sequence[str]) -> int:
+def usable_posts_in(counts: Mapping[str, int], languages: Sequence[str] = ()) -> int:
+    """What `--until-posts` counts: the corpus's posts that have a text."""
     if languages:
         return sum(counts.get(f"usable:{language}", 0) for language in set(languages))
     return sum(count for name, count in counts.items() if name.startswith("usable:"))

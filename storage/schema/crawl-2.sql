@@ -56,30 +56,50 @@ ALTER TABLE pages ADD COLUMN signals TEXT;                         -- the Conten
 CREATE INDEX pages_marked_fronts ON pages (site_id)
 WHERE is_front AND (noindex OR noai OR tdm_reserved OR content_signal NOT NULL OR content_usage NOT NULL);
 
--- The totals follow the ruling, and count the posts that have opted out as 'opted-out:SIGNAL'.
+-- The corpus is what an export gives by default: the pages that are `in_corpus` (no feed and no duplicate), less those
+-- that are `withheld`. The totals, the budgets, the export and the dashboard all read these two columns.
+ALTER TABLE pages ADD COLUMN withheld TEXT AS (coalesce(opt_out, iif(hidden, 'noindex', NULL)));
+
 DROP TRIGGER pages_added;
 DROP TRIGGER pages_changed;
 DROP TRIGGER pages_removed;
+DROP VIEW tally;
 ALTER TABLE pages DROP COLUMN usable_as;
 ALTER TABLE pages ADD COLUMN usable_as TEXT AS (
-    CASE WHEN kind IS NOT 'post' THEN 'unusable'
-        WHEN opt_out NOT NULL THEN 'opted-out:' || opt_out
-        WHEN hidden OR length = 0 THEN 'unusable'
-        ELSE 'usable:' || coalesce(lang, '') END
+    CASE WHEN kind = 'post' AND withheld IS NULL AND length > 0 THEN 'usable:' || coalesce(lang, '')
+        WHEN kind = 'post' AND opt_out NOT NULL THEN 'opted-out:' || opt_out
+        ELSE 'unusable' END
 );
+-- No page is withheld until the step 'opt-outs' has ruled on it.
 DELETE FROM counts WHERE name = 'unusable' OR name LIKE 'usable:%';
 INSERT INTO counts SELECT usable_as, count(*) FROM pages WHERE in_corpus GROUP BY usable_as;
+ALTER TABLE sites ADD COLUMN withheld_pages INTEGER NOT NULL DEFAULT 0;  -- among its `pages`
+ALTER TABLE sites ADD COLUMN withheld_posts INTEGER NOT NULL DEFAULT 0;  -- among its `posts`
 
+CREATE VIEW tally (site_id, label, kind, usable_as, withheld, change) AS SELECT 0, '', '', '', '', 0 WHERE 0;
+CREATE TRIGGER tallied INSTEAD OF INSERT ON tally WHEN new.change != 0 BEGIN
+    INSERT INTO counts
+    VALUES ('label:' || new.label, new.change), ('kind:' || coalesce(new.kind, 'none'), new.change),
+        (new.usable_as, new.change), ('withheld', new.change * (new.withheld NOT NULL))
+    ON CONFLICT DO UPDATE SET value = value + excluded.value;
+    UPDATE sites
+    SET pages = pages + new.change,
+        blog_pages = blog_pages + new.change * (new.label = 'blog'),
+        posts = posts + new.change * (new.kind IS 'post'),
+        withheld_pages = withheld_pages + new.change * (new.withheld NOT NULL),
+        withheld_posts = withheld_posts + new.change * (new.withheld NOT NULL AND new.kind IS 'post')
+    WHERE id = new.site_id;
+END;
 CREATE TRIGGER pages_added AFTER INSERT ON pages BEGIN
-    INSERT INTO tally VALUES (new.site_id, new.label, new.kind, new.usable_as, new.in_corpus);
+    INSERT INTO tally VALUES (new.site_id, new.label, new.kind, new.usable_as, new.withheld, new.in_corpus);
 END;
 CREATE TRIGGER pages_changed AFTER UPDATE ON pages BEGIN
     INSERT INTO tally
-    VALUES (old.site_id, old.label, old.kind, old.usable_as, -old.in_corpus),
-        (new.site_id, new.label, new.kind, new.usable_as, new.in_corpus);
+    VALUES (old.site_id, old.label, old.kind, old.usable_as, old.withheld, -old.in_corpus),
+        (new.site_id, new.label, new.kind, new.usable_as, new.withheld, new.in_corpus);
 END;
 CREATE TRIGGER pages_removed AFTER DELETE ON pages BEGIN
-    INSERT INTO tally VALUES (old.site_id, old.label, old.kind, old.usable_as, -old.in_corpus);
+    INSERT INTO tally VALUES (old.site_id, old.label, old.kind, old.usable_as, old.withheld, -old.in_corpus);
     DELETE FROM bodies WHERE seq = old.seq;
     DELETE FROM entries WHERE seq = old.seq;
 END;
@@ -103,3 +123,6 @@ INSERT INTO upgrade_steps (name) VALUES ('opt-outs');
 
 -- The site that points to this URL as its feed: by a page's link, by its feed's redirect, or as its feed's next page.
 ALTER TABLE urls ADD COLUMN feed_of TEXT;
+
+-- The redirects that lead to one site, for its page in the dashboard.
+CREATE INDEX urls_by_target ON urls (detail) WHERE fate = 'redirected';

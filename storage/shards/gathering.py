@@ -67,8 +67,9 @@ def copy_learning(whole: Folder, head: Folder) -> None:
 async def reconcile(db: Database) -> None:
     """Total the sites, as a blog with two addresses may lie in two shards, and leave no host idle while a URL waits."""
     await db.run(
-        """UPDATE sites SET (pages, blog_pages, posts) = (
-            SELECT count(*), total(label = 'blog'), total(kind = 'post')
+        """UPDATE sites SET (pages, blog_pages, posts, withheld_pages, withheld_posts) = (
+            SELECT count(*), total(label = 'blog'), total(kind = 'post'),
+                count(withheld), count(withheld) FILTER (WHERE kind = 'post')
             FROM pages WHERE site_id = sites.id AND in_corpus
         )"""
     )

@@ -61,6 +61,8 @@ class SiteTotals(SiteRow):
     pages: int
     blog_pages: int
     posts: int
+    withheld_pages: int
+    withheld_posts: int
 
 
 class PageStatus(Struct, array_like=True):

@@ -38,10 +38,9 @@ def parameters(filters: Filters) -> dict[str, object]:
 
 
 def against_wishes(filters: Filters) -> str:
-    """An opt-out's reason is its signal."""
-    opted_out = "NULL" if filters.include_opted_out else "opt_out"
-    hidden = "NULL" if filters.include_noindex else "iif(hidden, 'noindex', NULL)"
-    return f"coalesce({opted_out}, {hidden})"
+    """The schema's `withheld`, less what the filters let in. An opt-out's reason is its signal."""
+    reason = "iif(hidden, 'noindex', NULL)" if filters.include_opted_out else "withheld"
+    return f"nullif({reason}, 'noindex')" if filters.include_noindex else reason
 
 
 def against_page(filters: Filters) -> str:
