@@ -14,10 +14,14 @@ _COMMONEST = """
     FROM (SELECT site_id, {0}, count(*) AS times FROM kept WHERE {0} NOT NULL GROUP BY site_id, {0}) GROUP BY site_id
 """
 
+# The lowest speaks for the blog: the index page with the shortest address, or else such a post.
+FRONT_RANK = "length(url) + (kind = 'post') * 1e6"
+IS_ENTRY = "(position > 0 OR kind IS 'post')"
+
 _BLOGS = f"""
     WITH kept AS (
         SELECT chosen.site_id, lang, author_type, position = 0 AND kind IS 'post' AS is_post,
-               position > 0 OR kind IS 'post' AS is_entry, substr(chosen.published, 1, 10) AS day
+               {IS_ENTRY} AS is_entry, substr(chosen.published, 1, 10) AS day
         FROM chosen CROSS JOIN pages USING (key) WHERE dropped IS NULL
     ),
     blog AS (
@@ -27,9 +31,9 @@ _BLOGS = f"""
     ),
     langs AS ({_COMMONEST.format("lang")}),
     author_types AS ({_COMMONEST.format("author_type")}),
-    -- The index page with the shortest address, or else such a post, and the share of the blog that lies under it.
+    -- The front page, and the share of the blog that lies under it.
     shortest AS (
-        SELECT site_id, key AS front_key, url AS front, min(length(url) + (kind = 'post') * 1e6),
+        SELECT site_id, key AS front_key, url AS front, min({FRONT_RANK}),
                kind = 'index' AND url NOT GLOB '*://*/[0-9]*' AS may_be_home  -- /2021/ and /page/2 are archives
         FROM pages WHERE kind NOT NULL GROUP BY site_id
     ),

@@ -3,10 +3,10 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from blogtrawl.storage.blocks import is_blocked
-from blogtrawl.storage.export.blogs import read_blogs
+from blogtrawl.storage.export.blogs import IS_ENTRY, read_blogs
 from blogtrawl.storage.export.choosing.namesakes import Fold, part_namesakes
 from blogtrawl.storage.export.choosing.selection import choose
 from blogtrawl.storage.export.choosing.withholding import RuleMaker, rule_over
@@ -17,6 +17,7 @@ from blogtrawl.storage.export.records import (
     BlogRecord,
     EntryRecord,
     Heuristic,
+    PageEntry,
     PageRecord,
     Unit,
     page_record,
@@ -25,7 +26,7 @@ from blogtrawl.storage.export.secrets import SecretFinder, read_secrets, withhol
 from blogtrawl.storage.export.snapshot import FOLDER_SHIFT, Snapshot
 from blogtrawl.storage.export.summary import group_opt_outs
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.ids import public_id, url_id
+from blogtrawl.storage.ids import name_id, public_id, url_id
 from blogtrawl.storage.packing import Dictionary, Source, unpack_content
 from blogtrawl.storage.records import Content, Judgement, UserLabel, Verdict, Wishes
 
@@ -47,11 +48,27 @@ _ENTRIES = f"""
     WHERE dropped IS NULL GROUP BY chosen.key ORDER BY chosen.key
 """
 
+_TIMELINE = f"""
+    SELECT key, position, chosen.published, pages.id, url FROM chosen CROSS JOIN pages USING (key)
+    WHERE chosen.site_id = ? AND dropped IS NULL AND {IS_ENTRY} ORDER BY chosen.published DESC, key, position
+"""
+
+
+class Sighting(NamedTuple):
+    """Where a chosen entry stands. Position 0 is its own page."""
+
+    key: int
+    position: int
+    published: str | None
+    page_id: int
+    page_url: str
+
 
 class Corpus:
     """The records of one unit that pass the filters, as they were when this was made. Close it after use.
 
-    Links are chosen by their page, so `size` and `left_out` count pages for them.
+    Links are chosen by their page, so `size` and `left_out` count pages for them. With `site`, only what bears on
+    that site of one folder is read, and only `blogs` (without their links) and `timeline` are meaningful.
     """
 
     def __init__(
@@ -63,6 +80,7 @@ class Corpus:
         secrets_in: SecretFinder,
         make_rule: RuleMaker,
         with_sources: bool = False,
+        site: str | None = None,
     ) -> None:
         check_fit(filters, unit)
         self.folders = folders
@@ -70,7 +88,7 @@ class Corpus:
         self.filters = filters
         removals = [folder.queued_removals() for folder in folders]  # first, since the writer may apply them meanwhile
         with rule_over(folders, make_rule) as rule:
-            snapshot = Snapshot(folders, unit, filters, rule, with_sources)
+            snapshot = Snapshot(folders, unit, filters, rule, with_sources, site)
         self._database = snapshot.database
         self._secrets = read_secrets(folders, secrets_in)
         self.settings = self._secrets.redact(snapshot.settings)
@@ -109,6 +127,19 @@ class Corpus:
             if blog.feed and self._secrets.is_private(blog.feed):
                 blog.feed = None
             yield self._secrets.redact(blog)
+
+    def timeline(self, site: str) -> list[Sighting]:
+        """The entries that a blog's record counts, the newest first."""
+        return [Sighting(*row) for row in self._database.execute(_TIMELINE, (name_id(site),))]
+
+    def entry_at(self, sighting: Sighting) -> PageEntry:
+        (packed,) = self._database.execute("SELECT content FROM bodies WHERE key = ?", (sighting.key,)).fetchone()
+        content = self._shown(unpack_content(packed))
+        listed = content.listed[sighting.position - 1] if sighting.position else None
+        entry, url = listed or content, (listed and listed.url) or sighting.page_url
+        return self._secrets.redact(
+            PageEntry(url, entry.title, entry.published, entry.text, listed.complete if listed else True)
+        )
 
     def _page_rows(self) -> sqlite3.Cursor:
         cursor = self._database.cursor()

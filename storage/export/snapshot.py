@@ -9,11 +9,13 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Any
 
+from blogtrawl.storage.export import scope
 from blogtrawl.storage.export.choosing import conditions
 from blogtrawl.storage.export.choosing.withholding import Rule, rule_across, rule_on_listed
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.export.records import Unit
 from blogtrawl.storage.folder import BUSY_SECONDS, Folder, read_only_uri
+from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import OptOut, UserError
 
 # A row's key is its `seq` (or its id, for a dictionary) with the number of its folder in the bits above.
@@ -71,7 +73,7 @@ _PAGES = f"""
            label, kind, author_type, label_source, model, score, spam,
            ruled_hidden AS hidden, ruled_withheld AS withheld
     FROM ({_RULED}) AS pages CROSS JOIN crawl.sites ON sites.id = site_id
-    WHERE in_corpus
+    WHERE in_corpus AND {{of_pages}}
 """
 
 # A feed has no label and no meta tags of its own, so it takes after the blog pages of its site. The earlier state of
@@ -114,16 +116,17 @@ _SITES = (
            (SELECT iif(max(url = sites.feed), sites.feed, min(url)) FROM crawl.pages
             WHERE site_id = sites.id AND is_feed AND heuristic_rule = 'feed'),
            feed)
-       FROM crawl.sites WHERE blog_pages""",
-    "INSERT OR IGNORE INTO main.site_links SELECT * FROM crawl.site_links",
+       FROM crawl.sites WHERE blog_pages AND {sites}""",
+    "INSERT OR IGNORE INTO main.site_links SELECT * FROM crawl.site_links WHERE {links}",
 )
 
 _ADDRESSES = (
-    "INSERT INTO redirects SELECT url, detail FROM crawl.urls WHERE fate = 'redirected' AND detail LIKE 'http%://%'",
+    """INSERT INTO redirects
+       SELECT url, detail FROM crawl.urls WHERE fate = 'redirected' AND +detail LIKE 'http%://%' AND {redirects}""",
     """INSERT OR IGNORE INTO aliases
        SELECT copy.folded_id, original.folded_id
        FROM crawl.pages AS copy CROSS JOIN crawl.pages AS original ON original.id = copy.duplicate_of
-       WHERE copy.duplicate_of NOT NULL AND copy.folded_id != original.folded_id""",
+       WHERE copy.duplicate_of NOT NULL AND copy.folded_id != original.folded_id AND {copies}""",
 )
 
 _LISTED = """
@@ -156,14 +159,16 @@ _DICTIONARIES = f"""
 
 
 class Snapshot:
-    def __init__(self, folders: Sequence[Folder], unit: Unit, filters: Filters, rule: Rule, with_sources: bool) -> None:
+    def __init__(
+        self, folders: Sequence[Folder], unit: Unit, filters: Filters, rule: Rule, with_sources: bool, site: str | None
+    ) -> None:
         self.settings: list[dict[str, Any]] = []
         self.database = sqlite3.connect(
             "", uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
         self.database.executescript(_TABLES)
-        values = conditions.parameters(filters)
-        statements = _copying(unit, filters, with_sources)
+        values = conditions.parameters(filters) | {"site_id": site and name_id(site)}
+        statements = _copying(unit, filters, with_sources, scope.ONE_SITE if site else scope.WHOLE)
         try:
             if len(folders) > 1:
                 rule_across(self.database, folders, rule)
@@ -211,17 +216,18 @@ def _copying_stray_feeds(unit: Unit, filters: Filters) -> list[str]:
     ]
 
 
-def _copying(unit: Unit, filters: Filters, with_sources: bool) -> list[str]:
+def _copying(unit: Unit, filters: Filters, with_sources: bool, within: scope.Scope) -> list[str]:
     of_blogs = unit in _UNITS_OF_BLOGS
-    statements = ["INSERT OR IGNORE INTO seeded SELECT site_id FROM crawl.seeds", _adding(_PAGES, filters)]
+    statements = [*within.preparing, "INSERT OR IGNORE INTO seeded SELECT site_id FROM crawl.seeds"]
+    statements.append(_adding(_PAGES.format(of_pages=within.pages), filters))
     if of_blogs:
-        statements += [_HELD, _adding(_FEEDS.format(of_blogs="key > :base", of_feeds="TRUE"), filters)]
+        statements += [_HELD, _adding(_FEEDS.format(of_blogs="key > :base", of_feeds=within.pages), filters)]
     source = "dictionary_id, source" if with_sources else "NULL, NULL"
-    statements += _ADDRESSES
+    statements += [each.format_map(within._asdict()) for each in _ADDRESSES]
     statements.append(_LISTED.format(wanted=_NOT_HELD if of_blogs else "TRUE"))
     statements.append(_BODIES.format(source=source, wanted=_WANTED_BODIES[unit]))
     if with_sources:
         statements.append(_DICTIONARIES)
     if unit == "blogs":
-        statements += _SITES
+        statements += [each.format_map(within._asdict()) for each in _SITES]
     return statements

@@ -43,6 +43,11 @@ def open_corpus(folders: list[Folder], unit: Unit, filters: Filters, with_source
     return closing(corpus)
 
 
+def open_blog(folder: Folder, site: str) -> closing[Corpus]:
+    """One site's part of a default export of blogs. `folder` holds the site's pages."""
+    return closing(Corpus([folder], "blogs", Filters(), fold, secrets_in, OptOutRule, site=site))
+
+
 def _holding_pages(folders: list[Folder]) -> AbstractContextManager[list[Folder]]:
     if not any(folder.is_spread() for folder in folders):
         return nullcontext(folders)

@@ -11,6 +11,7 @@ import { card, empty, heading, meter, notice, pager, table } from "../parts/widg
 
 const SOURCES = { user: "you", model: "the model", heuristic: "the heuristic" };
 const APPLIED_MILLISECONDS = 1500; // a running crawl takes up new labels once a second
+const NOT_EXPORTED = { teaser: "a teaser, not exported", empty: "no text, not exported" };
 const COLUMNS = [
   { title: "Published", cell: (entry) => h("span.muted", day(entry.published)), kind: "tight" },
   {
@@ -19,12 +20,16 @@ const COLUMNS = [
   },
   {
     title: "",
-    cell: ({ page }) => (page ? reviewLink(page, "Review") : h("span.muted.small", "only listed")),
+    cell: ({ page, left_out }) => [
+      page ? reviewLink(page, "Review") : h("span.muted.small", "only listed"),
+      left_out && h("div.muted.small", NOT_EXPORTED[left_out]),
+    ],
     kind: "number",
   },
 ];
 const NON_BLOG_COLUMNS = [
   { title: "Page", cell: (row) => h("div.clipped", outLink(row.url)) },
+  { title: "", cell: (row) => (row.is_left_out ? h("span.muted.small", "not exported") : ""), kind: "number" },
   { title: "Chance of blog", cell: (row) => (row.score === null ? "" : percent(row.score)), kind: "number" },
   { title: "", cell: (row) => reviewLink(row.page, "Review"), kind: "number" },
 ];
@@ -41,11 +46,7 @@ export async function showBlog(root, { site }) {
       top,
       h("a.small", { href: route("blogs") }, "← All blogs"),
       heading(blog.title || blog.site, about(blog), actions),
-      blog.is_partial &&
-        notice(
-          "plain",
-          `This site is large, so what follows covers the ${counted(blog.evidence.pages, "page")} fetched last.`,
-        ),
+      blog.left_out.length > 0 && leftOut(blog.left_out),
       blog.total > 0 && postingHistory(blog.months),
       evidence(blog.evidence, typical),
     );
@@ -88,7 +89,12 @@ function reviewLink(page, text) {
   return h("a", { href: route("label", { page }) }, text);
 }
 
-function nonBlog({ non_blog: closest, pages, blog_pages }) {
+function leftOut(reasons) {
+  const parts = reasons.map(([reason, count]) => `${whole(count)} ${reason}`);
+  return notice("plain", `An export leaves out pages of this site: ${parts.join("; ")}.`);
+}
+
+function nonBlog({ non_blog: closest, evidence: { pages, blog_pages } }) {
   const note = `${whole(closest.length)} of ${whole(pages - blog_pages)}, the most blog-like first`;
   return closest.length > 0 && card("Pages labelled non-blog", note, table(NON_BLOG_COLUMNS, closest));
 }

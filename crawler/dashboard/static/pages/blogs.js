@@ -18,7 +18,8 @@ const COLUMNS = [
   { title: "Platform", cell: (blog) => blog.platform ?? "" },
   { title: "Posts", cell: (blog) => whole(blog.posts), kind: "number" },
   { title: "Pages", cell: (blog) => whole(blog.pages), kind: "number" },
-  { title: "Blog pages", cell: (blog) => share(blog.blog_pages / blog.pages), kind: "number" },
+  { title: "Left out", cell: (blog) => (blog.left_out ? counted(blog.left_out, "page") : ""), kind: "number" },
+  { title: "Blog pages", cell: (blog) => share(blog.blog_share), kind: "number" },
   { title: "Last fetched", cell: (blog) => moment(blog.last_fetched_at), kind: "number" },
 ];
 
