@@ -37,7 +37,8 @@ MOST_PER_SITE_AND_LABEL = 40
 
 # The columns that the queue reads.
 _TABLE = """CREATE TABLE pages (
-    seq INTEGER PRIMARY KEY, id, site_id, score, model_label, heuristic_label, promising, in_corpus, user_label
+    seq INTEGER PRIMARY KEY, id, site_id, score, model_label, heuristic_label, promising, in_corpus, user_label,
+    withheld AS (NULL)
 )"""
 
 

@@ -15,8 +15,8 @@ from blogtrawl.storage.export.summary import explain, group_opt_outs
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import public_id
 from blogtrawl.storage.queries.sites import Among as Among
-from blogtrawl.storage.queries.sites import JudgedPage, SiteSummary, find_sites, judged_pages, read_site
 from blogtrawl.storage.queries.sites import Order as Order
+from blogtrawl.storage.queries.sites import SitePage, SiteSummary, find_sites, pages_of_site, read_site
 from blogtrawl.storage.records import UserError
 
 ROWS = 25
@@ -84,7 +84,7 @@ def search_blogs(folder: Folder, text: str, among: Among, order: Order, offset: 
 def view_blog(folder: Folder, site: str, offset: int = 0) -> BlogView:
     """`folder` holds the site's pages. A site that an export lacks is shown too, with no entries."""
     with closing(folder.read()) as stored:
-        summary, pages = read_site(stored, site), judged_pages(stored, site)
+        summary, pages = read_site(stored, site), pages_of_site(stored, site)
     if summary is None:
         raise UserError(f"This crawl holds no page of {site}. It may have been blocked.")
     with open_blog(folder, site) as corpus:
@@ -116,13 +116,13 @@ def _shown(sighting: Sighting, entry: PageEntry) -> ShownEntry:
     return shown
 
 
-def _closest_to_blog(pages: list[JudgedPage]) -> list[NonBlogPage]:
+def _closest_to_blog(pages: list[SitePage]) -> list[NonBlogPage]:
     others = [page for page in pages if page.label != "blog"]
     closest = sorted(others, key=lambda page: page.score or 0, reverse=True)[:NON_BLOG_SHOWN]
     return [NonBlogPage(public_id(page.id), page.url, page.score, bool(page.withheld)) for page in closest]
 
 
-def _evidence(pages: list[JudgedPage]) -> LabelEvidence:
+def _evidence(pages: list[SitePage]) -> LabelEvidence:
     blog_pages = [page for page in pages if page.label == "blog"]
     scored = [page for page in blog_pages if page.score is not None]
     by_score = sorted(scored, key=lambda page: page.score or 0) or blog_pages

@@ -120,7 +120,7 @@ async def _explain_errors(request: web.Request, handler: Handler) -> web.StreamR
         return web.Response(text=f"The crawl's folder cannot be used: {error}. Check it, and the disk.", status=503)
 
 
-def _show_blog(folder: Folder, visit: blogs.Visit) -> dict[str, Any]:
+def _show_blog(folder: Folder, visit: blogs.Visit) -> object:
     return ask_owner(folder, home_of(visit.site), blogs.show_blog, visit)
 
 

@@ -8,14 +8,13 @@ from typing import Any
 from blogtrawl.storage.export.records import BlogRecord
 from blogtrawl.storage.ids import public_id
 from blogtrawl.storage.packing import unpack_content
+from blogtrawl.storage.queries.sites import FRONT_RANK
 
 _COMMONEST = """
     SELECT site_id, {0}, max(times)
     FROM (SELECT site_id, {0}, count(*) AS times FROM kept WHERE {0} NOT NULL GROUP BY site_id, {0}) GROUP BY site_id
 """
 
-# The lowest speaks for the blog: the index page with the shortest address, or else such a post.
-FRONT_RANK = "length(url) + (kind = 'post') * 1e6"
 IS_ENTRY = "(position > 0 OR kind IS 'post')"
 
 _BLOGS = f"""

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from blogtrawl.storage.queries.stored import read_column
 from blogtrawl.storage.records import Label, UserLabel
 
+_TO_LABEL = "in_corpus AND withheld IS NULL AND user_label IS NULL"
+
 
 class JudgedPage(NamedTuple):
     id: int
@@ -39,7 +41,7 @@ def last_stored_seq(stored: sqlite3.Connection) -> int:
 
 
 def unlabelled_at(stored: sqlite3.Connection, seqs: Sequence[int]) -> list[int]:
-    query = "SELECT id FROM pages WHERE seq IN (SELECT value FROM json_each(?)) AND in_corpus AND user_label IS NULL"
+    query = f"SELECT id FROM pages WHERE seq IN (SELECT value FROM json_each(?)) AND {_TO_LABEL}"
     return read_column(stored, query, json.dumps(seqs))
 
 
@@ -50,12 +52,12 @@ def unlabelled_by_doubt(
 
     Without a model, the doubtful pages are those with a sign of a blog but no dated entry.
     """
-    query = """
+    query = f"""
         SELECT pages.id, site_id,
                iif(score IS NULL, 0.01 + (promising AND heuristic_label != 'blog'),
                    1 - abs(2 * score - 1) + :disagreement * (model_label != heuristic_label)) AS doubt
         FROM json_each(:starts) AS start CROSS JOIN pages ON seq >= start.value AND seq < start.value + :length
-        WHERE in_corpus AND user_label IS NULL ORDER BY doubt DESC
+        WHERE {_TO_LABEL} ORDER BY doubt DESC
     """
     return stored.execute(query, {"starts": json.dumps(starts), "length": length, "disagreement": disagreement})
 

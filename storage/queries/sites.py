@@ -6,13 +6,15 @@ from typing import Literal
 
 from msgspec import Struct
 
-from blogtrawl.storage.export.blogs import FRONT_RANK
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.packing import unpack_content
 from blogtrawl.storage.records import Label
 
 Order = Literal["posts", "pages", "share", "fetched", "name"]
 Among = Literal["blogs", "others"]
+
+# The lowest speaks for the blog: the index page with the shortest address, or else such a post.
+FRONT_RANK = "length(url) + (kind = 'post') * 1e6"
 
 _ORDERS: dict[Order, str] = {
     "posts": "corpus_posts DESC, corpus_pages DESC, name",
@@ -42,7 +44,7 @@ class SiteSummary(Struct):
     last_fetched_at: float | None
 
 
-class JudgedPage(Struct):
+class SitePage(Struct):
     id: int
     url: str
     label: Label
@@ -73,9 +75,9 @@ def read_site(stored: sqlite3.Connection, site: str) -> SiteSummary | None:
     return _summary(stored, row) if row else None
 
 
-def judged_pages(stored: sqlite3.Connection, site: str) -> list[JudgedPage]:
-    query = f"SELECT {', '.join(JudgedPage.__struct_fields__)} FROM pages WHERE site_id = ? AND in_corpus"
-    return [JudgedPage(*row) for row in stored.execute(query, (name_id(site),))]
+def pages_of_site(stored: sqlite3.Connection, site: str) -> list[SitePage]:
+    query = f"SELECT {', '.join(SitePage.__struct_fields__)} FROM pages WHERE site_id = ? AND in_corpus"
+    return [SitePage(*row) for row in stored.execute(query, (name_id(site),))]
 
 
 def _summary(stored: sqlite3.Connection, row: sqlite3.Row) -> SiteSummary:

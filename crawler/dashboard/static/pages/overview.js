@@ -74,9 +74,10 @@ function totals({ status, points }) {
   const left = status.seconds_left === null ? "" : `, ${duration(status.seconds_left)} left`;
   // While the crawl runs, its folder also holds a log that comes and goes. The chart leaves that out.
   const bytes = status.pid && points.length ? points.at(-1).disk_bytes : status.disk_bytes;
+  const leftOut = status.left_out_pages ? `; an export leaves out ${whole(status.left_out_pages)}` : "";
   const grows = status.projected_disk_bytes > bytes;
   return [
-    stat("Pages", whole(status.pages), blogShare),
+    stat("Pages", whole(status.pages), `${blogShare}${leftOut}`),
     stat("Posts", whole(status.posts), `${whole(status.usable_posts)} usable`),
     stat("Blogs", whole(status.blogs), `among ${counted(status.sites, "site")}`),
     stat("Requests", whole(status.requests), `in ${duration(status.seconds)}${left}`),
