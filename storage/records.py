@@ -166,13 +166,17 @@ class Ruling(Struct, array_like=True, gc=False):
     signals: str | None  # the Content-Signal
 
 
+RuleName = Literal["host", "generator", "powered-by", "markup", "url", "feed", "blog-count"]
+
+
 class Verdict(Struct, array_like=True, gc=False):
     """The heuristic's view of a page."""
 
     label: Label
     kind: Kind | None
-    rule: str
+    rule: str  # for people to read
     promising: bool  # some sign of a blog was found, whether or not dated entries were
+    matched: RuleName | None = None  # the rule that found it; not stored
 
 
 class Judgement(Struct, array_like=True, gc=False):

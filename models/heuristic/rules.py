@@ -7,6 +7,7 @@ from pathlib import Path
 
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.models.urls.sites import platform_of
+from blogtrawl.storage.records import RuleName
 
 _SIGNATURES = tomllib.loads(Path(__file__).with_name("signatures.toml").read_text(encoding="utf-8"))
 
@@ -18,11 +19,11 @@ _ENGINE = re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, _SIGNATURES['engin
 _BLOG_IN_URL = re.compile(r"(?<![a-z])(?:we)?blog")
 
 
-def first_sign(reading: Reading) -> str | None:
-    """The first rule that holds, with what it found: "generator: wordpress"."""
+def first_sign(reading: Reading) -> tuple[RuleName, str] | None:
+    """The first rule that holds, and what it found."""
     for name, rule in _RULES.items():
         if found := rule(reading):
-            return f"{name}: {found}"
+            return name, found
     return None
 
 
@@ -70,7 +71,7 @@ def _word(reading: Reading) -> str | None:
     return f"{count} times" if count > MOST_MENTIONS else None
 
 
-_RULES: dict[str, Callable[[Reading], str | None]] = {
+_RULES: dict[RuleName, Callable[[Reading], str | None]] = {
     "host": _host,
     "generator": _generator,
     "powered-by": _powered_by,

@@ -10,10 +10,11 @@ def detect(reading: Reading) -> Verdict:
     sign = first_sign(reading)
     if sign is None:
         return Verdict("non-blog", None, "no sign of a blog", promising=False)
+    name, found = sign
     kind = _dated_kind(reading)
     if kind is None:
-        return Verdict("non-blog", None, f"{sign}, but no dated entry", promising=True)
-    return Verdict("blog", kind, sign, promising=True)
+        return Verdict("non-blog", None, f"{name}: {found}, but no dated entry", promising=True, matched=name)
+    return Verdict("blog", kind, f"{name}: {found}", promising=True, matched=name)
 
 
 def _dated_kind(reading: Reading) -> Kind | None:

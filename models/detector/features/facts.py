@@ -41,8 +41,8 @@ def content_facts(reading: Reading, verdict: Verdict) -> Facts:
     dated_entries = sum([entry.published is not None for entry in listed])
     top, foot = visible[:_END_CHARS], visible[max(_END_CHARS, len(visible) - _END_CHARS) :]
     return {
-        "platform_host": verdict.rule.startswith("host"),
-        "engine_signature": verdict.rule.startswith(("generator", "powered")),
+        "platform_host": verdict.matched == "host",
+        "engine_signature": verdict.matched in ("generator", "powered-by"),
         "heuristic_promising": verdict.promising,
         "heuristic_blog": verdict.label == "blog",
         "has_feed": content.feed is not None,

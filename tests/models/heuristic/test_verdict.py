@@ -22,7 +22,8 @@ GENERATOR = '<meta name="generator" content="WordPress 6.4">'
     ],
 )
 def test_the_first_rule_that_holds_is_named(rule, page, foot):
-    assert detect(read(f"{post()}<footer>{foot}</footer>", **page)) == Verdict("blog", "post", rule, promising=True)
+    verdict = detect(read(f"{post()}<footer>{foot}</footer>", **page))
+    assert verdict == Verdict("blog", "post", rule, promising=True, matched=rule.partition(":")[0])
 
 
 def test_a_dated_page_with_no_sign_bears_no_resemblance():
@@ -32,7 +33,7 @@ def test_a_dated_page_with_no_sign_bears_no_resemblance():
 
 def test_a_sign_with_no_dated_entry_is_only_promising():
     verdict = detect(read(f"<h1>About me</h1>{PROSE}", head=GENERATOR))
-    assert verdict == Verdict("non-blog", None, "generator: wordpress, but no dated entry", promising=True)
+    assert verdict == Verdict("non-blog", None, "generator: wordpress, but no dated entry", True, "generator")
 
 
 def test_a_run_of_dated_entries_is_an_index():
