@@ -23,8 +23,13 @@ def gather_seeds(typed: Sequence[str], lists: Sequence[str], settings: Settings)
     commands = [AddSeeds([_typed(text) for text in typed])] if typed else []
     for name in lists:
         is_remote = name.lower().startswith(("http://", "https://"))
-        source = seed_url(name) if is_remote else "standard input" if name == "-" else name
-        seeds = parse_seeds(_download(source, settings) if is_remote else _read(name), source)
+        if is_remote:
+            source = seed_url(name)
+            data = _download(source, settings)
+        else:
+            source = "standard input" if name == "-" else name
+            data = _read(name)
+        seeds = parse_seeds(data, source)
         report_problems(source, seeds.problems)
         if not seeds.urls:
             raise UserError(f"{source} holds no web address. List one a line, such as https://example.org/.")

@@ -141,7 +141,8 @@ def _parse_date(name: str, text: str) -> str:
         date = datetime.date(int(year), int(month or 1), int(day or 1))
     except ValueError:
         raise UserError(f"{flag(name)} cannot be {text!r}. Put the year first: 2020, 2020-03 or 2020-03-31.") from None
-    return date.isoformat()[: 10 if day else 7 if month else 4]
+    parts_given = 1 + bool(month) + bool(day)
+    return "-".join(date.isoformat().split("-")[:parts_given])
 
 
 def _check_ranges(filters: Filters) -> None:

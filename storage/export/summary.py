@@ -73,4 +73,6 @@ def group_opt_outs(by_reason: dict[str, int]) -> tuple[dict[str, int], dict[str,
 
 
 def _noun(unit: Unit, count: int) -> str:
-    return unit if count != 1 else "entry" if unit == "entries" else unit.removesuffix("s")
+    if count != 1:
+        return unit
+    return "entry" if unit == "entries" else unit.removesuffix("s")

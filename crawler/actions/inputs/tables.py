@@ -134,13 +134,19 @@ def _split_as_csv(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _address_column(sample: list[Row]) -> int:
-    """The first column with the most addresses. Whole URLs outweigh bare domains, which may be sites' names."""
+    """The first column with the most addresses."""
     weights: dict[int, float] = {0: 0}
     for row in sample:
         for column, cell in enumerate(row.cells[:100]):
-            weight = (1 if "://" in cell else 0.6) if parse_address(cell) else 0.1 * bool(find_addresses(cell))
-            weights[column] = weights.get(column, 0) + weight
+            weights[column] = weights.get(column, 0) + _address_weight(cell)
     return max(weights, key=weights.__getitem__)
+
+
+def _address_weight(cell: str) -> float:
+    """Whole URLs outweigh bare domains, which may be sites' names, and those outweigh text that holds an address."""
+    if parse_address(cell):
+        return 1 if "://" in cell else 0.6
+    return 0.1 if find_addresses(cell) else 0
 
 
 def _header(above: list[Row], column: int, width: int) -> int | None:

@@ -72,10 +72,11 @@ def _label(folder: Folder, row: sqlite3.Row) -> dict[str, str | None]:
     with closing(folder.read_control()) as control:
         kept = read_kept_labels(control, [row["id"]]).get(row["id"])
     label = kept.given.label if kept else row["model_label"] or row["heuristic_label"]
+    detector = "model" if row["model"] else "heuristic"
     return {
         "label": label,
         "kind": row["kind"] if label == row["label"] else None,
-        "label_source": "user" if kept else "model" if row["model"] else "heuristic",
+        "label_source": "user" if kept else detector,
     }
 
 

@@ -88,4 +88,6 @@ def _name(record: "PageRecord") -> str:
 
 
 def _chance(score: float) -> str:
-    return "over 99%" if score > 0.99 else "under 1%" if score < 0.01 else f"{score:.0%}"
+    if score > 0.99:
+        return "over 99%"
+    return "under 1%" if score < 0.01 else f"{score:.0%}"
