@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from blogtrawl.crawler.actions.exporting.reading import open_blog
+from blogtrawl.crawler.cluster.views import ask_owner
 from blogtrawl.models.urls.sites import home_of
 from blogtrawl.storage.export.corpus import Sighting
 from blogtrawl.storage.export.records import PageEntry
@@ -82,6 +83,10 @@ def search_blogs(folder: Folder, text: str, among: Among, order: Order, offset: 
 
 
 def view_blog(folder: Folder, site: str, offset: int = 0) -> BlogView:
+    return ask_owner(folder, home_of(site), _view_held_blog, site, offset)
+
+
+def _view_held_blog(folder: Folder, site: str, offset: int) -> BlogView:
     """`folder` holds the site's pages. A site that an export lacks is shown too, with no entries."""
     with closing(folder.read()) as stored:
         summary, pages = read_site(stored, site), pages_of_site(stored, site)

@@ -14,10 +14,8 @@ from aiohttp.typedefs import Handler
 
 from blogtrawl.crawler.actions.reviewing import desk, health, preview
 from blogtrawl.crawler.actions.reviewing.exports import Order, describe_choices, temporary_folder
-from blogtrawl.crawler.cluster.views import ask_owner
 from blogtrawl.crawler.dashboard import guard, metrics
 from blogtrawl.crawler.dashboard.pages import blogs, exports, learning, overview
-from blogtrawl.models.urls.sites import home_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Refused, UserError
 
@@ -60,7 +58,7 @@ def make_app(folder: Folder, token: str, is_on_loopback: bool = True) -> web.App
             web.post("/api/block", _json(block, overview.Site)),
             web.post("/api/unblock", _json(crawl.unblock, overview.Site)),
             web.get("/api/blogs", _json(partial(blogs.search_blogs, folder), blogs.Search)),
-            web.get("/api/blog", _json(partial(_show_blog, folder), blogs.Visit)),
+            web.get("/api/blog", _json(partial(blogs.show_blog, folder), blogs.Visit)),
             web.get("/api/page", _json(partial(preview.preview_page, folder), preview.Look)),
             web.post("/api/queue", _json(labels.hand_out, desk.Ask)),
             web.post("/api/label", _json(labels.label_page, desk.Answer)),
@@ -118,10 +116,6 @@ async def _explain_errors(request: web.Request, handler: Handler) -> web.StreamR
         return web.Response(text=str(error), status=400)
     except (sqlite3.DatabaseError, OSError) as error:
         return web.Response(text=f"The crawl's folder cannot be used: {error}. Check it, and the disk.", status=503)
-
-
-def _show_blog(folder: Folder, visit: blogs.Visit) -> object:
-    return ask_owner(folder, home_of(visit.site), blogs.show_blog, visit)
 
 
 async def _index(_: web.Request) -> web.FileResponse:
