@@ -12,7 +12,7 @@ from blogtrawl.storage.records import Label, UserLabel
 _TO_LABEL = "in_corpus AND withheld IS NULL AND user_label IS NULL"
 
 
-class JudgedPage(NamedTuple):
+class PageToLabel(NamedTuple):
     id: int
     url: str
     label: Label  # the crawl's own
@@ -24,11 +24,11 @@ class KeptLabel(NamedTuple):
     origin: str
 
 
-def read_judged_page(stored: sqlite3.Connection, page_id: int) -> JudgedPage | None:
+def read_page_to_label(stored: sqlite3.Connection, page_id: int) -> PageToLabel | None:
     query = """SELECT id, url, coalesce(model_label, heuristic_label), coalesce(model, 'heuristic')
         FROM pages WHERE id = ? AND NOT is_feed"""
     row = stored.execute(query, (page_id,)).fetchone()
-    return JudgedPage(*row) if row else None
+    return PageToLabel(*row) if row else None
 
 
 def urls_of_site(stored: sqlite3.Connection, site_id: int, most: int) -> dict[int, str]:
@@ -78,7 +78,7 @@ def read_kept_labels(control: sqlite3.Connection, page_ids: Iterable[int]) -> di
     }
 
 
-def note_check(control: sqlite3.Connection, page: JudgedPage) -> None:
+def note_check(control: sqlite3.Connection, page: PageToLabel) -> None:
     """The crawl's label is noted when the user answers, because the next model learns from that answer."""
     query = "INSERT OR REPLACE INTO spot_checks VALUES (?, ?, ?, ?)"
     control.execute(query, (page.id, page.label, page.judge, time.time()))

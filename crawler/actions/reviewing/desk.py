@@ -115,9 +115,9 @@ class Desk:
             return {"labels": labelling.count_labels(control), "accuracy": accuracy.read_accuracy(control)}
 
 
-def _find_page(folder: Folder, page_id: str) -> labelling.JudgedPage:
+def _find_page(folder: Folder, page_id: str) -> labelling.PageToLabel:
     with closing(folder.read()) as stored:
-        page = labelling.read_judged_page(stored, stored_id(page_id))
+        page = labelling.read_page_to_label(stored, stored_id(page_id))
     if page is None:
         raise UserError(GONE)
     return page
