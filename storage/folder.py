@@ -111,6 +111,13 @@ class Folder:
         with closing(_connect_read_only(self.crawl_file)) as stored:
             return self._removals_unknown_to(stored)
 
+    @contextmanager
+    def snapshot(self) -> Iterator[sqlite3.Connection]:
+        """For several short reads of one commit."""
+        with closing(self.read()) as stored:
+            stored.execute("BEGIN")
+            yield stored
+
     def read_control(self) -> sqlite3.Connection:
         return _connect_read_only(self.control_file)
 

@@ -39,7 +39,7 @@ class Blog:
     """A front page that links to every post. `fail` makes the whole site fail from some request on."""
 
     def __init__(self, web, posts=15, dead=0, robots="", **options):
-        self.pages = {f"/p{n}": post(f"Post {n}") for n in range(posts)}
+        self.pages = {f"/p{n}": post(f"Post {n}", "/") for n in range(posts)}
         self.pages["/"] = page("Home", *self.pages, *(f"/dead{n}" for n in range(dead)))
         self.pages["/robots.txt"] = robots
         self.site = web({"*": self._answer}, **options)

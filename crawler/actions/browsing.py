@@ -10,7 +10,7 @@ from msgspec import Struct
 from blogtrawl.crawler.actions.exporting.reading import open_blog
 from blogtrawl.crawler.cluster.views import ask_owner
 from blogtrawl.models.urls.sites import home_of
-from blogtrawl.storage.export.corpus import Sighting
+from blogtrawl.storage.export.corpus import TimelineEntry
 from blogtrawl.storage.export.records import PageEntry
 from blogtrawl.storage.export.summary import explain, group_opt_outs
 from blogtrawl.storage.folder import Folder
@@ -111,7 +111,7 @@ def _view_held_blog(folder: Folder, site: str, offset: int) -> BlogView:
     )
 
 
-def _shown(sighting: Sighting, entry: PageEntry) -> ShownEntry:
+def _shown(sighting: TimelineEntry, entry: PageEntry) -> ShownEntry:
     page = None if sighting.position else public_id(sighting.page_id)
     shown = ShownEntry(entry.title, sighting.published, entry.text[:EXCERPT_CHARS], entry.url, page, None)
     if not entry.complete:

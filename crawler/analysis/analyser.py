@@ -156,7 +156,7 @@ class Analyser:
         _mark_feeds(found, links, work.site)
         work.links = links
         work.draft = Analysis(Fate.STORED, found=found, bad_links=bad, is_novel=is_novel, echo=echo_of(reading))
-        work.draft.is_dead_end = bool(work.draft.echo) and not leads_on(reading)
+        work.draft.is_dead_end = not leads_on(reading)
         self._compare(job, content, work.draft)
 
     def _pack_page(self, work: _Work) -> None:

@@ -46,7 +46,7 @@ class Analysis(Struct, array_like=True, gc=False):
     revisit_after: float | None = None  # seconds, for a feed or a front page
     site_file: SiteFile | None = None
     echo: int = 0  # for a thin page, a digest of what it says
-    is_dead_end: bool = False  # thin, and with no link to its own host
+    is_dead_end: bool = False  # a page with no link to its own host
     # For a list that was stored before:
     changed_entries: list[int] = []
     shows_gap: bool | None = None

@@ -3,13 +3,13 @@
 import sqlite3
 import time
 from collections.abc import Mapping
-from contextlib import closing
 from typing import Literal
 
 from msgspec import Struct
 
 from blogtrawl.crawler.base.settings import Settings, load_settings
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.queries.activity import read_growth_since
 from blogtrawl.storage.queries.frontier import count_troubled_hosts, troubled_hosts
 from blogtrawl.storage.queries.stored import read_counts, read_meta
 from blogtrawl.storage.queries.totals import exported_pages_in, pages_in, stored_pages_in, usable_posts_in
@@ -63,8 +63,7 @@ class Status(Struct):
 
 def read_status(folder: Folder) -> Status:
     settings, pid, disk_bytes = load_settings(folder), folder.writer_pid(), folder.disk_bytes()
-    with closing(folder.read()) as stored:
-        stored.execute("BEGIN")
+    with folder.snapshot() as stored:
         counts, meta = read_counts(stored), read_meta(stored)
         troubled, troubled_count = _troubled_hosts(stored), count_troubled_hosts(stored)
         page_rate, post_rate = _recent_rates(stored)
@@ -132,8 +131,7 @@ def _troubled_hosts(stored: sqlite3.Connection) -> list[TroubledHost]:
 
 def _recent_rates(stored: sqlite3.Connection) -> tuple[float, float]:
     """Pages and posts a second."""
-    query = "SELECT at, pages, posts FROM history WHERE at > ? ORDER BY at"
-    rows = stored.execute(query, (time.time() - RATE_SECONDS,)).fetchall()
+    rows = read_growth_since(stored, time.time() - RATE_SECONDS)
     if len(rows) < 2:
         return 0.0, 0.0
     elapsed, pages, posts = (last - first for first, last in zip(rows[0], rows[-1], strict=True))

@@ -54,7 +54,7 @@ _TIMELINE = f"""
 """
 
 
-class Sighting(NamedTuple):
+class TimelineEntry(NamedTuple):
     """Where a chosen entry stands. Position 0 is its own page."""
 
     key: int
@@ -128,11 +128,11 @@ class Corpus:
                 blog.feed = None
             yield self._secrets.redact(blog)
 
-    def timeline(self, site: str) -> list[Sighting]:
+    def timeline(self, site: str) -> list[TimelineEntry]:
         """The entries that a blog's record counts, the newest first."""
-        return [Sighting(*row) for row in self._database.execute(_TIMELINE, (name_id(site),))]
+        return [TimelineEntry(*row) for row in self._database.execute(_TIMELINE, (name_id(site),))]
 
-    def entry_at(self, sighting: Sighting) -> PageEntry:
+    def entry_at(self, sighting: TimelineEntry) -> PageEntry:
         (packed,) = self._database.execute("SELECT content FROM bodies WHERE key = ?", (sighting.key,)).fetchone()
         content = self._shown(unpack_content(packed))
         listed = content.listed[sighting.position - 1] if sighting.position else None

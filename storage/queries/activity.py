@@ -20,6 +20,11 @@ def read_totals_over(stored: sqlite3.Connection, span: float) -> list[sqlite3.Ro
     return stored.execute(query, (span,)).fetchall()
 
 
+def read_growth_since(stored: sqlite3.Connection, moment: float) -> list[tuple[float, int, int]]:
+    """The time, the pages and the posts, the oldest first."""
+    return stored.execute("SELECT at, pages, posts FROM history WHERE at > ? ORDER BY at", (moment,)).fetchall()
+
+
 def busiest_sites(stored: sqlite3.Connection, latest_pages: int, most: int) -> list[BusySite]:
     query = """
         SELECT name, recent, pages, posts FROM (

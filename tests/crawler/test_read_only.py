@@ -14,7 +14,7 @@ from tests.corpora import exported, varied
 MOUNTED = ["unshare", "-rm", "sh", "-c", 'mount --bind "$0" "$0" && mount -o remount,bind,ro "$0" && exec "$@"']
 COMMANDS = """
 import contextlib, io, json, sys
-from blogtrawl.crawler.cli import main
+from blogtrawl.crawler.cli.main import main
 for command in json.loads(sys.argv[1]):
     with contextlib.redirect_stdout(io.StringIO()) as said, contextlib.redirect_stderr(said):
         code = main(command)

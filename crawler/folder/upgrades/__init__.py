@@ -1,6 +1,4 @@
-"""The steps of an upgrade that need `models`. A schema script queues one with
-
-    INSERT INTO upgrade_steps (name) VALUES ('NAME');
+"""The steps of an upgrade that need `models`. A schema script queues one by name, as crawl-2.sql shows.
 
 Steps run in that order, after all the scripts, so they see this release's tables. A step never commits: its writes
 commit together with its leaving the queue. Whatever it does outside the crawl's file must bear repeating.

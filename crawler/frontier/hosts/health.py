@@ -51,7 +51,7 @@ class HostAnswer(Struct):
     score: float = 0.0
     is_post: bool = False
     redirected_from: int | None = None
-    is_dead_end: bool = False  # a thin page with no link to its own host
+    is_dead_end: bool = False  # a page with no link to its own host
     may_be_canary: bool = False  # a full page, or a thin one that leads on
     came_by_chain: bool = False  # with cookies or a session id, which a probe has not
     is_way_in: bool = False  # such as a seed or a front page, without which the host may give nothing
@@ -77,6 +77,7 @@ class HostHealth(Struct, omit_defaults=True):
     page_times: list[float] = []  # of the last few
     last_echo: int = 0
     last_was_thin: bool = False
+    pages_lead_on: bool = False  # the last full page was no dead end
     detours: list[int] = []  # the last URLs that redirected to some other page
 
     # The present run.
@@ -186,7 +187,7 @@ class HostHealth(Struct, omit_defaults=True):
         return self.missed_seed and self.seed_looks < len(SEED_PAUSES)
 
     def _sign_in_context(self, answer: HostAnswer) -> Sign:
-        """The same thin page or the same redirect twice is a miss, and so is a dead end among full pages.
+        """The same thin page or the same redirect twice is a miss, and so is a dead end among linked pages.
 
         Two different thin pages are as good as a page.
         """
@@ -194,7 +195,9 @@ class HostHealth(Struct, omit_defaults=True):
         follows_thin = self.last_was_thin
         self.last_echo = answer.echo or self.last_echo
         self.last_was_thin = answer.sign is Sign.THIN and not is_repeat
-        is_odd = answer.is_dead_end and any(not canary.echo for canary in self.canaries)
+        is_odd = answer.sign is Sign.THIN and answer.is_dead_end and self.pages_lead_on
+        if answer.sign is Sign.PAGE:
+            self.pages_lead_on = not answer.is_dead_end
         if (is_repeat or is_odd) and answer.sign is not Sign.WALL:
             return Sign.MISS
         return Sign.PAGE if self.last_was_thin and follows_thin and not self.is_down else answer.sign
