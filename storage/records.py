@@ -1,6 +1,6 @@
 """The record types that all three layers share.
 
-`Content`, `Entry` and `Link` are stored as MessagePack arrays: add a field at the end, with a default.
+`Content`, `Link` and their parts are stored as MessagePack arrays: add a field at the end, with a default.
 """
 
 from enum import StrEnum
@@ -67,6 +67,57 @@ class Refused(Exception):
         self.detail = detail
 
 
+InlineKind = Literal["link", "image", "emphasis", "strong", "struck", "code", "formula", "note"]
+BlockKind = Literal["paragraph", "heading", "code", "formula", "table", "rule"]
+ClueKind = Literal["title", "published", "authors", "tags"]
+
+
+class Inline(Struct, array_like=True, gc=False):
+    """What `text[start:end]` of a block is besides text. They nest, and the outer comes first. An image is empty."""
+
+    kind: InlineKind
+    start: int
+    end: int
+    target: str = ""  # the address of a link or an image, or the name of the footnote that a "note" refers to
+    label: str = ""  # an image's alternative text
+
+
+class Nest(Struct, array_like=True, gc=False, frozen=True):
+    """A quotation, a list's item or a footnote. The blocks of one are next to each other, and have equal nests."""
+
+    kind: Literal["quotation", "item", "note"]
+    serial: int  # tells it from its neighbours
+    label: str = ""  # an item's number, or a footnote's name
+
+
+class Block(Struct, array_like=True, gc=False):
+    """A paragraph or the like. A line feed in its text is a line break or ends a table's row, and a tab ends a cell."""
+
+    text: str  # a formula's is TeX
+    kind: BlockKind = "paragraph"
+    detail: str = ""  # a heading's level, the language of code, or "head" for a table whose first row is one
+    inlines: list[Inline] = []
+    nests: list[Nest] = []  # from the outermost in
+    path: int = 0  # a hash of the markup around it, which the pages of one template share
+    is_body: bool = True  # false for what stands around a post, or was taken off it
+
+
+class Region(Struct, array_like=True, gc=False):
+    """An element of the page, which holds `blocks[start:end]`."""
+
+    path: int
+    start: int
+    end: int
+
+
+class Clue(Struct, array_like=True, gc=False):
+    """What one place on a page gives as a field of the post."""
+
+    kind: ClueKind
+    path: int
+    values: list[str]
+
+
 class Entry(Struct, array_like=True, gc=False):
     """One entry of a blog, as an index page or a feed lists it."""
 
@@ -77,6 +128,9 @@ class Entry(Struct, array_like=True, gc=False):
     complete: bool  # false for a teaser
     author: str | None = None
     updated: str | None = None  # as a feed spells it
+    blocks: list[Block] = []  # none for a teaser, nor from the first release
+    authors: list[str] = []  # `author` joins them
+    tags: list[str] = []
 
 
 class Link(Struct, array_like=True, gc=False):
@@ -102,6 +156,13 @@ class Content(Struct, array_like=True, gc=False):
     site_title: str | None = None
     feed: str | None = None
     platform: str | None = None
+    # The page read as a post, alone, even if it lists entries. Its site's template has the last word at export.
+    blocks: list[Block] = []  # the body, and what stands near it
+    regions: list[Region] = []  # that could be the body, which comes first
+    clues: list[Clue] = []  # of each kind, the likeliest first
+    authors: list[str] = []  # `author` joins them
+    tags: list[str] = []
+    complete: bool = True  # false for a teaser
 
 
 class Wishes(Struct, array_like=True, gc=False):

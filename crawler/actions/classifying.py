@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from blogtrawl.crawler.actions.inputs.addresses import parse_address, quoted
 from blogtrawl.crawler.analysis.judging import Judge, JudgedPage
 from blogtrawl.crawler.fetching import responses
+from blogtrawl.models.reading.templates.template import Template
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.export.records import PageRecord, page_record
@@ -36,6 +37,8 @@ class Classifier:
         _check(document)
         page = self._judge.judge(document)
         url, content = document.url, page.reading.content
+        if page.kind == "post":
+            content = Template().read_post(content)
         record = page_record(url, site_of(url), document.fetched_at, content, page.verdict, page.judgement, page.wishes)
         return Classified(record, page)
 

@@ -7,7 +7,7 @@ from blogtrawl.models.heuristic import detect
 from blogtrawl.models.reading.page import Reading, read_page
 from blogtrawl.models.screening.walls import refuse_walls
 from blogtrawl.models.screening.wishes import read_wishes
-from blogtrawl.storage.records import Document, Judgement, Verdict, Wishes
+from blogtrawl.storage.records import Document, Judgement, Kind, Verdict, Wishes
 
 if TYPE_CHECKING:
     from blogtrawl.models.detector.model import PageModel, SiteEvidence
@@ -18,6 +18,12 @@ class JudgedPage(NamedTuple):
     wishes: Wishes
     verdict: Verdict
     judgement: Judgement | None  # None from the heuristic alone
+
+    @property
+    def kind(self) -> Kind | None:
+        """None for a page that is no blog's."""
+        opinion = self.judgement or self.verdict
+        return (opinion.kind or "post") if opinion.label == "blog" else None
 
 
 class Judge:

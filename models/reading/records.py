@@ -23,6 +23,7 @@ class Box(Struct, gc=False, eq=False):
     parent: "Box | None"
     start: int
     end: int = 0
+    path: int = 0  # kept by `paths.path_of`
 
 
 class Line(Struct, gc=False):

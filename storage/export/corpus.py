@@ -25,6 +25,7 @@ from blogtrawl.storage.export.records import (
 from blogtrawl.storage.export.secrets import SecretFinder, read_secrets, withhold_private_pages
 from blogtrawl.storage.export.snapshot import FOLDER_SHIFT, Snapshot
 from blogtrawl.storage.export.summary import group_opt_outs
+from blogtrawl.storage.export.templates import TemplateMaker, apply_templates
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id, public_id, url_id
 from blogtrawl.storage.packing import Dictionary, Source, unpack_content
@@ -79,6 +80,7 @@ class Corpus:
         fold: Fold,
         secrets_in: SecretFinder,
         make_rule: RuleMaker,
+        learn_template: TemplateMaker,
         with_sources: bool = False,
         site: str | None = None,
     ) -> None:
@@ -96,6 +98,7 @@ class Corpus:
             _drop_removed(self._database, removals)
         if self._secrets and not filters.include_private:
             withhold_private_pages(self._database, self._secrets)
+        apply_templates(self._database, learn_template)
         part_namesakes(self._database, fold)
         self._dictionary = lru_cache(maxsize=64)(self._load_dictionary)
         self.size, by_reason = choose(self._database, unit, filters, fold, with_sources)

@@ -43,6 +43,7 @@ _TABLES = """
     ) WITHOUT ROWID;
     CREATE TABLE rulings (id INTEGER PRIMARY KEY, opt_out, hidden, signals);  -- made anew, for several folders
     CREATE TABLE bodies (key INTEGER PRIMARY KEY, content, dictionary_id, source);
+    CREATE TABLE feeds (site_id INT, url, content);  -- a few of each blog, which show where its posts begin and end
     CREATE TABLE dictionaries (folder, id, body, PRIMARY KEY (folder, id));
     CREATE TABLE sites (id INTEGER PRIMARY KEY, name, title, platform, feed);
     CREATE TABLE site_links (source_id INT, target_id INT, PRIMARY KEY (source_id, target_id)) WITHOUT ROWID;
@@ -146,10 +147,18 @@ _PASSING = "withheld IS NULL AND filtered IS NULL"
 # A post that is left out is still needed, to keep its repeats out too, unless its whole site is.
 _OF_BLOGS = "label = 'blog' AND coalesce(filtered, '') NOT IN ('site', 'not_site', 'no_seeds')"
 _WITH_ENTRIES = f"{_OF_BLOGS} AND (kind = 'post' OR EXISTS (SELECT 1 FROM listed WHERE listed.key = pages.key))"
-# A withheld post's text is needed to find it on the other pages of its site.
-_OF_PAGES = f"({_PASSING} OR withheld NOT NULL AND kind = 'post')"
+# All of a blog's posts teach its template, and a withheld post's text is needed to find it on other pages.
+_OF_PAGES = f"({_PASSING} OR kind = 'post')"
 _UNITS_OF_BLOGS = ("entries", "blogs")
 _WANTED_BODIES = {"pages": _OF_PAGES, "links": _OF_PAGES, "blogs": _OF_BLOGS, "entries": _WITH_ENTRIES}
+
+_TEACHING_FEEDS = """
+    INSERT INTO feeds
+    SELECT site_id, url, content FROM (
+        SELECT seq, site_id, url, row_number() OVER (PARTITION BY site_id ORDER BY length(url), url) AS place
+        FROM crawl.pages WHERE is_feed AND heuristic_rule = 'feed' AND {of_feeds}
+    ) CROSS JOIN crawl.bodies USING (seq) WHERE place <= 3
+"""
 
 _DICTIONARIES = f"""
     INSERT INTO main.dictionaries
@@ -226,6 +235,7 @@ def _copying(unit: Unit, filters: Filters, with_sources: bool, within: scope.Sco
     statements += [each.format_map(within._asdict()) for each in _ADDRESSES]
     statements.append(_LISTED.format(wanted=_NOT_HELD if of_blogs else "TRUE"))
     statements.append(_BODIES.format(source=source, wanted=_WANTED_BODIES[unit]))
+    statements.append(_TEACHING_FEEDS.format(of_feeds=within.pages))
     if with_sources:
         statements.append(_DICTIONARIES)
     if unit == "blogs":

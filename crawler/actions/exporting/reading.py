@@ -8,6 +8,7 @@ from typing import TypeVar
 from msgspec.structs import asdict, replace
 
 from blogtrawl.crawler.folder.opening import open_folder
+from blogtrawl.models.reading.templates.template import Template
 from blogtrawl.models.screening.opt_outs import OptOutRule
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.secrets import secrets_in
@@ -38,14 +39,14 @@ def open_corpus(folders: list[Folder], unit: Unit, filters: Filters, with_source
     checked = parse_filters(asdict(filters))
     checked = replace(checked, site=_sites(checked.site), not_site=_sites(checked.not_site))
     with _holding_pages(folders) as sources:
-        corpus = Corpus(sources, unit, checked, fold, secrets_in, OptOutRule, with_sources or unit == "links")
+        corpus = Corpus(sources, unit, checked, fold, secrets_in, OptOutRule, Template, with_sources or unit == "links")
     corpus.folders = folders  # the models are the head's
     return closing(corpus)
 
 
 def open_blog(folder: Folder, site: str) -> closing[Corpus]:
     """One site's part of a default export of blogs. `folder` holds the site's pages."""
-    return closing(Corpus([folder], "blogs", Filters(), fold, secrets_in, OptOutRule, site=site))
+    return closing(Corpus([folder], "blogs", Filters(), fold, secrets_in, OptOutRule, Template, site=site))
 
 
 def _holding_pages(folders: list[Folder]) -> AbstractContextManager[list[Folder]]:

@@ -10,9 +10,10 @@ from typing import Protocol
 
 from msgspec.structs import astuple
 
+from blogtrawl.storage.export.templates import content_of, replace_content
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id
-from blogtrawl.storage.packing import pack_content, unpack_content
+from blogtrawl.storage.packing import unpack_content
 from blogtrawl.storage.queries.stored import read_site_files
 from blogtrawl.storage.records import Content, OptOut, PageMarks, Ruling, SiteFile
 
@@ -94,7 +95,7 @@ def rule_on_listed(database: sqlite3.Connection, rule: Rule, with_teasers: bool)
     """An entry whose own page was never fetched still has an address, of which robots.txt may speak."""
     database.execute(_OF_FEEDS, _ON_PAGES)
     for key, site, positions in database.execute(_LISTED, {"with_teasers": with_teasers}).fetchall():
-        listed = _content_of(database, key).listed
+        listed = content_of(database, key).listed
         for position in json.loads(positions):
             entry = listed[position - 1]
             if entry.url and (opt_out := rule.on_entry(entry.url, site)):
@@ -108,10 +109,10 @@ def take_off_pages(database: sqlite3.Connection, with_sources: bool) -> None:
     execute(_OF_WITHHELD_PAGES)
     _gather_lines(database)
     for key, site_id in execute(_MAY_SHOW_THEM).fetchall():
-        content = _content_of(database, key)
+        content = content_of(database, key)
         positions = {row[0] for row in execute(_WITHHELD_POSITIONS, (key,))}
         shows_text = _take_off(content, positions, partial(_withheld_lines, database, site_id))
-        execute("UPDATE bodies SET content = ? WHERE key = ?", (pack_content(content), key))
+        replace_content(database, key, content)
         if shows_text and with_sources:
             execute("UPDATE pages SET filtered = 'shows_withheld' WHERE key = ?", (key,))
 
@@ -122,7 +123,7 @@ def drop_withheld_repeats(database: sqlite3.Connection) -> None:
         return
     _gather_lines(database)
     for key, of_page in groupby(database.execute(_MAY_REPEAT_THEM).fetchall(), lambda row: row[0]):
-        listed = _content_of(database, key).listed
+        listed = content_of(database, key).listed
         for _, position, site_id in of_page:
             text = listed[position - 1].text
             if _is_mostly(text, _withheld_lines(database, site_id, text)):
@@ -139,7 +140,7 @@ def _take_off(content: Content, positions: set[int], withheld_lines: Callable[[s
         else:
             kept.append(entry)
     content.text = "\n".join(line for line in content.text.split("\n") if line not in lines)
-    content.listed = kept
+    content.listed, content.blocks = kept, []
     return bool(lines)
 
 
@@ -157,10 +158,6 @@ def _withheld_lines(database: sqlite3.Connection, site_id: int, text: str) -> se
 
 def _is_mostly(text: str, lines: set[str]) -> bool:
     return 2 * sum(map(len, lines)) > len(text)
-
-
-def _content_of(database: sqlite3.Connection, key: int) -> Content:
-    return unpack_content(database.execute("SELECT content FROM bodies WHERE key = ?", (key,)).fetchone()[0])
 
 
 def _line_id(line: str) -> int:

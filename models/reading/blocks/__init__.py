@@ -1,0 +1,1 @@
+"""A body as blocks: building them from lines, and writing them out."""

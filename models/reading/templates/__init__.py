@@ -1,0 +1,1 @@
+"""What the posts of one blog teach about each other."""

@@ -1,0 +1,96 @@
+"""Reading each post of a snapshot in the light of its blog's template.
+
+A template is learned anew for each export, from posts that are chosen by their addresses alone. So the result depends
+neither on the order of the crawl nor on the export's filters.
+"""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import Protocol
+
+from blogtrawl.storage.packing import pack_content, unpack_content
+from blogtrawl.storage.records import Content, Entry
+
+TEACHERS = 60  # posts of a blog
+FEED_TEACHERS = 20  # more, which a feed gives in full
+
+# The low bits of an id are a hash of the address. Of a page that two folders hold, the later state comes first.
+_POSTS = """
+    SELECT site_id, key, url FROM pages WHERE kind = 'post' AND key IN (SELECT key FROM bodies)
+    ORDER BY site_id, id & 0xFFFFFFFFFFFF, fetched_at DESC
+"""
+_LISTING = """
+    SELECT key, json_group_array(position) FROM pages CROSS JOIN listed USING (key)
+    WHERE site_id = ? AND complete AND key IN (SELECT key FROM bodies) GROUP BY key
+"""
+_INDEXES = ("CREATE INDEX feeds_by_site ON feeds (site_id)", "CREATE INDEX pages_by_site ON pages (site_id)")
+
+
+class SiteTemplate(Protocol):
+    """`models.reading.templates.template.Template`, which storage may not import."""
+
+    def read_post(self, content: Content) -> Content: ...
+    def read_listed(self, entry: Entry) -> Entry: ...
+
+
+TemplateMaker = Callable[[Sequence[tuple[Content, Entry | None]]], SiteTemplate]
+
+
+def apply_templates(database: sqlite3.Connection, learn: TemplateMaker) -> None:
+    database.execute("BEGIN")
+    for statement in _INDEXES:
+        database.execute(statement)
+    database.execute(f"CREATE TABLE posts AS {_POSTS}")
+    for site_id, rows in groupby(database.execute("SELECT * FROM posts"), lambda row: row[0]):
+        posts = [(key, url) for _, key, url in rows]
+        teachers = {key: (content_of(database, key), item) for key, item in _teachers(database, site_id, posts)}
+        template = learn(list(teachers.values()))
+        for key, _ in posts:
+            _read_post(database, key, teachers[key][0] if key in teachers else content_of(database, key), template)
+        for key, positions in database.execute(_LISTING, (site_id,)).fetchall():
+            _read_listed(database, key, json.loads(positions), template)
+    database.execute("COMMIT")
+
+
+def content_of(database: sqlite3.Connection, key: int) -> Content:
+    return unpack_content(database.execute("SELECT content FROM bodies WHERE key = ?", (key,)).fetchone()[0])
+
+
+def replace_content(database: sqlite3.Connection, key: int, content: Content) -> None:
+    database.execute("UPDATE bodies SET content = ? WHERE key = ?", (pack_content(content), key))
+
+
+def _teachers(
+    database: sqlite3.Connection, site_id: int, posts: list[tuple[int, str]]
+) -> Iterator[tuple[int, Entry | None]]:
+    feeds = database.execute("SELECT content FROM feeds WHERE site_id = ? ORDER BY url", (site_id,))
+    items = {_address(item.url): item for (feed,) in feeds for item in unpack_content(feed).listed if item.url}
+    taught: set[str] = set()
+    for key, url in posts:
+        item = items.get(_address(url))
+        if url not in taught and len(taught) < TEACHERS + FEED_TEACHERS * bool(item and item.complete):
+            taught.add(url)
+            yield key, item
+
+
+def _address(url: str) -> str:
+    return url.partition("//")[2].removeprefix("www.").removesuffix("index.html").removesuffix(".html").rstrip("/")
+
+
+def _read_post(database: sqlite3.Connection, key: int, alone: Content, template: SiteTemplate) -> None:
+    content = template.read_post(alone)
+    if content != alone:
+        replace_content(database, key, content)
+        query = "UPDATE pages SET length = ?, published = ? WHERE key = ?"
+        database.execute(query, (len(content.text), content.published, key))
+
+
+def _read_listed(database: sqlite3.Connection, key: int, positions: list[int], template: SiteTemplate) -> None:
+    content = content_of(database, key)
+    for position in positions:
+        entry = content.listed[position - 1] = template.read_listed(content.listed[position - 1])
+        query = "UPDATE listed SET length = ? WHERE key = ? AND position = ?"
+        database.execute(query, (len(entry.text), key, position))
+    replace_content(database, key, content)
