@@ -1,13 +1,15 @@
 """Reading a page: the steps in order."""
 
+from blogtrawl.models.reading.blocks.building import blocks_of
+from blogtrawl.models.reading.blocks.plain import plain_text
+from blogtrawl.models.reading.content.body import find_body, take_entries_as_text
 from blogtrawl.models.reading.content.layout import place_lines
-from blogtrawl.models.reading.content.main_text import find_main_text, take_entries_as_text
 from blogtrawl.models.reading.content.metadata import author_of, canonical_of, feed_links, platform_used, refresh_of
+from blogtrawl.models.reading.content.outline import outline_of
 from blogtrawl.models.reading.content.titles import read_titles
 from blogtrawl.models.reading.entries.listing import find_listing
 from blogtrawl.models.reading.published import find_published
 from blogtrawl.models.reading.records import Reading
-from blogtrawl.models.reading.text import render
 from blogtrawl.models.reading.tree.parsing import decode, parse
 from blogtrawl.models.reading.tree.walk import walk
 from blogtrawl.models.text.language import detect_language
@@ -33,19 +35,20 @@ def read_page(document: Document) -> Reading:
     reading.refresh = refresh_of(reading)
     read_titles(reading)
     reading.places = place_lines(reading)
-    find_main_text(reading)
+    find_body(reading)
     _fill_content(reading)
     return reading
 
 
 def _fill_content(reading: Reading) -> None:
     content = reading.content
-    content.text = render([reading.lines[index] for index in reading.main_lines])
+    content.blocks, content.regions = outline_of(reading)
+    content.text = plain_text(content.blocks)
     content.lang = detect_language(_language_sample(reading), reading.html_lang)
     if listing := find_listing(reading, content.lang):
         content.listed = listing.entries
         take_entries_as_text(reading, listing.start, listing.end)
-        content.text = render([reading.lines[index] for index in reading.main_lines])
+        content.text = plain_text(blocks_of(reading, reading.main_lines, reading.main, with_figures=False))
     else:
         content.published = find_published(reading, content.lang)
     content.author = author_of(reading)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from blogtrawl.models.reading.records import Box, Picture, Reading
+from blogtrawl.models.reading.records import Attributes, Picture, Reading
 from blogtrawl.models.reading.roles import FOOTER, HEADER, SIDE, SITE_NAME, TABLES
 from blogtrawl.models.urls.normalise import looks_like_file
 
@@ -18,14 +18,18 @@ _PIXELS = re.compile(r"[0-9]{1,5}")
 def own_pictures(reading: Reading) -> Iterator[tuple[str, str | None]]:
     """The address of each, and of the link around it, as written."""
     for picture in reading.pictures:
-        source = next(filter(None, map(picture.attributes.get, _SOURCES)), None)
+        source = source_of(picture.attributes)
         if source and not _is_decoration(picture, source):
             file = source.partition("?")[0]  # a file's query only keeps it out of caches
             yield file if looks_like_file(f"//host/{file}") else source, picture.href
 
 
+def source_of(attributes: Attributes) -> str | None:
+    return next(filter(None, map(attributes.get, _SOURCES)), None)
+
+
 def _is_decoration(picture: Picture, source: str) -> bool:
-    attributes, boxes = picture.attributes, list(_nearest(picture.box))
+    attributes, boxes = picture.attributes, [box for box in picture.box.outwards(_BOXES_ASKED) if box.tag != "body"]
     names = [source, attributes.get("class") or "", attributes.get("id") or "", *(box.names for box in boxes)]
     width, height = (_PIXELS.fullmatch(attributes.get(side) or "") for side in ("width", "height"))
     return (
@@ -33,11 +37,3 @@ def _is_decoration(picture: Picture, source: str) -> bool:
         or not _DECORATION.isdisjoint(_WORD.findall(" ".join(names).lower()))
         or bool(width and height and int(width[0]) >= BANNER_SHAPE * int(height[0]))
     )
-
-
-def _nearest(box: Box | None) -> Iterator[Box]:
-    for _ in range(_BOXES_ASKED):
-        if box is None or box.tag == "body":
-            return
-        yield box
-        box = box.parent

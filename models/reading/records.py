@@ -4,6 +4,7 @@ The page becomes a flat list of lines of text. A box (a block element) is a rang
 and stamps know their line, so every later question is answered from lists and nobody walks the tree again.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +12,9 @@ from msgspec import Struct
 
 from blogtrawl.models.reading.addresses import joined
 from blogtrawl.models.urls.normalise import normalise
-from blogtrawl.storage.records import Content, Document, Place
+from blogtrawl.storage.records import Content, Document, InlineKind, Place
+
+Attributes = dict[str, str | None]
 
 
 class Box(Struct, gc=False, eq=False):
@@ -22,8 +25,27 @@ class Box(Struct, gc=False, eq=False):
     roles: int  # bits from `roles.py`
     parent: "Box | None"
     start: int
+    attributes: Attributes = {}
     end: int = 0
+    count: int = 0  # of the items or columns that it has
+    place: int = 0  # of an item or a cell among those, from 0
     path: int = 0  # kept by `paths.path_of`
+
+    def outwards(self, most: int = 1000) -> "Iterator[Box]":
+        """This box and then those around it."""
+        box: Box | None = self
+        while box is not None and most:
+            yield box
+            box, most = box.parent, most - 1
+
+
+class Mark(Struct, gc=False):
+    """An inline element. It covers `pieces[start:end]` of its line."""
+
+    kind: InlineKind
+    start: int
+    end: int
+    attributes: Attributes
 
 
 class Line(Struct, gc=False):
@@ -32,6 +54,9 @@ class Line(Struct, gc=False):
     text: str
     link_chars: int
     box: Box  # the innermost one
+    follows_break: bool = False  # only a <br> parts it from the line before
+    marks: list[Mark] | None = None
+    pieces: list[str] | None = None  # the text as written, where there are marks
 
 
 class Anchor(Struct, gc=False):
@@ -59,9 +84,17 @@ class Stamp(Struct, gc=False):
 class Picture(Struct, gc=False):
     """An <img> outside menus and code."""
 
-    attributes: dict[str, str | None]
+    attributes: Attributes
     box: Box
     href: str | None  # of the link around it, as written
+
+
+class Figure(Struct, gc=False):
+    """A picture or a rule that stands before a line, and not in one."""
+
+    line: int
+    box: Box
+    picture: Picture | None
 
 
 @dataclass(slots=True, eq=False)
@@ -77,12 +110,13 @@ class Reading:
     headings: list[Box] = field(default_factory=list)  # h1 to h6
     anchors: list[Anchor] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
     dates: list[Stamp] = field(default_factory=list)
     authors: list[Stamp] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)  # every element's, but for those inside svg, code and menus
     names: list[str] = field(default_factory=list)  # the class and id of every element that has either
     meta: dict[str, str] = field(default_factory=dict)  # by lower-cased name, property, itemprop or http-equiv
-    head_links: list[dict[str, str | None]] = field(default_factory=list)  # the attributes of each <link>
+    head_links: list[Attributes] = field(default_factory=list)  # the attributes of each <link>
     scripts: list[str] = field(default_factory=list)  # the src of each script
     json_ld: list[dict[str, Any]] = field(default_factory=list)  # top-level objects and members of @graph
     item_types: list[str] = field(default_factory=list)  # schema.org types, from JSON-LD and microdata

@@ -19,12 +19,16 @@ POST = 1 << 9  # a post with its title and byline, or the page's main column
 TITLE = 1 << 10
 DATE = 1 << 11
 AUTHOR = 1 << 12
-HIDDEN = 1 << 13
+HIDDEN = 1 << 13  # from every reader who can see, or no part of the text, as line numbers are
 HEADING = 1 << 14
 TEASER = 1 << 15
 MORE = 1 << 16  # a "read more" link
 SITE_NAME = 1 << 17
 CODE = 1 << 18
+COLLAPSED = 1 << 19  # hidden, though a click may show it
+NOTES = 1 << 20  # footnotes
+FORMULA = 1 << 21
+VERBATIM = 1 << 22  # its style keeps line breaks
 
 CHROME = NAVIGATION | SIDE | FOOTER | COMMENTS | CLUTTER
 
@@ -48,6 +52,9 @@ _BITS = {
     "more": MORE,
     "site_name": SITE_NAME,
     "code": CODE,
+    "collapsed": COLLAPSED,
+    "notes": NOTES,
+    "formula": FORMULA,
 }
 
 TABLES = tomllib.loads(Path(__file__).with_name("markup.toml").read_text(encoding="utf-8"))
@@ -81,7 +88,7 @@ def roles_of(names: str) -> int:
     if " ad " in names:  # among generated names, two letters mean nothing
         roles &= ~CLUTTER
     # Tailwind's "hidden md:block" hides an element on small screens only.
-    return roles & ~HIDDEN if ":" in names else roles
+    return roles & ~COLLAPSED if ":" in names else roles
 
 
 @lru_cache(maxsize=16384)

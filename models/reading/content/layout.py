@@ -4,10 +4,10 @@ from bisect import bisect_left
 from itertools import accumulate
 
 from blogtrawl.models.reading.records import Box, Reading
-from blogtrawl.models.reading.roles import BODY, CHROME, COMMENTS, FOOTER, HIDDEN, NAVIGATION
+from blogtrawl.models.reading.roles import BODY, CHROME, COLLAPSED, COMMENTS, FOOTER, HIDDEN, NAVIGATION
 from blogtrawl.storage.records import Place
 
-_SET_ASIDE = CHROME | HIDDEN
+_SET_ASIDE = CHROME | HIDDEN | COLLAPSED
 _SMALL_PAGE = 3000  # characters of prose
 
 

@@ -5,16 +5,18 @@ from functools import cached_property
 from urllib.parse import quote
 
 from blogtrawl.models.reading.addresses import as_folder, is_month, is_term
-from blogtrawl.models.reading.content.main_text import is_invitation, text_lines
+from blogtrawl.models.reading.blocks.building import blocks_of
+from blogtrawl.models.reading.blocks.plain import plain_text
+from blogtrawl.models.reading.content.furniture import Furniture
 from blogtrawl.models.reading.content.metadata import clean_name
 from blogtrawl.models.reading.content.titles import MAX_TITLE_CHARS, without_date
 from blogtrawl.models.reading.entries.dating import Dater
 from blogtrawl.models.reading.entries.runs import Head, is_titled, sign_off_in
+from blogtrawl.models.reading.phrases import is_invitation
 from blogtrawl.models.reading.records import Anchor, Box, Reading
 from blogtrawl.models.reading.roles import AUTHOR, BODY, DATE, MORE, TEASER, TITLE
-from blogtrawl.models.reading.text import render
 from blogtrawl.models.urls.normalise import looks_like_file
-from blogtrawl.storage.records import Entry
+from blogtrawl.storage.records import Block, Entry
 
 _CUT_OFF = ("...", "…", "[...]", "[…]", "(...)", "(…)", "»", "→", "more]")
 _ENOUGH_VOTES = 3
@@ -97,13 +99,22 @@ class EntryReader:
         start, end = (body.start, min(body.end, head.end)) if body and body.roles & BODY else (head.after, head.end)
         if end - start > 1 and self._is_signed(end - 1):
             end -= 1
-        lines = [self.reading.lines[index] for index in text_lines(self.reading, start, end)]
-        text = render(line for line in lines if not self.dater.is_byline(line.text))
+        blocks = self._blocks(start, end)
+        text = plain_text(blocks)
         if invitation := self._invitation(head, url):
             text = text.removesuffix(invitation.text).rstrip()
         is_teaser = not text or invitation or text.endswith(_CUT_OFF) or (body and body.roles & TEASER)
         author = next((self._authors[at] for at in range(head.start, head.end) if at in self._authors), "")
-        return Entry(url, title, date, text, not is_teaser, clean_name(author))
+        return Entry(url, title, date, text, not is_teaser, clean_name(author), blocks=[] if is_teaser else blocks)
+
+    def _blocks(self, start: int, end: int) -> list[Block]:
+        lines = self.reading.lines
+        if start >= end:
+            return []
+        around = [box for box in lines[start].box.outwards() if box.end >= end or box.parent is None]
+        box = next((box for box in around[:3] if box.roles & BODY), around[0])
+        kept = Furniture(self.reading, box).taken_off(start, end)
+        return blocks_of(self.reading, [at for at in kept if not self.dater.is_byline(lines[at].text)], box)
 
     def _is_signed(self, line: int) -> bool:
         is_short = len(self.reading.lines[line].text) < 3 * _LABEL
@@ -150,7 +161,7 @@ def mark_summaries(entries: list[Entry]) -> None:
     short = [entry for entry in entries if entry.url and entry.title and _is_summary(entry.text)]
     if len(short) >= 0.8 * len(entries):
         for entry in short:
-            entry.complete = False
+            entry.complete, entry.blocks = False, []
 
 
 def _is_summary(text: str) -> bool:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from blogtrawl.models.reading.content.main_text import is_invitation
+from blogtrawl.models.reading.phrases import is_invitation
 from blogtrawl.models.reading.records import Anchor, Box, Reading
 from blogtrawl.models.reading.roles import AUTHOR, DATE, HEADING, MORE, POST, TITLE
 

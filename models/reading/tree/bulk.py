@@ -24,21 +24,6 @@ def label_of(link: LexborNode, attributes: dict[str, str | None]) -> str:
     return collapse(label) if label else ""
 
 
-def read_code(node: LexborNode, box: Box, heading: int, reading: Reading) -> None:
-    """A <pre> is one line that keeps its white space, however many spans a highlighter has put in it."""
-    lines = reading.lines
-    for inner in node.css("br, div, a[href], button, style, script"):
-        if inner.tag == "a":
-            href = inner.attributes["href"] or ""
-            reading.anchors.append(Anchor(href, collapse(inner.text()), "", box, len(lines), heading))
-        elif inner.tag not in ("br", "div"):
-            inner.decompose(recursive=False)
-        elif inner.tag == "br" or (inner.prev is not None and inner.prev.tag == "div"):
-            inner.insert_before("\n")
-    if text := node.text().rstrip().lstrip("\n"):
-        lines.append(Line(text, 0, box))
-
-
 def read_menu(node: LexborNode, box: Box, heading: int, reading: Reading) -> bool:
     """Read a menu as one line for each link. False, with nothing read, if it holds more than links."""
     links = node.css("a[href]")

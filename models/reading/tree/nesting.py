@@ -15,7 +15,7 @@ TAG = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _ELEMENTS = {kind: frozenset(names.split()) for kind, names in TABLES["elements"].items()}
-_INLINE = _ELEMENTS["inline"] | {"a"}
+_INLINE = _ELEMENTS["inline"] | {"a", *" ".join(TABLES["marks"].values()).split()}
 _CELLS = frozenset({"td", "th", "tr"})
 # These are closed by the next of their kind, along with any of the listed elements that are open inside them.
 _SELF_ENDING = {

@@ -5,30 +5,37 @@ for what its kind needs, subtrees without readable text are never entered, and m
 Caching the subtrees that a site repeats does not pay: their keys cost nearly as much as reading them.
 """
 
+import re
 from collections.abc import Callable
 
 from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from blogtrawl.models.reading.records import Anchor, Box, Line, Picture, Reading, Stamp
+from blogtrawl.models.reading.records import Anchor, Attributes, Box, Figure, Mark, Picture, Reading, Stamp
 from blogtrawl.models.reading.roles import (
     ATTRIBUTE_ROLES,
     AUTHOR,
+    CHROME,
     CODE,
+    COLLAPSED,
     DATE,
     FOOTER,
+    FORMULA,
     HEADING,
     HIDDEN,
     NAVIGATION,
     SIDE,
     TABLES,
     TAG_ROLES,
+    VERBATIM,
     roles_of,
 )
-from blogtrawl.models.reading.tree.bulk import collapse, label_of, read_code, read_menu
+from blogtrawl.models.reading.tree.bulk import collapse, label_of, read_menu
+from blogtrawl.models.reading.tree.code import read_code
 from blogtrawl.models.reading.tree.declarations import READERS
-
-Attributes = dict[str, str | None]
+from blogtrawl.models.reading.tree.lines import STAMP_LINES, LineWriter
+from blogtrawl.models.reading.tree.spelling import is_named_after, spelled_picture, tex_of
+from blogtrawl.storage.records import InlineKind
 
 # A level takes up to three of Python's 1,000 frames, and up to five where the tree is flattened.
 FLAT_FROM = 200  # levels
@@ -36,11 +43,16 @@ _KEPT_HEIGHT = 40  # below that, a subtree of up to so many levels keeps its sha
 
 _STAMPED = DATE | AUTHOR
 _AROUND = NAVIGATION | SIDE | FOOTER
-_SPECIAL = _STAMPED | _AROUND | HEADING | CODE
+_SPECIAL = _STAMPED | CHROME | HEADING | CODE | FORMULA | VERBATIM
+_UNSEEN = HIDDEN | COLLAPSED
+_MARKS: dict[str, InlineKind] = {tag: kind for kind, tags in TABLES["marks"].items() for tag in tags.split()}
+_PERMALINK_SIGNS = frozenset({"#", "¶", "§", "🔗", "↩", "↩︎", "↩️", "↑", "^"})
+_NONE: Attributes = {}
+_KEEPS_BREAKS = re.compile(r"white-space: ?(?:pre|break-spaces)")
 _RARE_ATTRIBUTES = frozenset({"role", "itemprop", "itemtype", "style", "hidden"})
-_MAX_STAMP_LINES = 4
 _MAX_STAMP_CHARS = 200
 _LONGEST_NOTICE = 500
+_SHORTEST_QUESTION = 16  # on a button; shorter texts are commands
 _LONGEST_LEAD_IN = len("Author:")  # past an author's name come a job title and a biography
 _MAX_FALSE_MENUS = 20  # each costs a search of its subtree
 
@@ -50,7 +62,7 @@ class _Element(Struct, gc=False):
 
     tag: str
     roles: int
-    read: "Callable[[_Walker, LexborNode, _Element, int], None] | None"
+    read: "Callable[[_Walker, LexborNode, _Element, int], object] | None"
 
 
 def walk(root: LexborNode, reading: Reading) -> None:
@@ -78,14 +90,10 @@ def _tall_elements(top: LexborNode) -> set[int]:
     return {element for element, height in heights.items() if height > _KEPT_HEIGHT}
 
 
-class _Walker:
+class _Walker(LineWriter):
     def __init__(self, reading: Reading) -> None:
+        super().__init__(reading.lines)
         self.reading = reading
-        self.lines = reading.lines
-        self.box = Box("html", "", 0, None, 0)
-        self.pieces: list[str] = []  # of the line being read
-        self.link_chars = 0
-        self.in_link = False
         self.is_around = False  # inside navigation, a side column or a footer
         self.heading = -1
         self.false_menus = 0
@@ -134,13 +142,6 @@ class _Walker:
         if element.read is not None:
             element.read(self, node, element, depth)
 
-    def end_line(self) -> None:
-        text = collapse("".join(self.pieces))
-        if text:
-            self.lines.append(Line(text, len(text) if self.in_link else self.link_chars, self.box))
-        self.pieces = []
-        self.link_chars = 0
-
     def describe(self, attributes: Attributes) -> tuple[str, int]:
         """An element's class and id, and the roles that its attributes suggest."""
         names = attributes.get("class") or ""
@@ -159,10 +160,11 @@ class _Walker:
             self.reading.item_types.append(item_type.rpartition("/")[2])
         style = attributes.get("style") or ""
         if "hidden" in attributes or "display:none" in style or "display: none" in style:
-            return HIDDEN
-        return ATTRIBUTE_ROLES.get(attributes.get("itemprop") or attributes.get("role") or "", 0)
+            return COLLAPSED
+        roles = VERBATIM if "white-space" in style and _KEEPS_BREAKS.search(style) else 0
+        return roles | ATTRIBUTE_ROLES.get(attributes.get("itemprop") or attributes.get("role") or "", 0)
 
-    def block(self, node: LexborNode, element: _Element, depth: int) -> None:
+    def block(self, node: LexborNode, element: _Element, depth: int) -> Box:
         if self.pieces:
             self.end_line()
         attributes = node.attributes
@@ -170,27 +172,42 @@ class _Walker:
         roles |= element.roles
         start = len(self.lines)
         outer, was_around = self.box, self.is_around
-        box = self.box = Box(element.tag, names, roles, outer, start)
+        box = self.box = Box(element.tag, names, roles, outer, start, attributes)
         is_special = roles and roles & _SPECIAL
-        if not ((is_special or (was_around and box.tag == "ul")) and self.enter(node, box, attributes)):
+        if not ((is_special or (was_around and box.tag == "ul")) and self.enter(node, box, depth)):
             self.children(node.first_child, depth)
-            if self.pieces:
-                self.end_line()
+        if self.pieces:
+            self.end_line()
+        self.follows_break = False
         self.box, self.is_around = outer, was_around
         box.end = end = len(self.lines)
         if end > start:
             self.reading.boxes.append(box)
             if is_special:
-                self.leave(box, attributes)
+                self.leave(box)
+        return box
 
-    def enter(self, node: LexborNode, box: Box, attributes: Attributes) -> bool:
+    def item(self, node: LexborNode, element: _Element, depth: int) -> None:
+        """A list's item or a table's cell, which counts even when it is empty."""
+        box, outer = self.block(node, element, depth), self.box
+        box.place = outer.count
+        span = box.attributes.get("colspan") if box.attributes else None
+        outer.count += int(span) if span and len(span) < 3 and span.isdecimal() else 1
+
+    def unknown(self, node: LexborNode, element: _Element, depth: int) -> None:
+        """Word's <o:p> and editors' own tags stand amid text, and a framework's components around it."""
+        if self.pieces or self.box.tag == "p" or ":" in element.tag:
+            self.inline(node, element, depth)
+        else:
+            self.block(node, element, depth)
+
+    def enter(self, node: LexborNode, box: Box, depth: int) -> bool:
         """Note what a block's roles call for. True if that has read all of it."""
         if box.roles & HEADING:
             self.heading = box.start
-            box.roles &= ~roles_of(attributes.get("id") or "")  # made from the heading's own words
+            box.roles &= ~roles_of(box.attributes.get("id") or "")  # made from the heading's own words
             return False
-        if box.roles & CODE:
-            read_code(node, box, self.heading, self.reading)
+        if box.roles & (CODE | FORMULA | VERBATIM) and self.read_exactly(node, box.roles, depth):
             return True
         may_be_menu = box.tag == "nav" or (box.tag == "ul" and (self.is_around or box.roles & _AROUND))
         if may_be_menu and self.false_menus < _MAX_FALSE_MENUS:
@@ -201,10 +218,31 @@ class _Walker:
             self.is_around = True
         return False
 
-    def leave(self, box: Box, attributes: Attributes) -> None:
+    def read_exactly(self, node: LexborNode, roles: int, depth: int) -> bool:
+        """Code, a formula, or text whose style keeps its line breaks. False, with nothing read, if it is none."""
+        if roles & CODE:
+            read_code(node, self.box, self.heading, self.reading)
+        elif roles & FORMULA:
+            return self.add_formula(tex_of(node))
+        elif "\n" not in node.text(deep=node.tag == "code").strip():
+            return False
+        elif node.tag == "code":
+            self.block(node, _element("pre"), depth)
+        else:
+            for child in node.iter(include_text=True):
+                if (text := child.text_content) is None:
+                    self.read_alone(child, depth + 1)
+                else:
+                    self.add_lines(text)
+        return True
+
+    def leave(self, box: Box) -> None:
+        attributes = box.attributes
         if box.roles & HEADING:
             self.reading.headings.append(box)
-        if box.roles & _STAMPED and box.end - box.start <= _MAX_STAMP_LINES:
+        elif box.roles & CHROME and "id" in attributes and is_named_after(box, self.lines[box.start]):
+            box.roles = roles_of(attributes.get("class") or "")
+        if box.roles & _STAMPED and box.end - box.start <= STAMP_LINES:
             is_name_alone = not box.roles & DATE and len(self.lines[box.start].text) > _LONGEST_LEAD_IN
             text = self.lines[box.start].text if is_name_alone else self.text_since(box.start, 0)
             self.stamp(f"{box.tag} {box.names}", box.roles, attributes, text, box.start)
@@ -213,12 +251,19 @@ class _Walker:
         attributes = node.attributes
         names, roles = self.describe(attributes) if attributes else ("", 0)
         roles |= element.roles
-        if not roles & (_STAMPED | HIDDEN):
-            self.children(node.first_child, depth)
+        if not roles & (_STAMPED | _UNSEEN):
+            if not (roles & (FORMULA | VERBATIM) and self.read_exactly(node, roles, depth)):
+                self.children(node.first_child, depth)
         elif roles & _STAMPED:
             line, piece = len(self.lines), len(self.pieces)
             self.children(node.first_child, depth)
             self.stamp(f"{element.tag} {names}", roles, attributes, self.text_since(line, piece), line)
+
+    def marked(self, node: LexborNode, element: _Element, depth: int) -> None:
+        is_new = self.open_mark(_MARKS[element.tag], _NONE)
+        self.inline(node, element, depth)
+        if is_new:
+            self.close_mark()
 
     def link(self, node: LexborNode, element: _Element, depth: int) -> None:
         attributes = node.attributes
@@ -230,16 +275,20 @@ class _Walker:
         line, piece = len(self.lines), len(self.pieces)
         anchor = Anchor(href, "", attributes.get("rel") or "", self.box, line, self.heading, roles)
         self.reading.anchors.append(anchor)
-        if roles & HIDDEN:
+        if roles & _UNSEEN:
             return
         child = node.first_child
         text = child.text_content if child is not None and child.next is None else None
         if text is not None:  # as in most links
+            if text in _PERMALINK_SIGNS and href[:1] == "#":
+                return
+            self.marks.append(Mark("link", piece, piece + 1, attributes))
             self.pieces.append(text)
             text = collapse(text)
         else:
-            self.in_link = True
+            self.in_link = self.open_mark("link", attributes)
             self.children(child, depth)
+            self.close_mark()
             self.in_link = False
             text = self.text_since(line, piece)
         self.link_chars += len(text)
@@ -253,13 +302,6 @@ class _Walker:
         if roles & _STAMPED or anchor.rel == "author":
             self.stamp(f"a {names}", roles if roles & _STAMPED else AUTHOR, attributes, text, line)
 
-    def text_since(self, line: int, piece: int) -> str:
-        """The text read since there were so many lines and pieces."""
-        if len(self.lines) == line:
-            return collapse("".join(self.pieces[piece:]))
-        whole = [each.text for each in self.lines[line + bool(piece) : line + _MAX_STAMP_LINES]]
-        return collapse(" ".join(whole + self.pieces))
-
     def stamp(self, names: str, roles: int, attributes: Attributes, text: str, line: int) -> None:
         value = attributes.get("datetime") or attributes.get("content") or attributes.get("title") or ""
         if (text or value) and len(text) <= _MAX_STAMP_CHARS:
@@ -272,12 +314,38 @@ class _Walker:
             self.block(node, element, depth)
 
     def line_break(self, node: LexborNode, element: _Element, depth: int) -> None:
-        if self.pieces:
-            self.end_line()
+        self.break_line()
+
+    def rule(self, node: LexborNode, element: _Element, depth: int) -> None:
+        self.end_line()
+        self.reading.figures.append(Figure(len(self.lines), self.box, None))
 
     def picture(self, node: LexborNode, element: _Element, depth: int) -> None:
-        href = self.reading.anchors[-1].href if self.in_link else None
-        self.reading.pictures.append(Picture(node.attributes, self.box, href))
+        attributes = node.attributes
+        kind = spelled_picture(attributes)
+        if kind == "emoji":
+            self.pieces.append(attributes["alt"] or "")
+        elif not (kind == "formula" and self.add_formula(attributes["alt"])):
+            picture = Picture(attributes, self.box, self.reading.anchors[-1].href if self.in_link else None)
+            self.reading.pictures.append(picture)
+            if self.has_text():
+                self.marks.append(Mark("image", len(self.pieces), len(self.pieces), attributes))
+            else:
+                self.reading.figures.append(Figure(len(self.lines), self.box, picture))
+
+    def button(self, node: LexborNode, element: _Element, depth: int) -> None:
+        """One that opens a panel may be that panel's heading."""
+        opens_panel = not self.is_around and "aria-controls" in node.attributes
+        if (opens_panel and len(node.text(strip=True)) >= _SHORTEST_QUESTION) or (
+            self.box.roles & HEADING and not self.pieces and node.next is None
+        ):
+            self.children(node.first_child, depth)
+
+    def script(self, node: LexborNode, element: _Element, depth: int) -> None:
+        if node.attrs.get("type") in ("math/tex", "math/tex; mode=display"):
+            self.add_formula(tex_of(node))
+        else:
+            self.declaration(node, element, depth)
 
     def frame(self, node: LexborNode, element: _Element, depth: int) -> None:
         """A frame, or an area of an image map."""
@@ -290,23 +358,27 @@ class _Walker:
         READERS[element.tag](node, self.reading)
 
 
-_METHODS: dict[str, Callable[[_Walker, LexborNode, _Element, int], None] | None] = {
+_METHODS: dict[str, Callable[[_Walker, LexborNode, _Element, int], object] | None] = {
     **dict.fromkeys(TABLES["elements"]["blocks"].split(), _Walker.block),
     **dict.fromkeys(TABLES["elements"]["inline"].split(), _Walker.inline),
     **dict.fromkeys(TABLES["elements"]["skipped"].split()),
     **dict.fromkeys(READERS, _Walker.declaration),
+    **dict.fromkeys(_MARKS, _Walker.marked),
+    **dict.fromkeys(("li", "td", "th"), _Walker.item),
     "a": _Walker.link,
+    "button": _Walker.button,
+    "script": _Walker.script,
     "noscript": _Walker.without_scripts,
     "img": _Walker.picture,
     "br": _Walker.line_break,
-    "hr": _Walker.line_break,
+    "hr": _Walker.rule,
     "frame": _Walker.frame,
     "area": _Walker.frame,
 }
 
 
 def _element(tag: str) -> _Element:
-    return _Element(tag, TAG_ROLES.get(tag, 0), _METHODS.get(tag, _Walker.block) if tag != "-comment" else None)
+    return _Element(tag, TAG_ROLES.get(tag, 0), _METHODS.get(tag, _Walker.unknown) if tag != "-comment" else None)
 
 
 def _elements_by_id() -> dict[int, _Element]:

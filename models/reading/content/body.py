@@ -1,0 +1,128 @@
+"""Finding the box that holds a post's body, on a page that is read alone. Its site's template may know better."""
+
+from itertools import accumulate
+
+from blogtrawl.models.reading.content.furniture import SENTENCE, Furniture, is_sentence
+from blogtrawl.models.reading.records import Box, Line, Reading
+from blogtrawl.models.reading.roles import BODY, CAPTION, HEADING, NOTES
+
+_SHORT = 25  # characters; shorter lines are as likely to be labels as text
+_MAIN_SHARE = 0.85
+_BODY_SHARE = 0.3
+_ABOVE_TITLE = 4  # a line there weighs so many times less
+_HEAD_LINES = 12  # between a title and its text
+_PARTS_OF_TEXT = frozenset({"p", "ul", "ol", "li", "dl", "dd", "pre", "blockquote", "table", "tbody", "tr", "figure"})
+
+
+def find_body(reading: Reading) -> None:
+    """Set the main box and the lines of the main text."""
+    if not reading.lines:
+        return
+    weights = _weights(reading)
+    main = reading.main = _main_box(reading, [0, *accumulate(weights)])
+    start, title = main.start, reading.title_line
+    if title is not None and start <= title < main.end and sum(weights[start:title]) <= sum(weights[title:]):
+        start = reading.lines[title].box.end if reading.lines[title].box.roles & HEADING else title + 1
+    furniture = Furniture(reading, main)
+    end = _continued_to(reading, main, furniture)
+    reading.main_lines = _lead(reading, main, furniture) + furniture.taken_off(start, end)
+    for index in reading.main_lines:
+        reading.places[index] = "main"
+
+
+def take_entries_as_text(reading: Reading, start: int, end: int) -> None:
+    """On an index, the main text is the lines of its entries."""
+    reading.main = next(box for box in reading.boxes if box.start <= start and end <= box.end)
+    reading.main_lines = [index for index in range(start, end) if reading.places[index] == "main"]
+
+
+def _weights(reading: Reading) -> list[int]:
+    """How much each line looks like the text of a post."""
+    weights = [
+        weight if place == "main" and (weight := len(line.text) - 2 * line.link_chars - _SHORT) > 0 else 0
+        for line, place in zip(reading.lines, reading.places, strict=True)
+    ]
+    if (title := reading.title_line) is not None:
+        weights[: title + 1] = [weight // _ABOVE_TITLE for weight in weights[:title]] + [0]
+    return weights
+
+
+def _main_box(reading: Reading, total: list[int]) -> Box:
+    """The box that the markup calls a post's text, if the prose bears that out. Else the smallest with most prose."""
+    whole = total[-1]
+    heavy = [box for box in reading.boxes if total[box.end] - total[box.start] >= _BODY_SHARE * whole > 0]
+    if body := next((box for box in heavy if box.roles & BODY), None):
+        return _with_its_like(body, reading, total)
+    main = next((box for box in heavy if total[box.end] - total[box.start] >= _MAIN_SHARE * whole), reading.boxes[-1])
+    while main.parent and main.tag in _PARTS_OF_TEXT:
+        main = main.parent
+    return _body_under_title(reading, total) or main
+
+
+def _body_under_title(reading: Reading, total: list[int]) -> Box | None:
+    """A short post weighs little, but its box is still the one that follows its title."""
+    title = reading.title_line
+    if title is None or total[-1] > 20 * SENTENCE:
+        return None
+    near = range(title + 1, title + _HEAD_LINES)
+    return next((box for box in reading.boxes if box.roles & BODY and box.start in near), None)
+
+
+def _with_its_like(body: Box, reading: Reading, total: list[int]) -> Box:
+    """Page builders cut a post into several boxes of one class. Some also repeat all of it for small screens."""
+    own = total[body.end] - total[body.start]
+    main = body
+    for box in reading.boxes:
+        if box.roles & BODY and (box.names == body.names or box.parent is body.parent):
+            weight = total[box.end] - total[box.start]
+            while weight > SENTENCE and weight != own and main.parent and not main.start <= box.start < main.end:
+                main = main.parent
+    return main
+
+
+def _lead(reading: Reading, main: Box, furniture: Furniture) -> list[int]:
+    """The opening, where it stands between the title and the box."""
+    title = reading.title_line
+    if title is None or not 0 < main.start - title <= _HEAD_LINES:
+        return []
+    lines, under_title = reading.lines, range(title + 1, main.start)
+    around = set(main.outwards())
+    heads = set(lines[title].box.outwards()) - around  # what stands in one of these is a subtitle
+    return [
+        index
+        for index in under_title
+        if (line := lines[index]).box not in heads
+        and (_is_loose(line, main, around) or (is_sentence(line) and not line.box.roles & CAPTION))
+        and heads.isdisjoint(line.box.outwards(4))
+        and not furniture.covers(line.box)
+        and not furniture.is_about_the_post(index)
+        and (is_sentence(line) or any(is_sentence(lines[other]) for other in under_title))
+    ]
+
+
+def _continued_to(reading: Reading, main: Box, furniture: Furniture) -> int:
+    """Where the text ends that runs on after the box: after a stray end tag, in further sections, or as footnotes."""
+    lines, around = reading.lines, set(main.outwards())
+    end = main.end
+    for index in range(main.end, len(lines)):
+        line = lines[index]
+        is_note = any(box.roles & NOTES for box in line.box.outwards(5))
+        if not is_note and (reading.places[index] != "main" or not _is_loose(line, main, around)):
+            break
+        if furniture.is_about_the_post(index) or furniture.closes(index):
+            break
+        if is_note or is_sentence(line) or end > main.end:
+            end = index + 1
+    return end
+
+
+def _is_loose(line: Line, main: Box, around: set[Box]) -> bool:
+    """Whether it lies in no wrapper of its own beside the box, or in one like the box."""
+    box = line.box
+    while box not in around and box.parent is not None and box.parent not in around:
+        box = box.parent
+    if box in around or (
+        box.tag == main.tag == "section" and box.attributes.get("class") == main.attributes.get("class")
+    ):
+        return True
+    return (box.tag in _PARTS_OF_TEXT or bool(box.roles & HEADING)) and "class" not in box.attributes

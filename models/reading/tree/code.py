@@ -1,0 +1,69 @@
+"""Code as its author typed it, without what a highlighter has added."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from blogtrawl.models.reading.records import Anchor, Box, Line, Reading
+from blogtrawl.models.reading.roles import TABLES
+from blogtrawl.models.reading.tree.bulk import collapse
+
+_NUMBERS = ", ".join(f".{name}" for name in TABLES["code"]["numbers"].split())
+_ADDED = f"br, div, li, a[href], button, style, script, [style*=user-select], {_NUMBERS}"
+_HIGHLIGHTERS = frozenset(TABLES["code"]["highlighters"].split())
+_NOT_LANGUAGES = _HIGHLIGHTERS | frozenset(TABLES["code"]["not_languages"].split())
+_LANGUAGE = re.compile(r"(?:^|\s)(?:lang(?:uage)?[-:]|highlight-(?:source-)?|brush: ?|src-)([\w+#.-]{1,20})(?![^\s;])")
+_BOXES_ASKED = 7  # line numbers put a table between the code and the box that names its language
+
+
+def read_code(node: LexborNode, box: Box, heading: int, reading: Reading) -> None:
+    """A <pre> is one line that keeps its white space, however many spans a highlighter has put in it."""
+    lines = reading.lines
+    if (code := node.css_first("code")) is not None:
+        box.attributes = code.attributes | box.attributes | {"class": f"{code.attrs.get('class') or ''} {box.names}"}
+    for inner in node.css(_ADDED):
+        tag = inner.tag
+        if tag in ("br", "div", "li"):
+            if tag == "br" or (inner.prev is not None and inner.prev.tag == tag and _ends_unbroken(inner.prev)):
+                inner.insert_before("\n")
+        elif tag in ("button", "style", "script") or inner.text().strip().isdecimal():
+            if inner != node:
+                inner.decompose(recursive=False)
+        elif tag == "a":
+            href = inner.attrs.get("href") or ""
+            reading.anchors.append(Anchor(href, collapse(inner.text()), "", box, len(lines), heading))
+    text = node.text()
+    if "\n" not in text.strip() and len(rows := node.css("code > span[class*=line], pre > span[class*=line]")) > 1:
+        text = "\n".join([row.text() for row in rows])  # a style sheet puts each on a line
+    text = text.rstrip().lstrip("\n").replace("\xa0", " ")
+    if text and not _is_gutter(text, box):
+        lines.append(Line(text, 0, box))
+
+
+def _ends_unbroken(row: LexborNode) -> bool:
+    return row.last_child is None or row.last_child.tag != "br"
+
+
+def _is_gutter(text: str, box: Box) -> bool:
+    """Whether it only numbers the lines of code in the next cell."""
+    cell = next((outer for outer in box.outwards(4) if outer.tag == "td"), None)
+    if cell is None or cell.parent is None or cell.parent.count or not text.lstrip()[0].isdecimal():
+        return False
+    numbers = text.split()
+    first = int(numbers[0]) if numbers[0].isdecimal() and len(numbers[0]) < 7 else 0
+    return numbers == [str(first + step) for step in range(len(numbers))]
+
+
+def language_of(box: Box, end: int) -> str:
+    """As the box names it, or one around it that ends at the same line."""
+    for outer in box.outwards(_BOXES_ASKED):
+        if outer.end > end or outer.start < box.start - 2:
+            break
+        attributes = outer.attributes
+        classes = attributes.get("class") or ""
+        names = [attributes.get("data-lang"), attributes.get("data-language"), *_LANGUAGE.findall(classes)]
+        if not _HIGHLIGHTERS.isdisjoint(classes.split()):
+            names += [name for name in classes.split() if name.isalnum()]
+        if name := next((name for name in names if name and name not in _NOT_LANGUAGES and " " not in name), None):
+            return name.lower()[:20]
+    return ""
