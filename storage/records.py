@@ -100,14 +100,7 @@ class Block(Struct, array_like=True, gc=False):
     nests: list[Nest] = []  # from the outermost in
     path: int = 0  # a hash of the markup around it, which the pages of one template share
     is_body: bool = True  # false for what stands around a post, or was taken off it
-
-
-class Region(Struct, array_like=True, gc=False):
-    """An element of the page, which holds `blocks[start:end]`."""
-
-    path: int
-    start: int
-    end: int
+    leads_inward: bool = False  # it is hardly more than links to its own site
 
 
 class Clue(Struct, array_like=True, gc=False):
@@ -158,7 +151,6 @@ class Content(Struct, array_like=True, gc=False):
     platform: str | None = None
     # The page read as a post, alone, even if it lists entries. Its site's template has the last word at export.
     blocks: list[Block] = []  # the body, and what stands near it
-    regions: list[Region] = []  # that could be the body, which comes first
     clues: list[Clue] = []  # of each kind, the likeliest first
     authors: list[str] = []  # `author` joins them
     tags: list[str] = []

@@ -42,7 +42,7 @@ def read_page(document: Document) -> Reading:
 
 def _fill_content(reading: Reading) -> None:
     content = reading.content
-    content.blocks, content.regions = outline_of(reading)
+    content.blocks = outline_of(reading)
     content.text = plain_text(content.blocks)
     content.lang = detect_language(_language_sample(reading), reading.html_lang)
     if listing := find_listing(reading, content.lang):

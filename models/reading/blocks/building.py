@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
+from blogtrawl.models.reading.addresses import as_folder
 from blogtrawl.models.reading.blocks.inlines import image_of, inlines_of, target_of
 from blogtrawl.models.reading.records import Box, Figure, Line, Reading
 from blogtrawl.models.reading.roles import CODE, HEADING, NOTES
@@ -89,12 +90,19 @@ class Builder:
             block.inlines = inlines = inlines_of(line, 0, self._reading)
             if block.kind == "paragraph" and inlines == [Inline("formula", 0, len(line.text))]:
                 block.kind, block.inlines = "formula", []
+        if line.link_chars > 0.6 * len(line.text):
+            targets = [inline.target for inline in block.inlines if inline.kind == "link"]
+            block.leads_inward = all(target[0] == "#" or self._is_own(target) for target in targets)
         self._append(block, box)
+
+    def _is_own(self, url: str) -> bool:
+        return as_folder(url).partition("/")[0] == as_folder(self._reading.url).partition("/")[0]
 
     def _extend(self, block: Block, separator: str, line: Line) -> None:
         if line.marks:
             block.inlines += inlines_of(line, len(block.text) + len(separator), self._reading)
         block.text += separator + line.text
+        block.leads_inward &= line.link_chars > 0
 
     def _add_figures(self, figures: list[Figure], up_to: int) -> None:
         while figures and figures[-1].line <= up_to:

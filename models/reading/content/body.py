@@ -39,12 +39,19 @@ def take_entries_as_text(reading: Reading, start: int, end: int) -> None:
 def _weights(reading: Reading) -> list[int]:
     """How much each line looks like the text of a post."""
     weights = [
-        weight if place == "main" and (weight := len(line.text) - 2 * line.link_chars - _SHORT) > 0 else 0
-        for line, place in zip(reading.lines, reading.places, strict=True)
+        _weight(line) if place == "main" else 0 for line, place in zip(reading.lines, reading.places, strict=True)
     ]
     if (title := reading.title_line) is not None:
         weights[: title + 1] = [weight // _ABOVE_TITLE for weight in weights[:title]] + [0]
     return weights
+
+
+def _weight(line: Line) -> int:
+    """The short lines of a poem count too."""
+    length = len(line.text)
+    if line.follows_break or line.box.tag == "p":
+        return max(length - 2 * line.link_chars - _SHORT, (length - line.link_chars) // 2)
+    return max(length - 2 * line.link_chars - _SHORT, 0)
 
 
 def _main_box(reading: Reading, total: list[int]) -> Box:

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from blogtrawl.models.reading.paths import path_of
 from blogtrawl.models.reading.phrases import ABOUT_THE_POST, CLOSING, is_invitation
 from blogtrawl.models.reading.records import Box, Line, Reading
 from blogtrawl.models.reading.roles import (
@@ -29,7 +30,7 @@ _SUSPECT = CHROME | HIDDEN | COLLAPSED
 _ABOUT = BYLINE | DATE | AUTHOR
 _QUOTING = frozenset({"blockquote", "figure"})
 _AUTHORED = frozenset({"blockquote", "figcaption", "td", "th"})
-_TEXT_TAGS = frozenset({"p", "li", "ul", "ol", "dl", "dt", "dd", "pre", "table", "tbody", "thead", "tr"}) | _AUTHORED
+_LISTS = frozenset({"li", "ul", "ol", "table", "tbody", "thead", "tr", "figure"})
 
 
 def is_sentence(line: Line) -> bool:
@@ -55,9 +56,16 @@ class Furniture:
         kept = self._before_closing([index for index in range(start, end) if not self.covers(lines[index].box)])
         first = next((at for at, index in enumerate(kept) if self._is_text(index)), len(kept))
         last = next((at for at in range(len(kept), first, -1) if self._is_text(kept[at - 1])), first)
-        head = [index for index in kept[:first] if not self._is_label(index)]
-        tail = [index for index in kept[last:] if not self._is_label(index)]
-        return head + kept[first:last] + tail
+        text = kept[first:last]
+        if len(text) == len(kept):
+            return text
+        usual = {
+            path_of(outer)
+            for box in {lines[index].box for index in text[:9] + text[-9:]}
+            for outer in self._inside(box)
+        }
+        head = [index for index in kept[:first] if not self._is_label(index, usual)]
+        return head + text + [index for index in kept[last:] if not self._is_label(index, usual)]
 
     def covers(self, box: Box | None) -> bool:
         covered = self._covered.get(box)
@@ -73,8 +81,10 @@ class Furniture:
             return True
         if roles & NOTES or (lines and self._reading.places[box.start] == "main" and box.tag != "nav"):
             return False  # the layout has found that it wraps the post
+        if roles & HEADING or (roles & COMMENTS and self._is_named):
+            return box.end > self._last_sentence
         if roles & COMMENTS:
-            return not self._is_named or not any(map(is_sentence, self._lines[box.end : self._body.end]))
+            return True
         if roles & COLLAPSED and (not lines or self._reading.visible.count(lines[-1].text.lower()) > 1):
             return True  # a copy for other screens, or for machines
         if any(line.box.roles & CODE for line in lines) or not _QUOTING.isdisjoint(
@@ -107,12 +117,14 @@ class Furniture:
         line = self._lines[index]
         return bool(line.box.roles & CODE) or (is_sentence(line) and not self.is_about_the_post(index))
 
-    def _is_label(self, index: int) -> bool:
-        """For a line before the first sentence or after the last."""
+    def _is_label(self, index: int, usual: set[int]) -> bool:
+        """For a line before the first sentence or after the last. `usual` has the paths that hold sentences."""
         line = self._lines[index]
         if self.is_about_the_post(index) or line.text == self._reading.content.title:
             return True
-        return not self._is_named and any(map(_is_wrapper, self._inside(line.box)))
+        return not self._is_named and any(
+            _is_wrapper(box, line) and path_of(box) not in usual for box in self._inside(line.box)
+        )
 
     def is_about_the_post(self, index: int) -> bool:
         """Whether it gives the post's date, author or tags, or leads on from it."""
@@ -134,6 +146,12 @@ class Furniture:
         return is_near and bool(written_dates(text, self._reading.html_lang[:2] or None))
 
     @cached_property
+    def _last_sentence(self) -> int:
+        lines, places = self._lines, self._reading.places
+        backwards = reversed(range(self._body.start, self._body.end))
+        return next((index for index in backwards if places[index] == "main" and is_sentence(lines[index])), -1)
+
+    @cached_property
     def _stamped(self) -> set[int]:
         return {stamp.line for stamp in self._reading.dates + self._reading.authors}
 
@@ -152,8 +170,10 @@ def _is_prose(lines: list[Line]) -> bool:
     )
 
 
-def _is_wrapper(box: Box) -> bool:
+def _is_wrapper(box: Box, line: Line) -> bool:
     """Whether a theme rather than an editor has made it."""
     if box.tag in ("header", "footer"):
         return True
-    return "class" in box.attributes and not box.roles & (HEADING | CAPTION | NOTES | BODY) and box.tag not in _AUTHORED
+    if box.tag in _AUTHORED or (box.tag in _LISTS and line.link_chars < len(line.text) / 2):
+        return False
+    return "class" in box.attributes and not box.roles & (HEADING | CAPTION | NOTES | BODY)

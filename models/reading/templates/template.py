@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from blogtrawl.models.reading.blocks.plain import plain_text
+from blogtrawl.models.reading.templates.bodies import Bodies
 from blogtrawl.storage.records import Content, Entry
 
 
@@ -13,13 +14,16 @@ class Template:
 
     def __init__(self, posts: Sequence[tuple[Content, Entry | None]] = ()) -> None:
         """Each post comes with its item in the blog's feed, if it has one."""
+        self._bodies = Bodies(posts)
 
     def read_post(self, content: Content) -> Content:
         """The page as a post, whatever it lists."""
-        if content.listed and content.blocks:
-            return replace(content, text=plain_text(content.blocks))
+        blocks = self._bodies.marked(content)
+        if blocks is not content.blocks or (blocks and content.listed):
+            return replace(content, blocks=blocks, text=plain_text(blocks))
         return content
 
     def read_listed(self, entry: Entry) -> Entry:
         """An entry of one of the blog's indexes or feeds."""
-        return entry
+        blocks = self._bodies.of_listed(entry)
+        return entry if len(blocks) == len(entry.blocks) else replace(entry, blocks=blocks, text=plain_text(blocks))

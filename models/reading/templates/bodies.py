@@ -1,0 +1,72 @@
+"""A post's body in the light of its blog's other posts, and of its feed."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from blogtrawl.models.reading.templates.boilerplate import Body, Boilerplate
+from blogtrawl.models.reading.templates.places import Ballot, Places
+from blogtrawl.storage.records import Block, Content, Entry
+
+_LEAST_AGREEMENT = 0.8  # a feed's item and a page agree on so much of each other's text, or it is an excerpt
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
+_TELLING = 60  # letters
+_LONGEST_ITEM = 200_000  # characters; each block is sought in all of it
+
+
+class Bodies:
+    def __init__(self, posts: Sequence[tuple[Content, Entry | None]]) -> None:
+        ballots = [Ballot(post.blocks, _in_feed(post.blocks, item)) for post, item in posts]
+        self._places = Places(ballots)
+        bodies = {}
+        for (post, _), (blocks, in_feed) in zip(posts, ballots, strict=True):
+            body = [blocks[index] for index in self._places.body_of(blocks)]
+            confirmed = frozenset(block.text for block, is_in in zip(blocks, in_feed or (), strict=False) if is_in)
+            # Copies of one post under several addresses are one post, and no sign of a template.
+            bodies[post.title, max((block.text for block in body), key=len, default="")] = Body(
+                body, post.title, confirmed
+            )
+        self._boilerplate = Boilerplate([body for body in bodies.values() if body.blocks])
+
+    def marked(self, post: Content) -> list[Block]:
+        """The post's blocks, with the body marked anew. The very same list if the page was right."""
+        blocks = post.blocks
+        placed = Body([blocks[index] for index in self._places.body_of(blocks)], post.title)
+        body = set(map(id, self._boilerplate.taken_off(placed)))
+        if all(block.is_body == (id(block) in body) for block in blocks):
+            return blocks
+        return [replace(block, is_body=id(block) in body) for block in blocks]
+
+    def of_listed(self, entry: Entry) -> list[Block]:
+        return self._boilerplate.taken_off_elsewhere(entry.blocks)
+
+
+def _in_feed(blocks: list[Block], item: Entry | None) -> list[bool] | None:
+    """Whether the item has each block, if it is the whole post."""
+    if item is None or not item.complete or len(item.text) > _LONGEST_ITEM:
+        return None
+    lines = set(item.text.split("\n"))
+    if all(block.text in lines for block in blocks if block.is_body and block.text):  # as most agree
+        found = [block.is_body or block.text in lines for block in blocks]
+    else:
+        letters = _letters(item.text)
+        found = [block.text in lines or _is_among(block, letters) for block in blocks]
+    shared = sum([len(block.text) for block, is_in in zip(blocks, found, strict=True) if is_in])
+    longer = [block for block, is_in in zip(blocks, found, strict=True) if block.is_body and not is_in]
+    is_cut = any(block.path == blocks[at].path for at, is_in in enumerate(found) if is_in for block in longer[-1:])
+    lacking = sum([len(block.text) for block in longer])
+    if shared < _LEAST_AGREEMENT * len(item.text) or (is_cut and lacking > (1 - _LEAST_AGREEMENT) * shared):
+        return None
+    return found
+
+
+def _is_among(block: Block, letters: str) -> bool:
+    """A short text may be there by chance, so it counts only where the page's own reading agrees."""
+    own = _letters(block.text[: 2 * _TELLING])[:_TELLING]
+    return own in letters and (block.is_body or len(own) == _TELLING)
+
+
+def _letters(text: str) -> str:
+    """Feeds and pages differ in quotation marks, bullets and the numbers of footnotes."""
+    return _NOT_LETTERS.sub("", text)

@@ -1,0 +1,89 @@
+"""Where a blog's bodies lie. Each post votes on the paths of its blocks, and the clear ones carry the hard ones."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from blogtrawl.storage.records import Block
+
+CLEAR_LENGTH = 400  # characters of body
+
+_HARD_VOTE = 0.25
+_FEED_VOTE = 5.0
+_LEAST_VOTES = 2.0
+_MAJORITY = 2  # times the other side's votes
+_LEAST_LEEWAY = 60  # characters
+
+
+class Ballot(NamedTuple):
+    blocks: list[Block]
+    in_feed: list[bool] | None  # for each block, where a feed gives the post in full
+
+
+class Places:
+    def __init__(self, ballots: Iterable[Ballot]) -> None:
+        votes: dict[bool | None, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+        self._longest_outside: dict[int, int] = defaultdict(int)
+        for blocks, in_feed in ballots:
+            verdicts = in_feed or [block.is_body for block in blocks]
+            is_clear = sum([len(block.text) for block in blocks if block.is_body]) >= CLEAR_LENGTH
+            weight = _FEED_VOTE if in_feed else 1.0 if is_clear else _HARD_VOTE
+            for path, verdict in self._verdicts_by_path(blocks, verdicts).items():
+                votes[verdict][path] += weight
+        inside, outside, both = votes[True], votes[False], votes[None]
+        self._inside = {path for path in inside if _wins(inside[path], outside[path] + both[path])}
+        self._outside = {path for path in outside if _wins(outside[path], inside[path] + both[path])}
+
+    def _verdicts_by_path(self, blocks: list[Block], verdicts: list[bool]) -> dict[int, bool | None]:
+        """None for a path that the body shares with something else."""
+        by_path: dict[int, bool | None] = {}
+        for block, is_body in zip(blocks, verdicts, strict=True):
+            if block.text:
+                if by_path.setdefault(block.path, is_body) != is_body:
+                    by_path[block.path] = None
+                if not is_body:
+                    self._longest_outside[block.path] = max(self._longest_outside[block.path], len(block.text))
+        return by_path
+
+    def body_of(self, blocks: list[Block]) -> list[int]:
+        """The page's own choice, less what lies outside the body on other pages, and with what lies inside."""
+        own = [index for index, block in enumerate(blocks) if block.is_body]
+        body = self._narrowed(blocks, own) or self._found_anew(blocks) or own
+        if not body:
+            return body
+        before = self._run(blocks, range(body[0] - 1, -1, -1))
+        return [*reversed(before), *body, *self._run(blocks, range(body[-1] + 1, len(blocks)))]
+
+    def _narrowed(self, blocks: list[Block], body: list[int]) -> list[int]:
+        """Only its ends are cut, and never a text far longer than any that stood in its place elsewhere."""
+        outside = [index for index in body if blocks[index].path in self._outside and self._is_usual(blocks[index])]
+        if not outside:
+            return body
+        texts = sorted({index for index in body if blocks[index].text}.difference(outside))
+        if not texts:
+            return []
+        start = max((index for index in outside if index < texts[0]), default=-1)
+        end = min((index for index in outside if index > texts[-1]), default=len(blocks))
+        return [index for index in body if start < index < end]
+
+    def _is_usual(self, block: Block) -> bool:
+        longest = self._longest_outside[block.path]
+        return longest > _LEAST_LEEWAY or len(block.text) <= 2 * _LEAST_LEEWAY
+
+    def _found_anew(self, blocks: list[Block]) -> list[int]:
+        return [index for index, block in enumerate(blocks) if block.path in self._inside][:1]
+
+    def _run(self, blocks: list[Block], onwards: range) -> list[int]:
+        """The blocks from here up to the last that lies inside the body elsewhere, if none lies outside on the way."""
+        length = 0
+        for count, index in enumerate(onwards, 1):
+            path = blocks[index].path
+            if path in self._outside:
+                break
+            if path in self._inside:
+                length = count
+        return list(onwards[:length])
+
+
+def _wins(votes: float, against: float) -> bool:
+    return votes >= _LEAST_VOTES and votes >= _MAJORITY * against
