@@ -70,6 +70,7 @@ class Refused(Exception):
 InlineKind = Literal["link", "image", "emphasis", "strong", "struck", "code", "formula", "note"]
 BlockKind = Literal["paragraph", "heading", "code", "formula", "table", "rule"]
 ClueKind = Literal["title", "published", "authors", "tags"]
+Trust = Literal["firm", "fair", "faint"]  # a faint clue counts only once the blog's other posts or its feed bear it out
 
 
 class Inline(Struct, array_like=True, gc=False):
@@ -109,6 +110,7 @@ class Clue(Struct, array_like=True, gc=False):
     kind: ClueKind
     path: int
     values: list[str]
+    trust: Trust = "firm"
 
 
 class Entry(Struct, array_like=True, gc=False):

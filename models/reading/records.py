@@ -73,7 +73,7 @@ class Anchor(Struct, gc=False):
 
 
 class Stamp(Struct, gc=False):
-    """An element marked up as a date or as an author."""
+    """An element marked up as a date, an author or a tag."""
 
     text: str
     value: str  # its datetime, content or title attribute
@@ -113,6 +113,7 @@ class Reading:
     figures: list[Figure] = field(default_factory=list)
     dates: list[Stamp] = field(default_factory=list)
     authors: list[Stamp] = field(default_factory=list)
+    terms: list[Stamp] = field(default_factory=list)  # tags and categories
     tags: list[str] = field(default_factory=list)  # every element's, but for those inside svg, code and menus
     names: list[str] = field(default_factory=list)  # the class and id of every element that has either
     meta: dict[str, str] = field(default_factory=dict)  # by lower-cased name, property, itemprop or http-equiv

@@ -29,6 +29,7 @@ COLLAPSED = 1 << 19  # hidden, though a click may show it
 NOTES = 1 << 20  # footnotes
 FORMULA = 1 << 21
 VERBATIM = 1 << 22  # its style keeps line breaks
+TERM = 1 << 23  # one tag or category
 
 CHROME = NAVIGATION | SIDE | FOOTER | COMMENTS | CLUTTER
 
@@ -46,6 +47,7 @@ _BITS = {
     "title": TITLE,
     "date": DATE,
     "author": AUTHOR,
+    "term": TERM,
     "hidden": HIDDEN,
     "heading": HEADING,
     "teaser": TEASER,

@@ -19,7 +19,9 @@ ZONES = {
 _CLOCK = re.compile(
     r"""(?:t|,?\s{1,2}(?:at\s|-\s)?)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?(?:[.,]\d+)?
     (?:\s?(?P<half>[ap])\.?m\b\.?)?
-    \s?(?:(?:gmt|utc)?(?P<hours>[+-](?:0\d|1[0-4])):?(?P<minutes>[0-5]\d)?|(?P<zone>[a-z]{1,3})\b)?""",
+    \s?(?:(?:(?:gmt|utc?)\s?)?(?P<sign>[+-])
+        (?P<hours>(?:0\d|1[0-4])(?=\d\d|\D|$)|(?<=[tc\s][+-])\d(?!\d?:\d\d\s?[ap]m)):?(?P<minutes>[0-5]\d)?(?!\d)
+    |(?P<zone>[a-z]{1,3})\b)?""",
     re.VERBOSE | re.ASCII,
 )
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t?\d{4,6}(?:z|[+-][\d:]+)?)?")
@@ -53,7 +55,9 @@ def _time(clock: re.Match[str]) -> str:
     hour = int(clock["hour"])
     if clock["half"]:
         hour = hour % 12 + (12 if clock["half"] == "p" else 0)
-    offset = f"{clock['hours']}:{clock['minutes'] or '00'}" if clock["hours"] else ZONES.get(clock["zone"], "")
+    offset = ZONES.get(clock["zone"], "")
+    if clock["hours"]:
+        offset = f"{clock['sign']}{int(clock['hours']):02}:{clock['minutes'] or '00'}"
     return f"T{hour:02}:{clock['minute']}:{clock['second'] or '00'}{offset}"
 
 

@@ -8,7 +8,10 @@ from blogtrawl.models.reading.json_ld import read_json_ld, types_of
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.models.reading.tree.bulk import collapse
 
-_REPEATED_META = frozenset({"robots", "x-robots-tag", "generator", "blogtrawl"})  # of others the first counts
+# Of other names, the first counts.
+_REPEATED_META = frozenset(
+    {"robots", "x-robots-tag", "generator", "blogtrawl", "article:tag", "article:author", "author", "dc.creator"}
+)
 _MAX_REPEATED_CHARS = 1000
 _NAMING = ("name", "property", "itemprop", "http-equiv")
 

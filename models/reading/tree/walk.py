@@ -27,6 +27,7 @@ from blogtrawl.models.reading.roles import (
     SIDE,
     TABLES,
     TAG_ROLES,
+    TERM,
     VERBATIM,
     roles_of,
 )
@@ -41,7 +42,7 @@ from blogtrawl.storage.records import InlineKind
 FLAT_FROM = 200  # levels
 _KEPT_HEIGHT = 40  # below that, a subtree of up to so many levels keeps its shape
 
-_STAMPED = DATE | AUTHOR
+_STAMPED = DATE | AUTHOR | TERM
 _AROUND = NAVIGATION | SIDE | FOOTER
 _SPECIAL = _STAMPED | CHROME | HEADING | CODE | FORMULA | VERBATIM
 _UNSEEN = HIDDEN | COLLAPSED
@@ -251,6 +252,8 @@ class _Walker(LineWriter):
         attributes = node.attributes
         names, roles = self.describe(attributes) if attributes else ("", 0)
         roles |= element.roles
+        if roles & _UNSEEN:
+            roles &= ~TERM
         if not roles & (_STAMPED | _UNSEEN):
             if not (roles & (FORMULA | VERBATIM) and self.read_exactly(node, roles, depth)):
                 self.children(node.first_child, depth)
@@ -299,13 +302,15 @@ class _Walker(LineWriter):
         else:
             anchor.text, anchor.end = text, len(self.lines) + bool(self.pieces)
             anchor.line = min(line + bool(piece), anchor.end - 1)  # a block inside it ended the line before
-        if roles & _STAMPED or anchor.rel == "author":
-            self.stamp(f"a {names}", roles if roles & _STAMPED else AUTHOR, attributes, text, line)
+        if roles & (DATE | AUTHOR) or anchor.rel == "author":
+            self.stamp(f"a {names}", roles | AUTHOR, attributes, text, line)
 
     def stamp(self, names: str, roles: int, attributes: Attributes, text: str, line: int) -> None:
         value = attributes.get("datetime") or attributes.get("content") or attributes.get("title") or ""
         if (text or value) and len(text) <= _MAX_STAMP_CHARS:
-            stamps = self.reading.dates if roles & DATE else self.reading.authors
+            stamps = self.reading.authors if roles & AUTHOR else self.reading.terms
+            if roles & DATE:
+                stamps = self.reading.dates
             stamps.append(Stamp(text, value, f"{names} {attributes.get('itemprop') or ''}", line))
 
     def without_scripts(self, node: LexborNode, element: _Element, depth: int) -> None:

@@ -41,3 +41,11 @@ def test_other_figures_in_an_address_are_no_day(path):
 def test_an_archive_does_not_lend_its_date_to_the_page():
     url = "https://archive.example/2021/01/02/http://example.org/2019/07/tea.html"
     assert (url_date(url), url_month(url)) == (None, "2019-07")
+
+
+@pytest.mark.parametrize(
+    ("zone", "offset"),
+    [("GMT+7", "+07:00"), ("UTC-3", "-03:00"), ("GMT +5:30", "+05:30"), ("UTC+530", "+05:30"), ("GMT+10", "+10:00")],
+)
+def test_an_offset_may_be_short_and_follow_the_name_of_universal_time(zone, offset):
+    assert parse_stamp(f"Tue, 05 May 2020 10:00:00 {zone}") == f"2020-05-05T10:00:00{offset}"
