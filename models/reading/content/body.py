@@ -3,13 +3,16 @@
 from itertools import accumulate
 
 from blogtrawl.models.reading.content.furniture import SENTENCE, Furniture, is_sentence
+from blogtrawl.models.reading.paths import path_of
 from blogtrawl.models.reading.records import Box, Line, Reading
-from blogtrawl.models.reading.roles import BODY, CAPTION, HEADING, NOTES
+from blogtrawl.models.reading.roles import BODY, CAPTION, CODE, HEADING, NOTES, POST
 
 _SHORT = 25  # characters; shorter lines are as likely to be labels as text
 _MAIN_SHARE = 0.85
 _BODY_SHARE = 0.3
-_ABOVE_TITLE = 4  # a line there weighs so many times less
+_OUTSIDE = 8  # a line above the title or below the comments weighs so many times less
+_DEEPEST_SECTION = 6
+_COMMENTS = ["comments"] * 2  # one line may be only a link to them
 _HEAD_LINES = 12  # between a title and its text
 _PARTS_OF_TEXT = frozenset({"p", "ul", "ol", "li", "dl", "dd", "pre", "blockquote", "table", "tbody", "tr", "figure"})
 
@@ -42,7 +45,10 @@ def _weights(reading: Reading) -> list[int]:
         _weight(line) if place == "main" else 0 for line, place in zip(reading.lines, reading.places, strict=True)
     ]
     if (title := reading.title_line) is not None:
-        weights[: title + 1] = [weight // _ABOVE_TITLE for weight in weights[:title]] + [0]
+        weights[: title + 1] = [weight // _OUTSIDE for weight in weights[:title]] + [0]
+        comments = (index for index in range(title, len(weights) - 1) if reading.places[index : index + 2] == _COMMENTS)
+        if "comments" in reading.places and (end := next(comments, None)):
+            weights[end:] = [weight // _OUTSIDE for weight in weights[end:]]
     return weights
 
 
@@ -61,9 +67,35 @@ def _main_box(reading: Reading, total: list[int]) -> Box:
     if body := next((box for box in heavy if box.roles & BODY), None):
         return _with_its_like(body, reading, total)
     main = next((box for box in heavy if total[box.end] - total[box.start] >= _MAIN_SHARE * whole), reading.boxes[-1])
-    while main.parent and main.tag in _PARTS_OF_TEXT:
-        main = main.parent
-    return _body_under_title(reading, total) or main
+    return _body_under_title(reading, total) or _whole_of(main, reading)
+
+
+def _whole_of(box: Box, reading: Reading) -> Box:
+    """Most of the prose may lie in one list, one piece of code or one section."""
+    lines = reading.lines
+    while box.parent and (
+        box.tag in _PARTS_OF_TEXT or all(line.box.roles & CODE for line in lines[box.start : box.end])
+    ):
+        box = box.parent
+    for outer in list(box.outwards(_DEEPEST_SECTION)):
+        if outer.parent and outer.start > (reading.title_line or 0) and _is_section(outer, lines):
+            box = outer.parent
+    return box
+
+
+def _is_section(box: Box, lines: list[Line]) -> bool:
+    """Whether it opens with a heading, and stands beside a plain paragraph or another like itself."""
+    if not lines[box.start].box.roles & HEADING:
+        return False
+    beside = [
+        near for line in lines[box.start - 1 : box.end + 1 : box.end - box.start + 1] for near in line.box.outwards()
+    ]
+    return any(
+        (near.tag == "p" and not near.names)
+        or (path_of(near) == path_of(box) and lines[near.start].box.roles & HEADING)
+        for near in beside
+        if near.parent is box.parent
+    )
 
 
 def _body_under_title(reading: Reading, total: list[int]) -> Box | None:
@@ -71,8 +103,9 @@ def _body_under_title(reading: Reading, total: list[int]) -> Box | None:
     title = reading.title_line
     if title is None or total[-1] > 20 * SENTENCE:
         return None
-    near = range(title + 1, title + _HEAD_LINES)
-    return next((box for box in reading.boxes if box.roles & BODY and box.start in near), None)
+    near = [box for box in reading.boxes if box.roles & (BODY | POST) and title < box.start < title + _HEAD_LINES]
+    first = [box for box in near if box.roles & BODY or (box.start <= title + 3 and box.tag == "div")]
+    return next((box for box in first if reading.places[box.start] == "main"), None)
 
 
 def _with_its_like(body: Box, reading: Reading, total: list[int]) -> Box:
@@ -99,7 +132,7 @@ def _lead(reading: Reading, main: Box, furniture: Furniture) -> list[int]:
         index
         for index in under_title
         if (line := lines[index]).box not in heads
-        and (_is_loose(line, main, around) or (is_sentence(line) and not line.box.roles & CAPTION))
+        and (_is_loose(line, around) or (is_sentence(line) and not line.box.roles & CAPTION))
         and heads.isdisjoint(line.box.outwards(4))
         and not furniture.covers(line.box)
         and not furniture.is_about_the_post(index)
@@ -108,13 +141,13 @@ def _lead(reading: Reading, main: Box, furniture: Furniture) -> list[int]:
 
 
 def _continued_to(reading: Reading, main: Box, furniture: Furniture) -> int:
-    """Where the text ends that runs on after the box: after a stray end tag, in further sections, or as footnotes."""
+    """Where the text ends that runs on after the box: after a stray end tag or as footnotes."""
     lines, around = reading.lines, set(main.outwards())
     end = main.end
     for index in range(main.end, len(lines)):
         line = lines[index]
         is_note = any(box.roles & NOTES for box in line.box.outwards(5))
-        if not is_note and (reading.places[index] != "main" or not _is_loose(line, main, around)):
+        if not is_note and (reading.places[index] != "main" or not _is_loose(line, around)):
             break
         if furniture.is_about_the_post(index) or furniture.closes(index):
             break
@@ -123,13 +156,11 @@ def _continued_to(reading: Reading, main: Box, furniture: Furniture) -> int:
     return end
 
 
-def _is_loose(line: Line, main: Box, around: set[Box]) -> bool:
-    """Whether it lies in no wrapper of its own beside the box, or in one like the box."""
+def _is_loose(line: Line, around: set[Box]) -> bool:
+    """Whether it lies in no wrapper of its own beside the box."""
     box = line.box
     while box not in around and box.parent is not None and box.parent not in around:
         box = box.parent
-    if box in around or (
-        box.tag == main.tag == "section" and box.attributes.get("class") == main.attributes.get("class")
-    ):
+    if box in around:
         return True
     return (box.tag in _PARTS_OF_TEXT or bool(box.roles & HEADING)) and "class" not in box.attributes

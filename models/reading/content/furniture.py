@@ -25,6 +25,7 @@ from blogtrawl.models.text.dates import written_dates
 SENTENCE = 80  # characters
 
 _LABEL = 25
+_END_LINES = 8
 _SENTENCE_ENDS = tuple('.!?…。！？:”")؟।')
 _SUSPECT = CHROME | HIDDEN | COLLAPSED
 _ABOUT = BYLINE | DATE | AUTHOR
@@ -53,17 +54,22 @@ class Furniture:
     def taken_off(self, start: int, end: int) -> list[int]:
         """The lines of a range that are left."""
         lines = self._lines
-        kept = self._before_closing([index for index in range(start, end) if not self.covers(lines[index].box)])
+        kept = [index for index in range(start, end) if not self.covers(lines[index].box)]
+        kept = self._before_closing(kept)
         first = next((at for at, index in enumerate(kept) if self._is_text(index)), len(kept))
         last = next((at for at in range(len(kept), first, -1) if self._is_text(kept[at - 1])), first)
         text = kept[first:last]
+        ends = text if len(text) < 2 * _END_LINES else text[:_END_LINES] + text[-_END_LINES:]
+        boxes = {outer for box in {lines[index].box for index in ends} for outer in self._inside(box)}
+        if bylines := [box for box in boxes if box.roles & BYLINE and not box.roles & BODY]:
+            text = [
+                at
+                for at in text
+                if not (any(box.start <= at < box.end for box in bylines) and self.is_about_the_post(at))
+            ]
         if len(text) == len(kept):
             return text
-        usual = {
-            path_of(outer)
-            for box in {lines[index].box for index in text[:9] + text[-9:]}
-            for outer in self._inside(box)
-        }
+        usual = set(map(path_of, boxes))
         head = [index for index in kept[:first] if not self._is_label(index, usual)]
         return head + text + [index for index in kept[last:] if not self._is_label(index, usual)]
 
@@ -97,15 +103,24 @@ class Furniture:
         return not (is_amid_text and _is_prose(lines))
 
     def _before_closing(self, kept: list[int]) -> list[int]:
-        """Cut at a heading such as "Related posts" or "3 comments", once most of the text has passed."""
+        """Cut at a heading such as "Related posts" or "3 comments", unless it heads a section of the text."""
         lines = self._lines
         left = whole = sum([len(lines[index].text) for index in kept])
+        headings = set()  # the boxes that have one
         for position, index in enumerate(kept):
-            left -= len(lines[index].text)
+            line = lines[index]
+            left -= len(line.text)
+            is_heading = bool(line.box.roles & HEADING)
+            if is_heading and line.box.roles & COMMENTS and whole - left > SENTENCE:
+                return kept[:position]
             if left < whole * 0.6 and self.closes(index):
-                rest = [lines[later] for later in kept[position + 1 :]]
-                if not (self._is_named and _is_prose(rest)):
+                is_like_others = self._is_named or (
+                    is_heading and line.box.parent in headings and not line.text[0].isdigit()
+                )
+                if not (is_like_others and _is_prose([lines[later] for later in kept[position + 1 :][:_END_LINES]])):
                     return kept[:position]
+            if is_heading:
+                headings.add(line.box.parent)
         return kept
 
     def closes(self, index: int) -> bool:
@@ -122,9 +137,10 @@ class Furniture:
         line = self._lines[index]
         if self.is_about_the_post(index) or line.text == self._reading.content.title:
             return True
-        return not self._is_named and any(
-            _is_wrapper(box, line) and path_of(box) not in usual for box in self._inside(line.box)
-        )
+        boxes = self._inside(line.box)
+        if self._is_named or any(box.tag in _QUOTING or box.roles & (NOTES | CAPTION) for box in boxes):
+            return False
+        return any(_is_wrapper(box, line) and path_of(box) not in usual for box in boxes)
 
     def is_about_the_post(self, index: int) -> bool:
         """Whether it gives the post's date, author or tags, or leads on from it."""
@@ -176,4 +192,4 @@ def _is_wrapper(box: Box, line: Line) -> bool:
         return True
     if box.tag in _AUTHORED or (box.tag in _LISTS and line.link_chars < len(line.text) / 2):
         return False
-    return "class" in box.attributes and not box.roles & (HEADING | CAPTION | NOTES | BODY)
+    return "class" in box.attributes and not box.roles & (HEADING | BODY)

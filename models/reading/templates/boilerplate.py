@@ -1,7 +1,7 @@
 """What recurs around a blog's posts, word for word or as a frame with slots: "Posted on 4 July in Travel".
 
-Authors repeat themselves too. So text that is built like their own must stand at an end of nearly every post, while
-text in markup of its own, or too long to be a habit, need only be in half of them.
+Authors repeat themselves too. So a text must stand in most of the posts of its theme, and if it is built like the
+author's own, at an end of them. Only a short line in markup of its own, such as one of tags, may be rarer.
 """
 
 import re
@@ -17,9 +17,8 @@ FEWEST_POSTS = 3
 HEAD, TAIL = 6, 14  # blocks at each end of a body
 
 _NEARLY_ALL = 0.85
-_HALF = 0.5
-_SECTION = 0.25  # of a site's posts may have a theme of their own,
-_FEWEST_IN_SECTION = 5  # if they are so many
+_MOST = 0.7  # enough for a long text, which is no greeting
+_SOME = 0.4
 _LONG = 80  # characters
 _LONGEST_FRAME = 600
 _FRAME_SHARE = 0.6  # of a block's pairs of words
@@ -28,8 +27,6 @@ _SLOT = "@"
 _TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W\d\u3040-\u9fff]+|@")
 _NUMBER = re.compile(r"\d+")
 
-_Pair = tuple[int, str, str]  # a path, and two words in a row
-
 
 class Body(NamedTuple):
     blocks: list[Block]
@@ -37,140 +34,145 @@ class Body(NamedTuple):
     in_feed: frozenset[str] = frozenset()  # the texts that the post's item in a feed has too
 
 
+class Tally:
+    """In how many of a blog's posts each thing stands."""
+
+    def __init__(self, bodies: Sequence[Body]) -> None:
+        self.paths = Counter(path for body in bodies for path in {block.path for block in body.blocks})
+        self.texts = Counter(key for body in bodies for key in {(block.path, block.text) for block in body.blocks})
+        self.habits = {text for body in bodies for text in body.in_feed if len(text) < _LONG}
+        self.mixed_paths = {block.path for body in bodies for block in body.blocks if not block.leads_inward}
+        ends = [[(block, _edges(block)) for block in _ends(body.blocks)] for body in bodies]
+        edges = Counter(edge for blocks in ends for edge in {edge for _, both in blocks for edge in both})
+        self._common_edges = {edge for edge, count in edges.items() if count >= max(FEWEST_POSTS, len(bodies) / 5)}
+        self._pairs: Counter[tuple[int, str, str]] = Counter()
+        for body, blocks in zip(bodies, ends, strict=True):
+            framed = (block for block, both in blocks if not self._common_edges.isdisjoint(both))
+            self._pairs.update({pair for block in framed for pair in _pairs(block, body.title)})
+
+    def count(self, block: Block, title: str | None) -> int:
+        """A frame begins or ends alike each time, which is far quicker to learn than its words."""
+        count = self.texts.get((block.path, block.text), 0)
+        if count < self.paths[block.path] and not self._common_edges.isdisjoint(_edges(block)):
+            counts = sorted(self._pairs.get(pair, 0) for pair in _pairs(block, title))
+            count = max(count, counts[int(len(counts) * (1 - _FRAME_SHARE))] if counts else 0)
+        return count
+
+
 class Boilerplate:
     def __init__(self, bodies: Sequence[Body]) -> None:
-        self._posts = len(bodies)
-        self._with_path = Counter(path for body in bodies for path in {block.path for block in body.blocks})
-        self._texts = Counter(key for body in bodies for key in {(block.path, block.text) for block in body.blocks})
-        self._habits = {text for body in bodies for text in body.in_feed if len(text) < _LONG}
-        ends = [_ends(body.blocks) for body in bodies]
-        self._edges = Counter(edge for blocks in ends for edge in {edge for block in blocks for edge in _edges(block)})
-        self._pairs: Counter[_Pair] = Counter()
-        for body, blocks in zip(bodies, ends, strict=True):
-            framed = filter(self._may_be_frame, blocks)
-            self._pairs.update({pair for block in framed for pair in _pairs(block, body.title)})
-        self._menus = self._menu_paths(bodies)
-        self._anywhere = {text for (path, text), count in self._texts.items() if self._is_often(count, path, text)}
-
-    def _menu_paths(self, bodies: Sequence[Body]) -> set[int]:
-        """Those that hold only links into the site, such as tags or the next post."""
-        mixed = {block.path for body in bodies for block in body.blocks if block.text and not block.leads_inward}
-        return {
-            path for path, count in self._with_path.items() if path not in mixed and self._is_often(count, path, "")
-        }
+        self._tally = tally = Tally(bodies)
+        least = max(FEWEST_POSTS, _MOST * len(bodies))
+        self._everywhere = {text for (_, text), count in tally.texts.items() if count >= least} - tally.habits - {""}
 
     def taken_off(self, body: Body) -> list[Block]:
         """The blocks that are left."""
-        if self._posts < FEWEST_POSTS:
-            return body.blocks
-        blocks = body.blocks[: self._end(body)]
-        blocks = blocks[self._start(body._replace(blocks=blocks)) :]
-        last = len(blocks) - TAIL
-        kept = [block for at, block in enumerate(blocks) if not self._intrudes(block, body, not HEAD <= at < last)]
+        kept = _Peeler(self._tally, body).peeled()
         if any(block.text for block in kept):
             return kept
-        return [block for block in body.blocks if block.text not in self._anywhere]  # a log, written to one pattern
+        return [block for block in body.blocks if block.text not in self._everywhere]  # a log, written to one pattern
 
     def taken_off_elsewhere(self, blocks: list[Block]) -> list[Block]:
         """The same for an entry of an index or a feed, where only the words are as on the posts' own pages."""
-        own = [at for at, block in enumerate(blocks) if block.kind != "paragraph" or block.text not in self._anywhere]
+        own = [at for at, block in enumerate(blocks) if block.kind != "paragraph" or block.text not in self._everywhere]
         return blocks[own[0] : own[-1] + 1] if own else []
 
-    def _start(self, body: Body) -> int:
+
+class _Peeler:
+    def __init__(self, tally: Tally, body: Body) -> None:
+        self._tally, self._body = tally, body
+        self._paths = Counter([block.path for block in body.blocks])
+        # A site may have several themes. The posts of this one's are those that share its commonest path.
+        self._posts = max((tally.paths[path] for path in self._paths), default=0)
+
+    def peeled(self) -> list[Block]:
+        blocks = self._body.blocks
+        if self._posts < FEWEST_POSTS:
+            return blocks
+        blocks = blocks[: self._end(blocks)]
+        blocks = blocks[self._start(blocks) :]
+        last = len(blocks) - TAIL
+        return [block for at, block in enumerate(blocks) if not self._intrudes(block, not HEAD <= at < last)]
+
+    def _start(self, blocks: list[Block]) -> int:
         start = 0
-        for index, block in enumerate(body.blocks[:HEAD]):
+        for index, block in enumerate(blocks[:HEAD]):
             if block.kind == "heading" or not block.text:  # "Introduction" is the author's, unless template follows
                 continue
-            if not self._recurs(block, body):
+            if not self._recurs(block):
                 break
             start = index + 1
         return start
 
-    def _end(self, body: Body) -> int:
+    def _end(self, blocks: list[Block]) -> int:
         """Links into the site go with the recurring line that heads them, and so do their dates and teasers."""
-        blocks = body.blocks
-        prose = max(blocks, key=lambda block: len(block.text) * (block.kind == "paragraph")).path if blocks else 0
+        prose = max(blocks, key=lambda block: len(block.text) * (block.kind == "paragraph")).path
         end, links, others = len(blocks), 0, 0
         for index in reversed(range(max(0, len(blocks) - _LONGEST_LIST), len(blocks))):
             block = blocks[index]
             if not block.text:
                 continue
-            if others <= 3 * links and self._recurs(block, body):
-                if block.kind != "heading" or links or end == index + 1 or end < len(blocks):
-                    end, links, others = index, 0, 0
+            if others <= 3 * links and self._recurs(block):
+                end, links, others = index, 0, 0
             elif block.leads_inward:
                 links += 1
-            elif block.path == prose:
-                break
+            elif block.path == prose or (block.nests and any(inline.kind == "link" for inline in block.inlines)):
+                break  # as references lead to other sites
             else:
                 others += 1
         return end
 
-    def _intrudes(self, block: Block, body: Body, is_near_an_end: bool) -> bool:
+    def _intrudes(self, block: Block, is_near_an_end: bool) -> bool:
         """Whether it is template, though the author's text stands on both sides of it."""
         if block.kind != "paragraph" or not block.text:
             return False
-        if block.text in self._anywhere and len(block.text) >= _LONG:
+        count = self._tally.texts.get((block.path, block.text), 0)
+        if len(block.text) >= _LONG and count >= FEWEST_POSTS and self._is_often(count, block):
             return True
-        if not (is_near_an_end or block.text in self._anywhere) or block.nests:
+        if is_near_an_end and self._paths[block.path] == 1:
+            count = self._tally.count(block, self._body.title)
+        return self._has_own_markup(count, block) and self._is_often(count, block)
+
+    def _recurs(self, block: Block) -> bool:
+        tally = self._tally
+        if block.path not in tally.mixed_paths and tally.paths[block.path] >= max(FEWEST_POSTS, _MOST * self._posts):
+            return True  # tags, or the next post
+        count = tally.count(block, self._body.title)
+        if block.kind in ("code", "table", "formula") and not self._has_own_markup(count, block):
             return False
-        count = self._count(block, body)
-        return self._is_often(count, block.path, block.text) and self._has_own_markup(count, block, body)
+        return self._is_often(count, block)
 
-    def _has_own_markup(self, count: int, block: Block, body: Body) -> bool:
-        alike = (other for other in body.blocks if other.path == block.path and other.text != block.text)
-        return count >= _NEARLY_ALL * self._with_path[block.path] and next(alike, None) is None
+    def _has_own_markup(self, count: int, block: Block) -> bool:
+        return not block.nests and count >= _NEARLY_ALL * self._tally.paths[block.path]
 
-    def _recurs(self, block: Block, body: Body) -> bool:
-        if block.leads_inward and block.path in self._menus:
-            return True
-        count = self._count(block, body)
-        if block.kind in ("code", "table", "formula") and not self._has_own_markup(count, block, body):
+    def _is_often(self, count: int, block: Block) -> bool:
+        if count < FEWEST_POSTS or block.text in self._tally.habits:
             return False
-        return self._is_often(count, block.path, block.text)
-
-    def _count(self, block: Block, body: Body) -> int:
-        """How many of the posts have it."""
-        count = self._texts.get((block.path, block.text), 0)
-        if count < self._posts and self._may_be_frame(block):
-            counts = sorted(self._pairs.get(pair, 0) for pair in _pairs(block, body.title))
-            count = max(count, counts[int(len(counts) * (1 - _FRAME_SHARE))] if counts else 0)
-        return count
-
-    def _is_often(self, count: int, path: int, text: str) -> bool:
-        if count < FEWEST_POSTS or text in self._habits:
-            return False
-        if count >= (_HALF if len(text) >= _LONG else _NEARLY_ALL) * self._posts:
-            return True
-        least = min(_HALF * self._posts, max(_SECTION * self._posts, _FEWEST_IN_SECTION))
-        return count >= least and count >= _NEARLY_ALL * self._with_path[path]
-
-    def _may_be_frame(self, block: Block) -> bool:
-        """Whether it begins or ends as others do, which is far quicker to learn than its words."""
-        least = max(FEWEST_POSTS, _SECTION * self._posts)
-        return any(self._edges[edge] >= least for edge in _edges(block))
+        if len(block.text) >= _LONG:
+            return count >= _MOST * self._posts
+        is_apart = block.kind == "paragraph" and self._has_own_markup(count, block)
+        return count >= (_SOME if is_apart else _NEARLY_ALL) * self._posts
 
 
 def _ends(blocks: list[Block]) -> list[Block]:
     return blocks if len(blocks) <= HEAD + TAIL else blocks[:HEAD] + blocks[-TAIL:]
 
 
-def _edges(block: Block) -> Iterator[tuple[int, str]]:
-    if 0 < len(block.text) <= _LONGEST_FRAME:
-        yield block.path, _NUMBER.sub("0", block.text[:12])[:5]
-        yield ~block.path, _NUMBER.sub("0", block.text[-12:])[-5:]
-
-
-def _pairs(block: Block, title: str | None) -> list[_Pair]:
-    """Links, dates, numbers and the post's title are slots. A block that is nothing else has no frame."""
+def _edges(block: Block) -> tuple[tuple[int, str], ...]:
     text = block.text
-    for inline in reversed(block.inlines):
-        if inline.kind == "link":
-            text = f"{text[: inline.start]} {_SLOT} {text[inline.end :]}"
-    dates = written_dates(text)
-    for date in reversed(dates):
+    if not 0 < len(text) <= _LONGEST_FRAME:
+        return ()
+    return (block.path, _NUMBER.sub("0", text[:12])[:5]), (~block.path, _NUMBER.sub("0", text[-12:])[-5:])
+
+
+def _pairs(block: Block, title: str | None) -> Iterator[tuple[int, str, str]]:
+    """Of words in a row. Links, dates, numbers and the post's title are slots, and slots alone make no frame."""
+    text = block.text
+    links = [inline for inline in block.inlines if inline.kind == "link" and inline.end - inline.start < len(text)]
+    for link in reversed(links):
+        text = f"{text[: link.start]} {_SLOT} {text[link.end :]}"
+    for date in reversed(written_dates(text)):
         text = f"{text[: date.start]} date {text[date.end :]}"
-    text = _NUMBER.sub(_SLOT, text.replace(title, _SLOT) if title else text)
-    tokens = ["", *_TOKEN.findall(text.lower()), ""]
-    pairs = [(block.path, one, other) for one, other in pairwise(tokens) if one != other]
-    return pairs if set(tokens) - {"", _SLOT} else []
+    tokens = _TOKEN.findall(_NUMBER.sub(_SLOT, text.replace(title, _SLOT) if title else text).lower())
+    if any(token != _SLOT for token in tokens):
+        yield from ((block.path, one, other) for one, other in pairwise(["", *tokens, ""]) if one != other)

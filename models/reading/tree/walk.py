@@ -206,7 +206,8 @@ class _Walker(LineWriter):
         """Note what a block's roles call for. True if that has read all of it."""
         if box.roles & HEADING:
             self.heading = box.start
-            box.roles &= ~roles_of(box.attributes.get("id") or "")  # made from the heading's own words
+            if name := box.attributes.get("id"):  # made from the heading's own words
+                box.roles = box.roles & ~roles_of(name) | roles_of(box.attributes.get("class") or "")
             return False
         if box.roles & (CODE | FORMULA | VERBATIM) and self.read_exactly(node, box.roles, depth):
             return True
@@ -294,6 +295,8 @@ class _Walker(LineWriter):
             self.close_mark()
             self.in_link = False
             text = self.text_since(line, piece)
+            if text in _PERMALINK_SIGNS and href[:1] == "#" and len(self.lines) == line:
+                self.pieces[piece:] = [""] * (len(self.pieces) - piece)
         self.link_chars += len(text)
         if not text:
             anchor.text = label_of(node, attributes)
