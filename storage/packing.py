@@ -43,6 +43,14 @@ def unpack_content(packed: bytes) -> Content:
     return _decode_content(zstd.ZstdDecompressor().decompress(packed))
 
 
+def pack_urls(urls: list[str]) -> bytes:
+    return _compress(_encode(urls))
+
+
+def unpack_urls(packed: bytes) -> list[str]:
+    return msgspec.msgpack.decode(zstd.decompress(packed), type=list[str])
+
+
 class Dictionary:
     """Packs and unpacks the sources of one site."""
 

@@ -103,6 +103,13 @@ class SiteRow(Struct, array_like=True, gc=False):
     last_fetched_at: float
 
 
+class SitemapRow(Struct, array_like=True, gc=False):
+    id: int
+    site_id: int
+    fetched_at: float
+    urls: bytes  # packed
+
+
 class PageRow(Struct, array_like=True, gc=False):
     id: int
     url: str

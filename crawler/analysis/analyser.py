@@ -23,11 +23,11 @@ from blogtrawl.models.screening.wishes import read_marks
 from blogtrawl.models.text.language import detect_language
 from blogtrawl.models.urls.sites import host_of, origin_of, site_of
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.ids import name_id
-from blogtrawl.storage.packing import Source, pack_content
+from blogtrawl.storage.ids import name_id, url_id
+from blogtrawl.storage.packing import Source, pack_content, pack_urls
 from blogtrawl.storage.queries.stored import PageReader
 from blogtrawl.storage.records import Content, Document, Fate, Link, Refused
-from blogtrawl.storage.rows import PackedPage, PageRow, SiteRow, UrlRow
+from blogtrawl.storage.rows import PackedPage, PageRow, SitemapRow, SiteRow, UrlRow
 
 TRIM_EVERY = 200  # pages
 _LISTING_RELS = ("feed", "sitemap", "opml", "home")
@@ -180,6 +180,9 @@ class Analyser:
             _mark_feeds(found, listing.links, site)
         if job.url.depth == 0 and listing.kind != "sitemap":
             analysis.seeds = [link.url for link in listing.links if listing.kind == "opml" or link.rel == "home"]
+        if listing.kind == "sitemap":
+            own = pack_urls([link.url for link in listing.links if not link.rel and site_of(link.url) == site])
+            analysis.sitemap = SitemapRow(url_id(job.url.url), name_id(site), job.document.fetched_at, own)
         if listing.entries:
             sample = " ".join(f"{entry.title or ''} {entry.text[:500]}" for entry in listing.entries[:5])
             content = Content(listing.title, lang=detect_language(sample, memory.lang), listed=listing.entries)

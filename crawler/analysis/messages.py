@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.storage.records import Document, Fate, SiteFile
-from blogtrawl.storage.rows import PackedPage, UrlRow
+from blogtrawl.storage.rows import PackedPage, SitemapRow, UrlRow
 
 LENGTH = struct.Struct("<I")
 BATCH_SIZE = 16
@@ -45,6 +45,7 @@ class Analysis(Struct, array_like=True, gc=False):
     seeds: list[str] = []  # a seed that is a feed stands for its blog, and an OPML file for all of its blogs
     revisit_after: float | None = None  # seconds, for a feed or a front page
     site_file: SiteFile | None = None
+    sitemap: SitemapRow | None = None
     echo: int = 0  # for a thin page, a digest of what it says
     is_dead_end: bool = False  # a page with no link to its own host
     # For a list that was stored before:

@@ -14,7 +14,7 @@ from blogtrawl.storage.writing.database import Database
 from blogtrawl.storage.writing.deletions import mark_present
 from blogtrawl.storage.writing.frontier import revisits, urls
 from blogtrawl.storage.writing.pages import add_pages
-from blogtrawl.storage.writing.sites import count_dropped
+from blogtrawl.storage.writing.sites import count_dropped, save_sitemaps
 
 
 @dataclass(slots=True)
@@ -43,6 +43,7 @@ async def write_outcomes(db: Database, outcomes: list[Outcome]) -> None:
     if refetched := [outcome.url.id for outcome in outcomes if outcome.url.again and outcome.analysis.page]:
         await mark_present(db, refetched)
     await review(db, [page.row.id for page in pages])
+    await save_sitemaps(db, [outcome.analysis.sitemap for outcome in outcomes if outcome.analysis.sitemap])
     counts: Counter[str] = Counter()
     for outcome in outcomes:
         row, analysis = outcome.url, outcome.analysis

@@ -65,6 +65,35 @@ DROP TRIGGER pages_changed;
 DROP TRIGGER pages_removed;
 DROP VIEW tally;
 ALTER TABLE pages DROP COLUMN usable_as;
+
+-- A user's labels for sites and prefixes. `owner` is the site's name, or the prefix's host.
+CREATE TABLE wide_labels (address TEXT PRIMARY KEY, label TEXT, kind TEXT, author_type TEXT, owner TEXT NOT NULL);
+CREATE INDEX wide_labels_by_owner ON wide_labels (owner);
+-- What they make of the page: see crawler/stores/wide_labels.py. `user_label` is only ever the page's own.
+ALTER TABLE pages ADD COLUMN wide_label TEXT;
+ALTER TABLE pages ADD COLUMN wide_kind TEXT;
+ALTER TABLE pages ADD COLUMN wide_author_type TEXT;
+
+DROP VIEW blog_pages;
+DROP VIEW non_blog_pages;
+ALTER TABLE pages DROP COLUMN label_source;
+ALTER TABLE pages DROP COLUMN author_type;
+ALTER TABLE pages DROP COLUMN kind;
+ALTER TABLE pages DROP COLUMN label;
+ALTER TABLE pages ADD COLUMN label TEXT AS (coalesce(user_label, wide_label, model_label, heuristic_label));
+ALTER TABLE pages ADD COLUMN kind TEXT AS (
+    iif(label = 'blog', coalesce(user_kind, wide_kind, model_kind, heuristic_kind, 'post'), NULL)
+);
+ALTER TABLE pages ADD COLUMN author_type TEXT AS (
+    iif(label = 'blog', coalesce(user_author_type, wide_author_type, model_author_type), NULL)
+);
+ALTER TABLE pages ADD COLUMN label_source TEXT AS (
+    CASE WHEN coalesce(user_label, wide_label) NOT NULL THEN 'user'
+        WHEN model_label NOT NULL THEN 'model' ELSE 'heuristic' END
+);
+CREATE VIEW blog_pages AS SELECT * FROM pages WHERE in_corpus AND label = 'blog';
+CREATE VIEW non_blog_pages AS SELECT * FROM pages WHERE in_corpus AND label = 'non-blog';
+
 ALTER TABLE pages ADD COLUMN usable_as TEXT AS (
     CASE WHEN kind = 'post' AND withheld IS NULL AND length > 0 THEN 'usable:' || coalesce(lang, '')
         WHEN kind = 'post' AND opt_out NOT NULL THEN 'opted-out:' || opt_out
@@ -126,3 +155,7 @@ ALTER TABLE urls ADD COLUMN feed_of TEXT;
 
 -- The redirects that lead to one site, for its page in the dashboard.
 CREATE INDEX urls_by_target ON urls (detail) WHERE fate = 'redirected';
+
+-- The pages of its own site that each sitemap lists. They show what a blog's coverage lacks.
+CREATE TABLE sitemaps (id INTEGER PRIMARY KEY, site_id INTEGER NOT NULL, fetched_at REAL NOT NULL, urls BLOB NOT NULL);
+CREATE INDEX sitemaps_by_site ON sitemaps (site_id);

@@ -1,7 +1,10 @@
 """What sites have used of their budgets."""
 
+from collections.abc import Sequence
+
 from blogtrawl.storage.ids import name_id
-from blogtrawl.storage.writing.database import Database
+from blogtrawl.storage.rows import SitemapRow
+from blogtrawl.storage.writing.database import Database, overwrite
 
 
 async def count_dropped(db: Database, sites: list[str]) -> None:
@@ -10,3 +13,7 @@ async def count_dropped(db: Database, sites: list[str]) -> None:
         "INSERT INTO sites (id, name, dropped) {rows} ON CONFLICT DO UPDATE SET dropped = dropped + 1",
         [(name_id(site), site, 1) for site in sites],
     )
+
+
+async def save_sitemaps(db: Database, sitemaps: Sequence[SitemapRow]) -> None:
+    await db.put("sitemaps", sitemaps, f"{overwrite('fetched_at', 'urls')} WHERE excluded.fetched_at >= fetched_at")
