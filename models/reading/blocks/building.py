@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from blogtrawl.models.reading.addresses import as_folder
 from blogtrawl.models.reading.blocks.inlines import image_of, inlines_of, target_of
@@ -40,22 +40,15 @@ class Builder:
         lines, every = self._reading.lines, self._reading.figures
         span = slice(bisect_left(every, indexes[0], key=_line_of), bisect_left(every, indexes[-1] + 2, key=_line_of))
         figures = list(filter(takes, reversed(every[span])))
-        first, last = len(self.blocks), -1
+        first = len(self.blocks)
         for table, group in groupby(indexes, lambda index: self._table_of(lines[index].box)):
-            if table:
-                rows = list(group)
-                self._add_figures(figures, rows[0])
-                self._add_table(table, [lines[index] for index in rows])
-                continue
-            for index in group:
-                line = lines[index]
-                if figures and figures[-1].line <= index:
-                    self._add_figures(figures, index)
-                if line.follows_break and last == index - 1 and self.boxes[-1] is line.box and self.blocks[-1].text:
-                    self._extend(self.blocks[-1], "\n", line)
+            for run in [list(group)] if table else _paragraphs(list(group), lines):
+                if figures:
+                    self._add_figures(figures, run[0])
+                if table:
+                    self._add_table(table, [lines[index] for index in run])
                 else:
-                    self._add_line(line)
-                last = index
+                    self._add_paragraph([lines[index] for index in run])
         self._add_figures(figures, len(lines))
         if not is_body:
             for block in self.blocks[first:]:
@@ -80,17 +73,18 @@ class Builder:
         self.blocks.append(block)
         self.boxes.append(box)
 
-    def _add_line(self, line: Line) -> None:
-        box, block = line.box, Block(line.text)
+    def _add_paragraph(self, lines: list[Line]) -> None:
+        first = lines[0]
+        box = first.box
+        is_plain = len(lines) == 1 and not first.marks
+        block = Block(first.text) if is_plain else self._joined(["", *["\n"] * (len(lines) - 1)], lines)
         if box.roles & CODE:
-            block.kind, block.detail = "code", language_of(box, box.end)
+            block.kind, block.detail = "code", language_of(box)
         elif heading := _heading_around(box):
             block.kind, block.detail = "heading", heading.tag[1]
-        if line.marks:
-            block.inlines = inlines = inlines_of(line, 0, self._reading)
-            if block.kind == "paragraph" and inlines == [Inline("formula", 0, len(line.text))]:
-                block.kind, block.inlines = "formula", []
-        if line.link_chars > 0.6 * len(line.text):
+        elif len(block.inlines) == 1 and block.inlines[0] == Inline("formula", 0, len(block.text)):
+            block.kind, block.inlines = "formula", []
+        if first.link_chars and sum([line.link_chars for line in lines]) > 0.6 * len(block.text):
             targets = [inline.target for inline in block.inlines if inline.kind == "link"]
             block.leads_inward = all(target[0] == "#" or self._is_own(target) for target in targets)
         self._append(block, box)
@@ -98,11 +92,16 @@ class Builder:
     def _is_own(self, url: str) -> bool:
         return as_folder(url).partition("/")[0] == as_folder(self._reading.url).partition("/")[0]
 
-    def _extend(self, block: Block, separator: str, line: Line) -> None:
-        if line.marks:
-            block.inlines += inlines_of(line, len(block.text) + len(separator), self._reading)
-        block.text += separator + line.text
-        block.leads_inward &= line.link_chars > 0
+    def _joined(self, separators: list[str], lines: list[Line]) -> Block:
+        """Each line after its separator."""
+        parts, inlines, length = [], [], 0
+        for separator, line in zip(separators, lines, strict=True):
+            length += len(separator)
+            if line.marks:
+                inlines += inlines_of(line, length, self._reading)
+            length += len(line.text)
+            parts += [separator, line.text]
+        return Block("".join(parts), inlines=inlines)
 
     def _add_figures(self, figures: list[Figure], up_to: int) -> None:
         while figures and figures[-1].line <= up_to:
@@ -119,14 +118,14 @@ class Builder:
         cells = [_cell_around(line.box) or line.box for line in lines]
         columns = max(cell.parent.count for cell in cells if cell.parent)
         has_head = all(cell.tag == "th" for cell in cells if cell.parent is cells[0].parent)
-        block, before = Block("", "table", "head" if has_head else ""), None
-        for cell, line in zip(cells, lines, strict=True):
-            if before is None or cell.parent is not before.parent:
-                separator = ("\t" * (columns - 1 - before.place) + "\n" if before else "") + "\t" * cell.place
+        separators = ["\t" * cells[0].place]
+        for before, cell in pairwise(cells):
+            if cell.parent is before.parent:
+                separators.append("\t" * (cell.place - before.place) or " ")
             else:
-                separator = "\t" * (cell.place - before.place) or " "
-            self._extend(block, separator, line)
-            before = cell
+                separators.append("\t" * (columns - 1 - before.place) + "\n" + "\t" * cell.place)
+        block = self._joined(separators, lines)
+        block.kind, block.detail = "table", "head" if has_head else ""
         block.text += "\t" * (columns - 1 - cells[-1].place)
         self._append(block, table)
 
@@ -167,6 +166,17 @@ def blocks_of(reading: Reading, indexes: Sequence[int], body: Box | None, with_f
     builder = Builder(reading, body)
     builder.add(indexes, lambda figure: with_figures and (body is None or body in figure.box.outwards()))
     return builder.finish()
+
+
+def _paragraphs(indexes: list[int], lines: list[Line]) -> list[list[int]]:
+    """The runs of lines that only a break parts."""
+    runs: list[list[int]] = []
+    for index in indexes:
+        if lines[index].follows_break and runs and runs[-1][-1] == index - 1:
+            runs[-1].append(index)
+        else:
+            runs.append([index])
+    return runs
 
 
 def _line_of(figure: Figure) -> int:

@@ -1,5 +1,7 @@
 """What inside a post's box is not the post. Text there is the author's until both its markup and its looks say not."""
 
+from bisect import bisect_left
+from collections import Counter
 from functools import cached_property
 
 from blogtrawl.models.reading.paths import path_of
@@ -91,7 +93,7 @@ class Furniture:
             return box.end > self._last_sentence
         if roles & COMMENTS:
             return True
-        if roles & COLLAPSED and (not lines or self._reading.visible.count(lines[-1].text.lower()) > 1):
+        if roles & COLLAPSED and (not lines or self._texts[lines[-1].text] > 1):
             return True  # a copy for other screens, or for machines
         if any(line.box.roles & CODE for line in lines) or not _QUOTING.isdisjoint(
             each.tag for each in box.outwards(2)
@@ -117,7 +119,9 @@ class Furniture:
                 is_like_others = self._is_named or (
                     is_heading and line.box.parent in headings and not line.text[0].isdigit()
                 )
-                if not (is_like_others and _is_prose([lines[later] for later in kept[position + 1 :][:_END_LINES]])):
+                if not (
+                    is_like_others and _is_prose([lines[later] for later in kept[position + 1 : position + _END_LINES]])
+                ):
                     return kept[:position]
             if is_heading:
                 headings.add(line.box.parent)
@@ -152,7 +156,7 @@ class Furniture:
             return True
         if (line.link_chars or len(text) <= _LABEL) and ABOUT_THE_POST.match(text[:_LABEL].lower()):
             return True
-        if index in self._stamped and not is_sentence(line):
+        if self._is_stamped(index) and not is_sentence(line):
             return True
         return not self._is_named and (is_invitation(text) or self._is_dateline(index))
 
@@ -168,8 +172,15 @@ class Furniture:
         return next((index for index in backwards if places[index] == "main" and is_sentence(lines[index])), -1)
 
     @cached_property
-    def _stamped(self) -> set[int]:
-        return {stamp.line for stamp in self._reading.dates + self._reading.authors}
+    def _texts(self) -> Counter[str]:
+        return Counter([line.text for line in self._lines[self._body.start : self._body.end]])
+
+    def _is_stamped(self, index: int) -> bool:
+        for stamps in (self._reading.dates, self._reading.authors):
+            at = bisect_left(stamps, index, key=lambda stamp: stamp.line)
+            if at < len(stamps) and stamps[at].line == index:
+                return True
+        return False
 
     def _inside(self, box: Box) -> list[Box]:
         """The box and those around it, up to the body's."""

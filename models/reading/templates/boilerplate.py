@@ -20,6 +20,7 @@ _NEARLY_ALL = 0.85
 _MOST = 0.7  # enough for a long text, which is no greeting
 _SOME = 0.4
 _LONG = 80  # characters
+_LONGEST_LABEL = 30
 _LONGEST_FRAME = 600
 _FRAME_SHARE = 0.6  # of a block's pairs of words
 _LONGEST_LIST = 40  # blocks of related posts
@@ -42,6 +43,8 @@ class Tally:
         self.texts = Counter(key for body in bodies for key in {(block.path, block.text) for block in body.blocks})
         self.habits = {text for body in bodies for text in body.in_feed if len(text) < _LONG}
         self.mixed_paths = {block.path for body in bodies for block in body.blocks if not block.leads_inward}
+        prose = Counter(_prose_path(body.blocks, self.texts) for body in bodies)
+        self.prose_paths = {path for path, count in prose.items() if 5 * count >= self.paths[path]}
         ends = [[(block, _edges(block)) for block in _ends(body.blocks)] for body in bodies]
         edges = Counter(edge for blocks in ends for edge in {edge for _, both in blocks for edge in both})
         self._common_edges = {edge for edge, count in edges.items() if count >= max(FEWEST_POSTS, len(bodies) / 5)}
@@ -92,12 +95,19 @@ class _Peeler:
         blocks = blocks[: self._end(blocks)]
         blocks = blocks[self._start(blocks) :]
         last = len(blocks) - TAIL
-        return [block for at, block in enumerate(blocks) if not self._intrudes(block, not HEAD <= at < last)]
+        off = {at for at, block in enumerate(blocks) if self._intrudes(block, not HEAD <= at < last)}
+        off |= {at - 1 for at in off if at and blocks[at - 1].kind == "heading" and self._heads_a_box(blocks[at - 1])}
+        return [block for at, block in enumerate(blocks) if at not in off]
+
+    def _heads_a_box(self, heading: Block) -> bool:
+        count = self._tally.texts[heading.path, heading.text]
+        return count >= FEWEST_POSTS and self._has_own_markup(count, heading)
 
     def _start(self, blocks: list[Block]) -> int:
         start = 0
         for index, block in enumerate(blocks[:HEAD]):
-            if block.kind == "heading" or not block.text:  # "Introduction" is the author's, unless template follows
+            is_label = block.kind == "heading" or (block.text.endswith(":") and len(block.text) < _LONGEST_LABEL)
+            if is_label or not block.text:  # "Introduction" is the author's, unless template follows
                 continue
             if not self._recurs(block):
                 break
@@ -106,7 +116,6 @@ class _Peeler:
 
     def _end(self, blocks: list[Block]) -> int:
         """Links into the site go with the recurring line that heads them, and so do their dates and teasers."""
-        prose = max(blocks, key=lambda block: len(block.text) * (block.kind == "paragraph")).path
         end, links, others = len(blocks), 0, 0
         for index in reversed(range(max(0, len(blocks) - _LONGEST_LIST), len(blocks))):
             block = blocks[index]
@@ -116,7 +125,9 @@ class _Peeler:
                 end, links, others = index, 0, 0
             elif block.leads_inward:
                 links += 1
-            elif block.path == prose or (block.nests and any(inline.kind == "link" for inline in block.inlines)):
+            elif block.path in self._tally.prose_paths or (
+                block.nests and any(inline.kind == "link" for inline in block.inlines)
+            ):
                 break  # as references lead to other sites
             else:
                 others += 1
@@ -143,7 +154,8 @@ class _Peeler:
         return self._is_often(count, block)
 
     def _has_own_markup(self, count: int, block: Block) -> bool:
-        return not block.nests and count >= _NEARLY_ALL * self._tally.paths[block.path]
+        tally = self._tally
+        return not (block.nests or block.path in tally.prose_paths) and count >= _NEARLY_ALL * tally.paths[block.path]
 
     def _is_often(self, count: int, block: Block) -> bool:
         if count < FEWEST_POSTS or block.text in self._tally.habits:
@@ -152,6 +164,12 @@ class _Peeler:
             return count >= _MOST * self._posts
         is_apart = block.kind == "paragraph" and self._has_own_markup(count, block)
         return count >= (_SOME if is_apart else _NEARLY_ALL) * self._posts
+
+
+def _prose_path(blocks: list[Block], counts: Counter[tuple[int, str]]) -> int:
+    """That of the longest paragraph that no other post has."""
+    own = [block for block in blocks if block.kind == "paragraph" and counts[block.path, block.text] == 1]
+    return max(own, key=lambda block: len(block.text)).path if own else 0
 
 
 def _ends(blocks: list[Block]) -> list[Block]:

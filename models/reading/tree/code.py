@@ -54,10 +54,10 @@ def _is_gutter(text: str, box: Box) -> bool:
     return numbers == [str(first + step) for step in range(len(numbers))]
 
 
-def language_of(box: Box, end: int) -> str:
+def language_of(box: Box) -> str:
     """As the box names it, or one around it that ends at the same line."""
     for outer in box.outwards(_BOXES_ASKED):
-        if outer.end > end or outer.start < box.start - 2:
+        if outer.end > box.end or outer.start < box.start - 2:
             break
         attributes = outer.attributes
         classes = attributes.get("class") or ""

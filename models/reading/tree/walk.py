@@ -168,6 +168,7 @@ class _Walker(LineWriter):
     def block(self, node: LexborNode, element: _Element, depth: int) -> Box:
         if self.pieces:
             self.end_line()
+        self.follows_break = False
         attributes = node.attributes
         names, roles = self.describe(attributes) if attributes else ("", 0)
         roles |= element.roles
