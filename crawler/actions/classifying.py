@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 from urllib.parse import unquote
 
+from blogtrawl.crawler.actions.exporting.texts import WRITERS
 from blogtrawl.crawler.actions.inputs.addresses import parse_address, quoted
 from blogtrawl.crawler.analysis.judging import Judge, JudgedPage
 from blogtrawl.crawler.fetching import responses
 from blogtrawl.models.reading.templates.template import Template
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.export.presenting import Presenter
 from blogtrawl.storage.export.records import PageRecord, page_record
 from blogtrawl.storage.records import Document, Fate, Refused, UserError
 from blogtrawl.storage.sources import read_documents
@@ -31,6 +33,7 @@ class Classified(NamedTuple):
 class Classifier:
     def __init__(self, detector: Literal["model", "heuristic"] = "model") -> None:
         self._judge = Judge(detector)
+        self._presenter = Presenter(WRITERS["plain"])
 
     def classify(self, document: Document) -> Classified:
         """Raises `Refused` for what is no page, is past a limit, or stands in the place of a page."""
@@ -39,7 +42,9 @@ class Classifier:
         url, content = document.url, page.reading.content
         if page.kind == "post":
             content = Template().read_post(content)
-        record = page_record(url, site_of(url), document.fetched_at, content, page.verdict, page.judgement, page.wishes)
+        record = page_record(
+            url, site_of(url), document.fetched_at, content, page.verdict, page.judgement, page.wishes, self._presenter
+        )
         return Classified(record, page)
 
     def reasons(self, classified: Classified) -> "list[Reason]":

@@ -1,6 +1,8 @@
 """Splitting text into words, in scripts with and without spaces."""
 
 import re
+import string
+from math import ceil
 from pathlib import Path
 
 MAX_TEXT_CHARS = 20_000
@@ -8,6 +10,8 @@ _MAX_WORD_CHARS = 30
 
 # Thai, Lao, Myanmar, Khmer, kana and Han
 _UNSPACED = r"\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u3041-\u30fa\u30fc\u3400-\u9fff\uf900-\ufaff"
+_FIRST_KANA = "\u3041"
+_LETTERS_A_WORD = 4  # roughly, in Thai and its neighbours
 # Accents, Hebrew and Arabic points and Indic vowel signs, at which \w would cut a word
 _MARKS = r"\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 
@@ -15,6 +19,11 @@ _MARKS = r"\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 SEPARATORS_TO_SPACES = bytes(code if code >= 128 or chr(code).isalnum() else ord(" ") for code in range(256))
 _WORD = re.compile(rf"[\w{_MARKS}]+")
 _UNSPACED_RUN = re.compile(rf"([{_UNSPACED}]+)")
+# Deleting these from UTF-8 leaves white space, and one byte of each letter or digit.
+# C2, E2, EF and F0 begin signs and emoji.
+_SIGNS = string.punctuation.encode() + bytes(range(0x80, 0xC3)) + b"\xe2\xef\xf0"
+_COUNTED = re.compile(r"[^\W_]\S*")
+_MAY_BE_UNSPACED = re.compile(b"[\xe0\xe1\xe3-\xe9]")
 
 _STOP_LISTS = Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").splitlines()
 STOP_WORDS = frozenset(word for line in _STOP_LISTS if not line.startswith("#") for word in line.split()[1:])
@@ -29,6 +38,16 @@ def words(text: str) -> list[str]:
     for place, part in enumerate(_UNSPACED_RUN.split(text.replace("_", " "))):
         found += _pairs(part) if place % 2 else _WORD.findall(part)
     return found
+
+
+def count_words(text: str) -> int:
+    """What stands between spaces and holds a letter or a digit. Each Chinese or Japanese character is a word."""
+    letters = text.encode(errors="replace").translate(None, _SIGNS)
+    if letters.isascii() or not _MAY_BE_UNSPACED.search(letters):
+        return len(letters.split())
+    parts = _UNSPACED_RUN.split(text)
+    unspaced = sum(len(run) if run >= _FIRST_KANA else ceil(len(run) / _LETTERS_A_WORD) for run in parts[1::2])
+    return unspaced + len(_COUNTED.findall(" ".join(parts[::2])))
 
 
 def coarse_words(text: str) -> list[str]:

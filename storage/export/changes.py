@@ -22,6 +22,7 @@ from blogtrawl.storage.export.records import RECORD_TYPES, Record, Unit
 from blogtrawl.storage.records import UserError
 
 _MAX_CELL = 2**31 - 1
+_LATER_FIELDS = ("words", "tags", "authors")  # a record of the first release lacks them, and so has changed
 _UNREADABLE = (ValueError, EOFError, OSError, csv.Error, zlib.error, zstd.ZstdError, msgspec.DecodeError)
 
 
@@ -85,12 +86,12 @@ class Baseline:
             if row.get("change") == "deleted":
                 self._database.execute("DELETE FROM known WHERE id = ?", (str(row["id"]),))
             else:
-                digest = _digest([row[field] for field in self._fields])
+                digest = _digest([row.get(field) for field in self._fields])
                 values = (str(row["id"]), digest, format_name.startswith("csv"))
                 self._database.execute("REPLACE INTO known VALUES (?, ?, ?)", values)
 
     def _check_fields(self, path: Path, row: dict[str, Any]) -> None:
-        if missing := [field for field in self._fields if field not in row]:
+        if missing := [field for field in self._fields if field not in row and field not in _LATER_FIELDS]:
             raise UserError(
                 f"{path} is not an export of {self._unit}: it has no field {missing[0]!r}. "
                 "Give the --unit that it was made with, and the file as it was written."

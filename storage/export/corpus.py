@@ -11,7 +11,8 @@ from blogtrawl.storage.export.choosing.namesakes import Fold, part_namesakes
 from blogtrawl.storage.export.choosing.selection import choose
 from blogtrawl.storage.export.choosing.withholding import RuleMaker, rule_over
 from blogtrawl.storage.export.filters import Filters, check_fit
-from blogtrawl.storage.export.masking import mask_content, mask_link, mask_text
+from blogtrawl.storage.export.masking import mask_link, mask_text
+from blogtrawl.storage.export.presenting import Presenter, Writer
 from blogtrawl.storage.export.records import (
     TIME_FORMAT,
     BlogRecord,
@@ -20,6 +21,7 @@ from blogtrawl.storage.export.records import (
     PageEntry,
     PageRecord,
     Unit,
+    page_entry,
     page_record,
 )
 from blogtrawl.storage.export.secrets import SecretFinder, read_secrets, withhold_private_pages
@@ -81,6 +83,7 @@ class Corpus:
         secrets_in: SecretFinder,
         make_rule: RuleMaker,
         learn_template: TemplateMaker,
+        writer: Writer,
         with_sources: bool = False,
         site: str | None = None,
     ) -> None:
@@ -93,6 +96,7 @@ class Corpus:
             snapshot = Snapshot(folders, unit, filters, rule, with_sources, site)
         self._database = snapshot.database
         self._secrets = read_secrets(folders, secrets_in)
+        self._presenter = Presenter(writer, filters.mask, self._secrets)
         self.settings = self._secrets.redact(snapshot.settings)
         if any(removals):
             _drop_removed(self._database, removals)
@@ -120,8 +124,7 @@ class Corpus:
 
     def entries(self) -> Iterator[EntryRecord]:
         for row in self._database.execute(_ENTRIES):
-            content = unpack_content(row[0])
-            yield from map(self._secrets.redact, _entries_of(row, self._shown(content)))
+            yield from map(self._secrets.redact, _entries_of(row, unpack_content(row[0]), self._presenter))
 
     def blogs(self) -> Iterator[BlogRecord]:
         for blog in read_blogs(self._database):
@@ -137,12 +140,10 @@ class Corpus:
 
     def entry_at(self, sighting: TimelineEntry) -> PageEntry:
         (packed,) = self._database.execute("SELECT content FROM bodies WHERE key = ?", (sighting.key,)).fetchone()
-        content = self._shown(unpack_content(packed))
+        content = unpack_content(packed)
         listed = content.listed[sighting.position - 1] if sighting.position else None
         entry, url = listed or content, (listed and listed.url) or sighting.page_url
-        return self._secrets.redact(
-            PageEntry(url, entry.title, entry.published, entry.text, listed.complete if listed else True)
-        )
+        return self._secrets.redact(page_entry(url, entry, self._presenter.show(entry)))
 
     def _page_rows(self) -> sqlite3.Cursor:
         cursor = self._database.cursor()
@@ -150,7 +151,7 @@ class Corpus:
         return cursor.execute(_PAGES)
 
     def _page(self, row: sqlite3.Row) -> PageRecord:
-        content = self._shown(unpack_content(row["content"]))
+        content = unpack_content(row["content"])
         label, kind, author_type = row["label"], row["kind"], row["author_type"]
         verdict = Verdict(row["heuristic_label"], row["heuristic_kind"], row["heuristic_rule"], bool(row["promising"]))
         judgement = Judgement(label, kind, row["score"], row["model"], author_type, row["spam"])
@@ -169,12 +170,10 @@ class Corpus:
             verdict,
             judgement if row["model"] is not None else None,
             wishes,
+            self._presenter,
             UserLabel(row["url"], label, kind, author_type) if row["label_source"] == "user" else None,
         )
         return self._secrets.redact(record)
-
-    def _shown(self, content: Content) -> Content:
-        return mask_content(content) if self.filters.mask else content
 
     def _load_dictionary(self, folder: int, dictionary_id: int) -> Dictionary:
         query = "SELECT body FROM dictionaries WHERE folder = ? AND id = ?"
@@ -187,7 +186,7 @@ def _drop_removed(database: sqlite3.Connection, removals: list[set[str]]) -> Non
     database.execute("DELETE FROM pages WHERE is_removed(key, site)")
 
 
-def _entries_of(row: tuple[Any, ...], content: Content) -> Iterator[EntryRecord]:
+def _entries_of(row: tuple[Any, ...], content: Content, presenter: Presenter) -> Iterator[EntryRecord]:
     _, entry_ids, positions, page_id, page_url, site, fetched_at, kind, score, label_source, model = row[:11]
     heuristic = Heuristic(row[11], row[12], row[13], bool(row[14]))
     lang, author_type, spam, noindex, noai, tdm_reserved, content_signal, licence = row[15:]
@@ -198,6 +197,7 @@ def _entries_of(row: tuple[Any, ...], content: Content) -> Iterator[EntryRecord]
     for entry_id, position in zip(entry_ids.split(","), map(int, positions.split(",")), strict=True):
         listed = content.listed[position - 1] if position else None
         entry = listed or content
+        shown = presenter.show(entry)
         yield EntryRecord(
             id=entry_id,
             url=(listed and listed.url) or page_url,
@@ -209,11 +209,14 @@ def _entries_of(row: tuple[Any, ...], content: Content) -> Iterator[EntryRecord]
             label_source=label_source,
             model=model,
             heuristic=heuristic,
-            title=entry.title,
-            text=entry.text,
+            title=shown.title,
+            text=shown.text,
+            words=shown.words,
             lang=lang,
             published=entry.published,
-            author=entry.author,
+            tags=shown.tags,
+            author=shown.author,
+            authors=shown.authors,
             author_type=author_type,
             spam=spam,
             noindex=bool(noindex),
@@ -221,7 +224,7 @@ def _entries_of(row: tuple[Any, ...], content: Content) -> Iterator[EntryRecord]
             tdm_reserved=bool(tdm_reserved),
             content_signal=content_signal,
             licence=licence,
-            complete=listed.complete if listed else True,
+            complete=entry.complete,
             seen_in=seen_in,
             page_id=page_id,
             page_url=page_url,

@@ -1,10 +1,12 @@
 """Hiding e-mail addresses and phone numbers. Every repetition is bounded, so time grows with the text's length."""
 
 import re
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from blogtrawl.storage.records import Content, Entry, Link
+from blogtrawl.storage.export.editing import Edit, edit_block, edit_text
+from blogtrawl.storage.records import Block, Link
 
 # Letters of the scripts that put spaces between words. In the others, an address touches the text around it.
 _LETTERS = "A-Za-z0-9À-ÿĀ-ɏͰ-ԯ"
@@ -14,7 +16,7 @@ _DOT = r"(?:\.| ?[\[({]\s?(?:dot|DOT|punkt|\.)\s?[\])}] ?)"
 _EMAIL_SIGN = re.compile(r"[@＠]|[\[({]\s?(?:at|AT)")
 _EMAIL = re.compile(
     rf"(?<![{_LETTERS}])[{_LETTERS}]{_NAME}{{0,63}}+{_AT}(?:[{_LETTERS}-]{{1,63}}+{_DOT}){{1,8}}"
-    rf"(?!(?:png|jpe?g|gif|svg|webp)\b)[^\W\d_\u0530-\uffff]{{2,24}}+"  # logo@2x.png is a file
+    rf"(?!(?:png|jpe?g|gif|svg|webp|avif)\b)[^\W\d_\u0530-\uffff]{{2,24}}+"  # logo@2x.png is a file
 )
 
 _GAP = r"[ \u00a0\u202f./\u2010-\u2013-]"
@@ -41,34 +43,54 @@ _ANNOUNCED = re.compile(
 )
 _PHONE_SIGN = re.compile(rf"\d(?:(?:{_GAP}|[()]){{0,3}}+\d){{6}}")  # far quicker to rule out than the forms
 _DATE = re.compile(r"\d\d?[ ./-]\d\d?[ ./-](?:19|20)\d\d(?!\d)")
+_VERBATIM = ("code", "formula")  # kinds of block and of inline
 
 
 def mask_text(text: str) -> str:
-    if _EMAIL_SIGN.search(text):
-        text = _EMAIL.sub("[email]", text)
-    if _PHONE_SIGN.search(text):
-        text = _ANNOUNCED.sub(r"\1[phone]", _PHONE.sub(_mask_phone, text))
-    return text
+    return edit_text(text, _FINDERS)
 
 
-def mask_content(content: Content) -> Content:
-    return replace(
-        content,
-        **_masked(content, "title", "text", "author"),
-        listed=[replace(entry, **_masked(entry, "title", "text", "author")) for entry in content.listed],
-    )
+def mask_block(block: Block) -> Block:
+    """A link that would give an address or a number away is left as its text."""
+    if block.kind in _VERBATIM:
+        return block
+    inlines = [
+        replace(inline, label=mask_text(inline.label)) if inline.label else inline
+        for inline in block.inlines
+        if not _is_contact(inline.target)
+    ]
+    return edit_block(replace(block, inlines=inlines), _FINDERS, spared=_VERBATIM)
 
 
 def mask_link(link: Link) -> Link:
-    return replace(link, **_masked(link, "anchor", "item", "heading"))
+    return replace(link, anchor=mask_text(link.anchor), item=mask_text(link.item), heading=mask_text(link.heading))
 
 
-def _masked(record: Content | Entry | Link, *fields: str) -> dict[str, str]:
-    return {field: mask_text(text) for field in fields if (text := getattr(record, field))}
+def _is_contact(target: str) -> bool:
+    return target.lower().startswith(("mailto:", "tel:")) or bool(_emails(unquote(target)))
 
 
-def _mask_phone(match: re.Match[str]) -> str:
+def _emails(text: str) -> list[Edit]:
+    return [(*match.span(), "[email]") for match in _EMAIL.finditer(text)] if _EMAIL_SIGN.search(text) else []
+
+
+def _phones(text: str) -> list[Edit]:
+    if not _PHONE_SIGN.search(text):
+        return []
+    found = [match.span() for match in _PHONE.finditer(text) if _is_phone(match)]
+    found += [(match.end(1), match.end()) for match in _ANNOUNCED.finditer(text)]
+    edits: list[Edit] = []
+    for start, end in sorted(found):
+        if edits and start < edits[-1][1]:
+            start, earlier_end, _ = edits.pop()
+            end = max(end, earlier_end)
+        edits.append((start, end, "[phone]"))
+    return edits
+
+
+def _is_phone(match: re.Match[str]) -> bool:
     least_digits = _PHONE_FORMS[match.lastgroup or ""][1]
-    if sum(map(str.isdigit, match[0])) < least_digits or _DATE.match(match[0]):
-        return match[0]
-    return "[phone]"
+    return sum(map(str.isdigit, match[0])) >= least_digits and not _DATE.match(match[0])
+
+
+_FINDERS = (_emails, _phones)

@@ -4,9 +4,22 @@ import time
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from blogtrawl.storage.export.presenting import Presenter, Shown
 from blogtrawl.storage.ids import public_id, url_id
-from blogtrawl.storage.records import AuthorType, Content, Judgement, Kind, Label, Place, UserLabel, Verdict, Wishes
+from blogtrawl.storage.records import (
+    AuthorType,
+    Content,
+    Entry,
+    Judgement,
+    Kind,
+    Label,
+    Place,
+    UserLabel,
+    Verdict,
+    Wishes,
+)
 
 Unit = Literal["pages", "entries", "blogs", "links"]
 LabelSource = Literal["user", "model", "heuristic"]
@@ -43,9 +56,12 @@ class _Labelled(Struct, gc=False):
     heuristic: Heuristic
     title: str | None
     text: str
+    words: int
     lang: str | None
     published: str | None
+    tags: list[str]
     author: str | None
+    authors: list[str]
     author_type: AuthorType | None
     spam: float | None
     noindex: bool
@@ -117,6 +133,7 @@ def page_record(
     verdict: Verdict,
     judgement: Judgement | None,
     wishes: Wishes,
+    presenter: Presenter,
     user: UserLabel | None = None,
 ) -> PageRecord:
     """The record of one page. `msgspec.to_builtins` turns it into a dict."""
@@ -127,6 +144,11 @@ def page_record(
     if user and user.label:
         label, kind, source, author_type = user.label, user.kind or kind, "user", user.author_type or author_type
     kind = (kind or "post") if label == "blog" else None
+    # The blocks of a page that lists entries are its other reading, as a post.
+    shown = presenter.show(content if kind == "post" or not content.listed else replace(content, blocks=[]))
+    entries = [page_entry(url, content, shown)] if kind == "post" else []
+    if kind == "index":
+        entries = [page_entry(entry.url, entry, presenter.show(entry)) for entry in content.listed]
     return PageRecord(
         id=public_id(url_id(url)),
         url=url,
@@ -138,11 +160,9 @@ def page_record(
         label_source=source,
         model=judgement.model if judgement else None,
         heuristic=Heuristic(verdict.label, verdict.kind, verdict.rule, verdict.promising),
-        title=content.title,
-        text=content.text,
+        **shown._asdict(),
         lang=content.lang,
         published=content.published,
-        author=content.author,
         author_type=author_type if kind else None,
         spam=judgement.spam if judgement else None,
         noindex=wishes.noindex,
@@ -150,7 +170,7 @@ def page_record(
         tdm_reserved=wishes.tdm_reserved,
         content_signal=wishes.content_signal,
         licence=wishes.licence,
-        entries=_entries(url, kind, content),
+        entries=entries,
     )
 
 
@@ -158,9 +178,5 @@ def iso_time(unix_time: float) -> str:
     return time.strftime(TIME_FORMAT, time.gmtime(unix_time))
 
 
-def _entries(url: str, kind: Kind | None, content: Content) -> list[PageEntry]:
-    if kind == "post":
-        return [PageEntry(url, content.title, content.published, content.text, True)]
-    if kind == "index":
-        return [PageEntry(each.url, each.title, each.published, each.text, each.complete) for each in content.listed]
-    return []
+def page_entry(url: str | None, entry: Content | Entry, shown: Shown) -> PageEntry:
+    return PageEntry(url, shown.title, entry.published, shown.text, entry.complete)

@@ -6,14 +6,17 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
+from blogtrawl.storage.export.editing import Edit, Finder, edit_block, edit_text
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import url_id
+from blogtrawl.storage.records import Block
 
 Value = TypeVar("Value")
 SecretFinder = Callable[[str, bool], list[str]]  # takes a URL, and whether it is known to be private
@@ -42,10 +45,9 @@ class Secrets:
     def _redact(self, value: Any) -> Any:
         match value:
             case str():
-                for spelling, pattern in self._patterns.items():
-                    if spelling in value:
-                        value = pattern.sub(REDACTED, value)
-                return value
+                return edit_text(value, self._finders_for(value))
+            case Block():
+                return edit_block(replace(value, inlines=self._redact(value.inlines)), self._finders_for(value.text))
             case bytes():
                 return self._redact(value.decode("latin-1")).encode("latin-1")
             case Struct():
@@ -55,6 +57,9 @@ class Secrets:
             case list() | tuple():
                 return type(value)(map(self._redact, value))
         return value
+
+    def _finders_for(self, text: str) -> list[Finder]:
+        return [partial(_find, pattern) for spelling, pattern in self._patterns.items() if spelling in text]
 
 
 def read_secrets(folders: Sequence[Folder], secrets_in: SecretFinder) -> Secrets:
@@ -74,6 +79,10 @@ def read_secrets(folders: Sequence[Folder], secrets_in: SecretFinder) -> Secrets
 def withhold_private_pages(snapshot: sqlite3.Connection, secrets: Secrets) -> None:
     snapshot.create_function("is_private", 1, secrets.is_private)
     snapshot.execute("UPDATE pages SET withheld = 'private' WHERE withheld IS NULL AND is_private(url)")
+
+
+def _find(pattern: re.Pattern[str], text: str) -> list[Edit]:
+    return [(*match.span(), REDACTED) for match in pattern.finditer(text)]
 
 
 def _rows(folder: Folder, query: str) -> Iterable[sqlite3.Row]:

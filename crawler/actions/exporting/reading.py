@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 
+from blogtrawl.crawler.actions.exporting.texts import WRITERS
 from blogtrawl.crawler.folder.opening import open_folder
 from blogtrawl.models.reading.templates.template import Template
 from blogtrawl.models.screening.opt_outs import OptOutRule
@@ -38,15 +39,18 @@ def open_corpus(folders: list[Folder], unit: Unit, filters: Filters, with_source
         raise UserError(f"{unit!r} is not a unit. Choose from: {', '.join(RECORD_TYPES)}.")
     checked = parse_filters(asdict(filters))
     checked = replace(checked, site=_sites(checked.site), not_site=_sites(checked.not_site))
+    with_sources = with_sources or unit == "links"
+    writer = WRITERS["plain"]
     with _holding_pages(folders) as sources:
-        corpus = Corpus(sources, unit, checked, fold, secrets_in, OptOutRule, Template, with_sources or unit == "links")
+        corpus = Corpus(sources, unit, checked, fold, secrets_in, OptOutRule, Template, writer, with_sources)
     corpus.folders = folders  # the models are the head's
     return closing(corpus)
 
 
 def open_blog(folder: Folder, site: str) -> closing[Corpus]:
     """One site's part of a default export of blogs. `folder` holds the site's pages."""
-    return closing(Corpus([folder], "blogs", Filters(), fold, secrets_in, OptOutRule, Template, site=site))
+    writer = WRITERS["plain"]
+    return closing(Corpus([folder], "blogs", Filters(), fold, secrets_in, OptOutRule, Template, writer, site=site))
 
 
 def _holding_pages(folders: list[Folder]) -> AbstractContextManager[list[Folder]]:

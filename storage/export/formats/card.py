@@ -46,7 +46,7 @@ def _front_matter(manifest: dict[str, Any]) -> list[str]:
 def _overview(manifest: dict[str, Any]) -> list[str]:
     sites = sum(split["sites"] for split in manifest["splits"].values())
     sentences = [
-        f"{manifest['records']:,} {manifest['unit']} from {sites:,} sites, "
+        f"{manifest['records']:,} {manifest['unit']} from {sites:,} sites, with {manifest['words']:,} words, "
         f"exported by {manifest['software']} on {manifest['created_at'][:10]}."
     ]
     for field, verb in (("fetched_at", "Fetched"), ("published", "Published")):

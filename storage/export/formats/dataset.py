@@ -56,6 +56,7 @@ def write_dataset(
         "created_at": iso_time(time.time()),
         "unit": corpus.unit,
         "records": corpus.size,
+        "words": tally.words,
         "splits": {name: tally.describe_split(name) for name in splits},
         "dates": tally.dates,
         "counts": {field: dict(counter.most_common()) for field, counter in tally.counts.items()},
@@ -93,9 +94,11 @@ class _Tally:
     def __init__(self) -> None:
         self.counts: dict[str, Counter[str]] = {field: Counter() for field in _COUNTED}
         self.dates: dict[str, tuple[str, str]] = {}
+        self.words = 0
         self._sites: Counter[str] = Counter()
 
     def add(self, records: list[PageRecord | EntryRecord]) -> None:
+        self.words += sum(record.words for record in records)
         self._sites.update(record.site for record in records)
         for field, counter in self.counts.items():
             counter.update(getattr(record, field) or "none" for record in records)

@@ -1,3 +1,5 @@
+from blogtrawl.crawler.actions.exporting.texts import WRITERS
+from blogtrawl.storage.export.presenting import Presenter
 from blogtrawl.storage.export.records import page_record
 from blogtrawl.storage.records import Content, Judgement, Verdict, Wishes
 from tests.corpora import change, exported, post, store, varied
@@ -7,6 +9,7 @@ def test_a_page_record_has_the_documented_values(tmp_path):
     record = exported(varied(tmp_path))[0][0]
     shared = {key: record.pop(key) for key in ("url", "title", "published", "text")}
     assert record.pop("entries") == [shared | {"complete": True}]
+    assert record.pop("words") == len(shared["text"].split())
     assert len(record.pop("id")) == 16
     assert record == {
         "site": "ann.org",
@@ -18,7 +21,9 @@ def test_a_page_record_has_the_documented_values(tmp_path):
         "model": "m1",
         "heuristic": {"label": "blog", "kind": "post", "rule": "a-rule", "promising": True},
         "lang": "en",
+        "tags": [],
         "author": None,
+        "authors": [],
         "author_type": "personal",
         "spam": 0.125,
         "noindex": False,
@@ -53,5 +58,7 @@ def test_a_users_label_wins_and_the_others_are_still_shown(tmp_path):
 def test_a_models_label_beats_the_heuristics():
     verdict = Verdict("blog", "post", "a-rule", True)
     judgement = Judgement("non-blog", "post", 0.2, "m1")
-    record = page_record("https://ann.org/", "ann.org", 0, Content(), verdict, judgement, Wishes())
+    record = page_record(
+        "https://ann.org/", "ann.org", 0, Content(), verdict, judgement, Wishes(), Presenter(WRITERS["plain"])
+    )
     assert (record.label, record.kind, record.label_source, record.entries) == ("non-blog", None, "model", [])
