@@ -1,8 +1,8 @@
 """Reading a page: the steps in order."""
 
-from blogtrawl.models.reading.blocks.building import blocks_of
+from blogtrawl.models.reading.blocks.building import text_of
 from blogtrawl.models.reading.blocks.plain import plain_text
-from blogtrawl.models.reading.content.body import find_body, take_entries_as_text
+from blogtrawl.models.reading.content.body import find_body, leave_out_teasers, take_entries_as_text
 from blogtrawl.models.reading.content.layout import place_lines
 from blogtrawl.models.reading.content.metadata import author_of, canonical_of, feed_links, platform_used, refresh_of
 from blogtrawl.models.reading.content.outline import outline_of
@@ -42,14 +42,17 @@ def read_page(document: Document) -> Reading:
 
 def _fill_content(reading: Reading) -> None:
     content = reading.content
-    content.blocks = outline_of(reading)
-    content.text = plain_text(content.blocks)
     content.lang = detect_language(_language_sample(reading), reading.html_lang)
-    if listing := find_listing(reading, content.lang):
+    listing = find_listing(reading, content.lang)
+    if listing and listing.are_other_posts:
+        leave_out_teasers(reading, listing.start, listing.end)
+    content.blocks = outline_of(reading)
+    if listing:
         content.listed = listing.entries
         take_entries_as_text(reading, listing.start, listing.end)
-        content.text = plain_text(blocks_of(reading, reading.main_lines, reading.main, with_figures=False))
+        content.text = text_of(reading, reading.main_lines, reading.main)
     else:
+        content.text = plain_text(content.blocks)
         content.published = find_published(reading, content.lang)
     content.author = author_of(reading)
     content.feed = next(feed_links(reading), None)

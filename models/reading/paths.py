@@ -13,7 +13,8 @@ _UNNAMED = ("html", "body")  # their classes describe the page
 def path_of(box: Box) -> int:
     """A hash of the tags and first names of the box and those around it."""
     if not box.path:
-        outer = path_of(box.parent) if box.parent else 0
+        parent = box.parent
+        outer = parent.path or path_of(parent) if parent else 0
         box.path = crc32(_step(box.tag, box.names), outer)
     return box.path
 

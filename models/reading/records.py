@@ -6,6 +6,7 @@ and stamps know their line, so every later question is answered from lists and n
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -30,6 +31,11 @@ class Box(Struct, gc=False, eq=False):
     count: int = 0  # of the items or columns that it has
     place: int = 0  # of an item or a cell among those, from 0
     path: int = 0  # kept by `paths.path_of`
+
+    def span(self, attribute: str) -> int:
+        """How many columns or rows a cell covers."""
+        span = self.attributes.get(attribute)
+        return max(1, int(span)) if span and len(span) < 3 and span.isdecimal() else 1
 
     def outwards(self, most: int = 1000) -> "Iterator[Box]":
         """This box and then those around it."""
@@ -122,6 +128,7 @@ class Reading:
     json_ld: list[dict[str, Any]] = field(default_factory=list)  # top-level objects and members of @graph
     item_types: list[str] = field(default_factory=list)  # schema.org types, from JSON-LD and microdata
     inputs: list[str] = field(default_factory=list)  # "type name" of each input and textarea
+    has_tables: bool = False
     head_title: str = ""  # the text of <title>
     html_lang: str = ""
     base: str = ""  # the address that links are relative to
@@ -136,9 +143,19 @@ class Reading:
     refresh: str | None = None  # the target of a page that is only a meta refresh
     content: Content = field(default_factory=Content)
 
+    @property
+    def own_starts(self) -> tuple[str, ...]:
+        """How the targets of links within the page and its host begin."""
+        return _own_starts(self.url.partition("//")[2].partition("/")[0].removeprefix("www."))
+
     def resolve(self, href: str | None) -> str | None:
         """The web address that a link on this page leads to, if it is well formed."""
         try:
             return normalise(joined(href, self.base), self.base) if href else None
         except ValueError:
             return None
+
+
+@lru_cache(maxsize=16)
+def _own_starts(host: str) -> tuple[str, ...]:
+    return ("#", *(f"{scheme}://{www}{host}/" for scheme in ("http", "https") for www in ("", "www.")))

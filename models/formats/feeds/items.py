@@ -6,11 +6,12 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from blogtrawl.models.formats.records import Listing, refuse_too_many, resolve
-from blogtrawl.models.reading.text import html_to_text
+from blogtrawl.models.reading.blocks.plain import plain_text
+from blogtrawl.models.reading.text import html_to_blocks
 from blogtrawl.models.text.read_more import READ_MORE
 from blogtrawl.models.text.stamps import parse_stamp
 from blogtrawl.models.urls.sites import site_of
-from blogtrawl.storage.records import Entry, Link, Refused
+from blogtrawl.storage.records import Block, Entry, Link, Refused
 
 _CONTEXT_LENGTH = 300
 _LONGEST_SUMMARY = 1500  # Hugo's 70 words and WordPress's 55 stay well under this
@@ -28,8 +29,9 @@ class ItemBody(NamedTuple):
     value: str
     is_html: bool = True
 
-    def text(self) -> str:
-        return html_to_text(self.value) if self.is_html else self.value.strip()
+    def blocks(self, base: str) -> list[Block]:
+        value = _mend_controls(self.value)
+        return html_to_blocks(value, base) if self.is_html else list(map(Block, value.strip().split("\n\n")))
 
 
 class Item(NamedTuple):
@@ -88,25 +90,28 @@ def _entries(items: list[Item]) -> list[Entry]:
     """In doubt an entry is not complete, so that its page is preferred."""
     texts = [_text(item) for item in items]
     # RSS has one field for both a summary and a whole post. A feed that often fills it at length gives whole posts.
-    summaries = [text for text, is_summary in texts if is_summary]
+    summaries = [text for text, _, is_summary in texts if is_summary]
     gives_whole_posts = 2 * sum(len(text) > _LONGEST_SUMMARY for text in summaries) >= len(summaries)
     entries = []
-    for item, (text, is_summary) in zip(items, texts, strict=True):
+    for item, (text, blocks, is_summary) in zip(items, texts, strict=True):
         may_be_whole = not is_summary or gives_whole_posts or len(text) > _LONGEST_SUMMARY
         complete = bool(text) and may_be_whole and not _is_teaser(text, is_summary)
         published = parse_stamp(item.date) if item.date else None
         title, updated = _one_line(item.title) or None, item.updated[:40] or None
-        entries.append(Entry(item.url, title, published, text, complete, _name(item.author), updated))
+        entries.append(
+            Entry(item.url, title, published, text, complete, _name(item.author), updated, blocks if complete else [])
+        )
     return [entry for entry in entries if entry.url or entry.title or entry.text]
 
 
-def _text(item: Item) -> tuple[str, bool]:
-    """The fullest text, and whether it was given as a summary. An item past a page's limits loses only its text."""
+def _text(item: Item) -> tuple[str, list[Block], bool]:
+    """The fullest text, its blocks, and whether it was given as a summary. Past a page's limits there is none."""
     for body, is_summary in ((item.content, False), (item.summary, True)):
         with suppress(Refused):
-            if body and (text := _without_footer(body, item.url).text()):
-                return _mend_controls(text), is_summary
-    return "", True
+            blocks = _without_footer(body, item.url).blocks((item.url or "").partition("#")[0]) if body else []
+            if text := plain_text(blocks):
+                return text, blocks, is_summary
+    return "", [], True
 
 
 def _without_footer(body: ItemBody, url: str | None) -> ItemBody:

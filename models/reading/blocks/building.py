@@ -3,56 +3,49 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from blogtrawl.models.reading.addresses import as_folder
+from blogtrawl.models.reading.blocks import tables
 from blogtrawl.models.reading.blocks.inlines import image_of, inlines_of, target_of
+from blogtrawl.models.reading.blocks.plain import plain_text
 from blogtrawl.models.reading.records import Box, Figure, Line, Reading
 from blogtrawl.models.reading.roles import CODE, HEADING, NOTES
 from blogtrawl.models.reading.tree.code import language_of
 from blogtrawl.storage.records import Block, Inline, Nest
 
-_CELLS = ("td", "th")
-_IN_A_CELL = ("p", "div", "center")
 _MOST_NESTS = 12
-_MOST_COLUMNS = 100
-_LONGEST_CELL = 12  # lines; a longer one is a column of the page's layout
 _NOTE_ID = re.compile(r"(?:fn|footnote)(?!.?ref)[-:_\d]")
+_MOSTLY = 0.6
 
 
 class Builder:
     """Builds the blocks of one body. What lies around its box, such as a table that lays the page out, is no part."""
 
-    def __init__(self, reading: Reading, body: Box | None) -> None:
-        self._reading = reading
-        self._nests: dict[Box | None, list[Nest]] = dict.fromkeys([None, *(body.outwards() if body else ())], _NO_NESTS)
-        self._around = set(self._nests)
-        self._tables: dict[Box, bool] = {}
+    def __init__(self, reading: Reading, body: Box | None, with_inlines: bool = True) -> None:
+        self._reading, self._with_inlines = reading, with_inlines
+        around = list(body.outwards()) if body else []
+        self._nests: dict[Box | None, list[Nest]] = {box: [] for box in [None, *around]}
+        self._holds_data = dict.fromkeys(around, False)
         self._notes: dict[str, str] = {}  # the number of each, by its "#id"
-        self._serial = 0
+        self._figures: list[Figure] = []  # those still to be added, the next one last
         self.blocks: list[Block] = []
         self.boxes: list[Box] = []  # of each block
 
-    def add(self, indexes: Sequence[int], takes: Callable[[Figure], bool], is_body: bool = True) -> None:
+    def add(self, indexes: Sequence[int], takes: Callable[[Figure], bool] | None = None) -> None:
         """The lines, and such of the figures among and beside them as `takes` allows."""
-        if not indexes:
-            return
-        lines, every = self._reading.lines, self._reading.figures
-        span = slice(bisect_left(every, indexes[0], key=_line_of), bisect_left(every, indexes[-1] + 2, key=_line_of))
-        figures = list(filter(takes, reversed(every[span])))
-        first = len(self.blocks)
-        for table, group in groupby(indexes, lambda index: self._table_of(lines[index].box)):
-            for run in [list(group)] if table else _paragraphs(list(group), lines):
-                if figures:
-                    self._add_figures(figures, run[0])
+        lines, figures = self._reading.lines, self._reading.figures
+        if indexes and takes and figures:
+            start, end = (bisect_left(figures, line, key=_line_of) for line in (indexes[0], indexes[-1] + 2))
+            self._figures = list(filter(takes, reversed(figures[start:end])))
+        if not self._reading.has_tables:
+            self._add_paragraphs(indexes)
+        else:
+            for table, group in groupby(indexes, lambda index: self._table_of(lines[index].box)):
                 if table:
-                    self._add_table(table, [lines[index] for index in run])
+                    self._add_table(table, list(group))
                 else:
-                    self._add_paragraph([lines[index] for index in run])
-        self._add_figures(figures, len(lines))
-        if not is_body:
-            for block in self.blocks[first:]:
-                block.is_body = False
+                    self._add_paragraphs(list(group))
+        self._add_figures(len(lines))
 
     def finish(self) -> list[Block]:
         """A link to a footnote becomes a reference to it, and other links within the page become plain text."""
@@ -73,141 +66,111 @@ class Builder:
         self.blocks.append(block)
         self.boxes.append(box)
 
-    def _add_paragraph(self, lines: list[Line]) -> None:
-        first = lines[0]
-        box = first.box
-        is_plain = len(lines) == 1 and not first.marks
-        block = Block(first.text) if is_plain else self._joined(["", *["\n"] * (len(lines) - 1)], lines)
+    def _add_paragraphs(self, indexes: Sequence[int]) -> None:
+        """Lines that only a break parts are one."""
+        lines = self._reading.lines
+        starts = [
+            at for at, index in enumerate(indexes) if not (lines[index].follows_break and indexes[at - 1] == index - 1)
+        ]
+        for start, end in zip(starts, [*starts[1:], len(indexes)], strict=False):
+            index = indexes[start]
+            if self._figures:
+                self._add_figures(index)
+            line = lines[index]
+            if end - start > 1:
+                run = lines[index : index + end - start]
+                block = self._joined(["", *"\n" * (len(run) - 1), ""], run)
+                link_chars = sum([each.link_chars for each in run])
+            else:
+                block, link_chars = Block(line.text), line.link_chars
+                if line.marks and self._with_inlines:
+                    block.inlines = inlines_of(line, 0, self._reading)
+            self._classify(block, line.box, link_chars)
+            self._append(block, line.box)
+
+    def _classify(self, block: Block, box: Box, link_chars: int) -> None:
+        heading = box if box.roles & HEADING else box.parent
         if box.roles & CODE:
             block.kind, block.detail = "code", language_of(box)
-        elif heading := _heading_around(box):
+        elif heading is not None and heading.roles & HEADING:
             block.kind, block.detail = "heading", heading.tag[1]
-        elif len(block.inlines) == 1 and block.inlines[0] == Inline("formula", 0, len(block.text)):
+        elif block.inlines and block.inlines == [Inline("formula", 0, len(block.text))]:
             block.kind, block.inlines = "formula", []
-        if first.link_chars and sum([line.link_chars for line in lines]) > 0.6 * len(block.text):
-            targets = [inline.target for inline in block.inlines if inline.kind == "link"]
-            block.leads_inward = all(target[0] == "#" or self._is_own(target) for target in targets)
-        self._append(block, box)
-
-    def _is_own(self, url: str) -> bool:
-        return as_folder(url).partition("/")[0] == as_folder(self._reading.url).partition("/")[0]
+        if block.inlines and link_chars > _MOSTLY * len(block.text):
+            own = self._reading.own_starts
+            block.leads_inward = all(each.target.startswith(own) for each in block.inlines if each.kind == "link")
 
     def _joined(self, separators: list[str], lines: list[Line]) -> Block:
-        """Each line after its separator."""
+        """Each line after its separator, and then the last separator."""
         parts, inlines, length = [], [], 0
-        for separator, line in zip(separators, lines, strict=True):
+        for separator, line in zip(separators, lines, strict=False):
             length += len(separator)
-            if line.marks:
+            if line.marks and self._with_inlines:
                 inlines += inlines_of(line, length, self._reading)
             length += len(line.text)
             parts += [separator, line.text]
-        return Block("".join(parts), inlines=inlines)
+        return Block("".join(parts) + separators[-1], inlines=inlines)
 
-    def _add_figures(self, figures: list[Figure], up_to: int) -> None:
-        while figures and figures[-1].line <= up_to:
-            figure = figures.pop()
+    def _add_figures(self, up_to: int) -> None:
+        while self._figures and self._figures[-1].line <= up_to:
+            figure = self._figures.pop()
             if figure.picture is None:
                 self._append(Block("", "rule"), figure.box)
             elif image := image_of(figure.picture.attributes, 0, self._reading):
                 target = target_of(figure.picture.href, self._reading)
-                self._append(
-                    Block("", inlines=[Inline("link", 0, 0, target), image] if target else [image]), figure.box
-                )
+                inlines = [Inline("link", 0, 0, target), image] if target else [image]
+                self._append(Block("", inlines=inlines), figure.box)
 
-    def _add_table(self, table: Box, lines: list[Line]) -> None:
-        cells = [_cell_around(line.box) or line.box for line in lines]
-        columns = max(cell.parent.count for cell in cells if cell.parent)
-        has_head = all(cell.tag == "th" for cell in cells if cell.parent is cells[0].parent)
-        separators = ["\t" * cells[0].place]
-        for before, cell in pairwise(cells):
-            if cell.parent is before.parent:
-                separators.append("\t" * (cell.place - before.place) or " ")
-            else:
-                separators.append("\t" * (columns - 1 - before.place) + "\n" + "\t" * cell.place)
-        block = self._joined(separators, lines)
-        block.kind, block.detail = "table", "head" if has_head else ""
-        block.text += "\t" * (columns - 1 - cells[-1].place)
+    def _add_table(self, table: Box, indexes: list[int]) -> None:
+        self._add_figures(indexes[0])
+        lines = [self._reading.lines[index] for index in indexes]
+        block = self._joined(tables.separators(lines), lines)
+        block.kind, block.detail = "table", "head" if tables.has_head(lines) else ""
         self._append(block, table)
 
     def _table_of(self, box: Box) -> Box | None:
-        """The table of data that the box is a cell of, or a paragraph in a cell."""
-        cell = _cell_around(box)
-        table = cell and next((outer for outer in cell.outwards(4) if outer.tag == "table"), None)
-        if table is None or table in self._around:
-            return None
-        if table not in self._tables:
-            self._tables[table] = _holds_data(table, self._reading.lines)
-        return table if self._tables[table] else None
+        table = tables.table_around(box)
+        if table and table not in self._holds_data:
+            self._holds_data[table] = tables.holds_data(table, self._reading.lines)
+        return table if table and self._holds_data[table] else None
 
-    def _nests_of(self, box: Box | None) -> list[Nest]:
-        nests = self._nests.get(box)
+    def _nests_of(self, box: Box) -> list[Nest]:
+        nests = self._nests.get(box.parent)
         if nests is None:
-            assert box
-            nests = self._nests_of(box.parent)
-            if len(nests) < _MOST_NESTS and (nest := self._nest_of(box, nests)):
-                nests = [*nests, nest]
-            self._nests[box] = nests
-        return nests
+            assert box.parent
+            nests = self._nests[box.parent] = self._nests_of(box.parent)
+        if box.tag != "li" and box.tag != "blockquote" and "id" not in box.attributes:
+            return nests
+        if box not in self._nests:
+            nest = self._nest_of(box, nests) if len(nests) < _MOST_NESTS else None
+            self._nests[box] = [*nests, nest] if nest else nests
+        return self._nests[box]
 
     def _nest_of(self, box: Box, outer: list[Nest]) -> Nest | None:
-        self._serial += 1
+        serial = len(self._nests)
         if box.tag == "blockquote":
-            return Nest("quotation", self._serial)
+            return Nest("quotation", serial)
         name = box.attributes.get("id")
         if name and not outer and _is_note(box, name):
-            return Nest("note", self._serial, self._notes.setdefault(f"#{name}", str(len(self._notes) + 1)))
-        return Nest("item", self._serial, _number_of(box)) if box.tag == "li" else None
+            return Nest("note", serial, self._notes.setdefault(f"#{name}", str(len(self._notes) + 1)))
+        return Nest("item", serial, _number_of(box)) if box.tag == "li" else None
 
 
-_NO_NESTS: list[Nest] = []
-
-
-def blocks_of(reading: Reading, indexes: Sequence[int], body: Box | None, with_figures: bool = True) -> list[Block]:
+def blocks_of(reading: Reading, indexes: Sequence[int], body: Box | None) -> list[Block]:
     builder = Builder(reading, body)
-    builder.add(indexes, lambda figure: with_figures and (body is None or body in figure.box.outwards()))
+    builder.add(indexes, lambda figure: body is None or body in figure.box.outwards())
     return builder.finish()
 
 
-def _paragraphs(indexes: list[int], lines: list[Line]) -> list[list[int]]:
-    """The runs of lines that only a break parts."""
-    runs: list[list[int]] = []
-    for index in indexes:
-        if lines[index].follows_break and runs and runs[-1][-1] == index - 1:
-            runs[-1].append(index)
-        else:
-            runs.append([index])
-    return runs
+def text_of(reading: Reading, indexes: Sequence[int], body: Box | None) -> str:
+    """The plain text of their blocks, which is quicker to get."""
+    builder = Builder(reading, body, with_inlines=False)
+    builder.add(indexes)
+    return plain_text(builder.blocks)
 
 
 def _line_of(figure: Figure) -> int:
     return figure.line
-
-
-def _heading_around(box: Box) -> Box | None:
-    if box.roles & HEADING:
-        return box
-    return box.parent if box.parent is not None and box.parent.roles & HEADING else None
-
-
-def _cell_around(box: Box) -> Box | None:
-    while box.tag in _IN_A_CELL and box.parent is not None and box.parent.end - box.parent.start <= _LONGEST_CELL:
-        box = box.parent
-    return box if box.tag in _CELLS else None
-
-
-def _holds_data(table: Box, lines: list[Line]) -> bool:
-    """Whether it has columns, and nothing but short text in each."""
-    columns = 0
-    for line in lines[table.start : table.end]:
-        cell = _cell_around(line.box)
-        if cell is None and line.box.tag == "caption":
-            continue
-        if cell is None or cell.parent is None or cell.end - cell.start > _LONGEST_CELL or line.box.roles & CODE:
-            return False
-        if next((outer for outer in cell.outwards(4) if outer.tag == "table"), None) is not table:
-            return False
-        columns = max(columns, cell.parent.count)
-    return 1 < columns <= _MOST_COLUMNS
 
 
 def _is_note(box: Box, name: str) -> bool:

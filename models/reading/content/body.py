@@ -33,6 +33,21 @@ def find_body(reading: Reading) -> None:
         reading.places[index] = "main"
 
 
+def leave_out_teasers(reading: Reading, start: int, end: int) -> None:
+    """If the page is a post after all, its text is not these entries, unless its author has put them in it."""
+    main, places = reading.main, reading.places
+    if (
+        main
+        and main.roles & BODY
+        and (main.start <= start < end <= main.end or reading.title_line in range(start, end))
+    ):
+        return
+    reading.places = ["side" if start <= index < end else place for index, place in enumerate(places)]
+    find_body(reading)
+    reading.main_lines = [index for index in reading.main_lines if not start <= index < end]
+    reading.places = places
+
+
 def take_entries_as_text(reading: Reading, start: int, end: int) -> None:
     """On an index, the main text is the lines of its entries."""
     reading.main = next(box for box in reading.boxes if box.start <= start and end <= box.end)

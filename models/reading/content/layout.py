@@ -4,7 +4,7 @@ from bisect import bisect_left
 from itertools import accumulate
 
 from blogtrawl.models.reading.records import Box, Reading
-from blogtrawl.models.reading.roles import BODY, CHROME, COLLAPSED, COMMENTS, FOOTER, HIDDEN, NAVIGATION
+from blogtrawl.models.reading.roles import BODY, CHROME, COLLAPSED, COMMENTS, FOOTER, HIDDEN, NAVIGATION, SIDE
 from blogtrawl.storage.records import Place
 
 _SET_ASIDE = CHROME | HIDDEN | COLLAPSED
@@ -18,7 +18,7 @@ def place_lines(reading: Reading) -> list[Place]:
     for start, end in _landmarks(reading, prose):
         marked = [box for box in marked if box.start > start or box.end < end]
     places = _paint(marked, len(reading.lines))
-    wrappers = [box for box in marked if prose[box.end] - prose[box.start] > prose[-1] / 2]
+    wrappers = _wrappers(marked, prose)
     if wrappers and _is_starved(reading, places, prose, wrappers):
         places = _paint([box for box in marked if box not in wrappers], len(reading.lines))
     elif len(reading.headings) > 2 and _prose_left(places, prose) < prose[-1] / 20:
@@ -27,6 +27,18 @@ def place_lines(reading: Reading) -> list[Place]:
         kept = [box for box in marked if box.roles & COMMENTS or not _holds_any(box, starts)]
         places = _paint(kept, len(reading.lines))
     return places
+
+
+def _wrappers(marked: list[Box], prose: list[int]) -> set[Box]:
+    """The boxes with most of the page's prose: alone, or as the like-named sections of one text."""
+    groups: dict[object, list[Box]] = {}
+    for box in marked:
+        is_part = not box.roles & (SIDE | FOOTER | COMMENTS)
+        groups.setdefault((box.parent, box.roles) if is_part else box, []).append(box)
+    heavy = (
+        boxes for boxes in groups.values() if 2 * sum([prose[box.end] - prose[box.start] for box in boxes]) > prose[-1]
+    )
+    return {box for boxes in heavy for box in boxes}
 
 
 def _holds_any(box: Box, starts: list[int]) -> bool:
@@ -60,7 +72,7 @@ def _is_comment(box: Box) -> bool:
     return False
 
 
-def _is_starved(reading: Reading, places: list[Place], prose: list[int], wrappers: list[Box]) -> bool:
+def _is_starved(reading: Reading, places: list[Place], prose: list[int], wrappers: set[Box]) -> bool:
     """Whether so little is left for the main column that it must be inside one of the wrappers."""
     left = _prose_left(places, prose)
     if any(box.roles & COMMENTS for box in wrappers):

@@ -5,8 +5,7 @@ from functools import cached_property
 from urllib.parse import quote
 
 from blogtrawl.models.reading.addresses import as_folder, is_month, is_term
-from blogtrawl.models.reading.blocks.building import blocks_of
-from blogtrawl.models.reading.blocks.plain import plain_text
+from blogtrawl.models.reading.blocks.building import blocks_of, text_of
 from blogtrawl.models.reading.content.furniture import Furniture
 from blogtrawl.models.reading.content.metadata import clean_name
 from blogtrawl.models.reading.content.titles import MAX_TITLE_CHARS, without_date
@@ -16,7 +15,7 @@ from blogtrawl.models.reading.phrases import is_invitation
 from blogtrawl.models.reading.records import Anchor, Box, Reading
 from blogtrawl.models.reading.roles import AUTHOR, BODY, DATE, MORE, TEASER, TITLE
 from blogtrawl.models.urls.normalise import looks_like_file
-from blogtrawl.storage.records import Block, Entry
+from blogtrawl.storage.records import Entry
 
 _CUT_OFF = ("...", "…", "[...]", "[…]", "(...)", "(…)", "»", "→", "more]")
 _ENOUGH_VOTES = 3
@@ -99,22 +98,23 @@ class EntryReader:
         start, end = (body.start, min(body.end, head.end)) if body and body.roles & BODY else (head.after, head.end)
         if end - start > 1 and self._is_signed(end - 1):
             end -= 1
-        blocks = self._blocks(start, end)
-        text = plain_text(blocks)
+        kept, box = self._text_lines(start, end)
+        text = text_of(self.reading, kept, box) if kept else ""
         if invitation := self._invitation(head, url):
             text = text.removesuffix(invitation.text).rstrip()
         is_teaser = not text or invitation or text.endswith(_CUT_OFF) or (body and body.roles & TEASER)
+        blocks = [] if is_teaser else blocks_of(self.reading, kept, box)
         author = next((self._authors[at] for at in range(head.start, head.end) if at in self._authors), "")
-        return Entry(url, title, date, text, not is_teaser, clean_name(author), blocks=[] if is_teaser else blocks)
+        return Entry(url, title, date, text, not is_teaser, clean_name(author), blocks=blocks)
 
-    def _blocks(self, start: int, end: int) -> list[Block]:
+    def _text_lines(self, start: int, end: int) -> tuple[list[int], Box | None]:
         lines = self.reading.lines
         if start >= end:
-            return []
+            return [], None
         around = [box for box in lines[start].box.outwards() if box.end >= end or box.parent is None]
         box = next((box for box in around[:3] if box.roles & BODY), around[0])
         kept = Furniture(self.reading, box).taken_off(start, end)
-        return blocks_of(self.reading, [at for at in kept if not self.dater.is_byline(lines[at].text)], box)
+        return [at for at in kept if not self.dater.is_byline(lines[at].text)], box
 
     def _is_signed(self, line: int) -> bool:
         is_short = len(self.reading.lines[line].text) < 3 * _LABEL

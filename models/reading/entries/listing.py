@@ -38,6 +38,7 @@ class ListedEntries(NamedTuple):
     entries: list[Entry]
     start: int  # the lines that they span
     end: int
+    are_other_posts: bool  # dated and of this site, unlike the links or sections of a round-up
 
 
 class _Choice(NamedTuple):
@@ -82,7 +83,8 @@ class _Lister:
                 entries[url or head.line] = self.reader.entry(head, url, date)
         listed = list(entries.values())
         mark_summaries(listed)
-        return ListedEntries(listed, found[0].head.start, found[-1].head.end)
+        own = sum(self.reader.is_on_site(url) for _, url, date in found if url and date)
+        return ListedEntries(listed, found[0].head.start, found[-1].head.end, own > max(1, len(found) / 2))
 
     def choices(self, anchors: dict[int, list[Anchor]]) -> Iterator[_Choice]:
         """The likeliest runs are tried first, and nothing inside sure entries is tried at all."""

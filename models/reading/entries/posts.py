@@ -16,15 +16,16 @@ _SENTENCE = 40
 def is_plain_post(reading: Reading, dater: Dater, anchors: dict[int, list[Anchor]]) -> bool:
     """A title and then a text, with no run of linked headings or dates. Most pages end their search here."""
     title, main_lines = reading.title_line, reading.main_lines
-    if title is None or len(reading.content.text) < _PLAIN_POST or title > main_lines[0]:
+    lines = [reading.lines[index] for index in main_lines]
+    length = sum([len(line.text) for line in lines])
+    if title is None or length < _PLAIN_POST or title > main_lines[0]:
         return False
     if is_front_page(reading.url) or is_archive(reading.url):
         return False
     after = range(title + 1, main_lines[-1] + 1)
     if any(box.start in after and box.start in anchors for box in reading.headings):
         return False
-    lines = [reading.lines[index] for index in main_lines]
-    if sum([line.link_chars for line in lines]) > 0.3 * len(reading.content.text):
+    if sum([line.link_chars for line in lines]) > 0.3 * length:
         return False
     dated = sum([dater.is_header(index) for index in after if reading.places[index] in ("main", "footer")])
     return dated < 2 and _prose(reading, after) > _prose(reading, range(after.stop, len(reading.lines)))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from blogtrawl.models.reading.templates.boilerplate import Body, Boilerplate
+from blogtrawl.models.reading.templates.boilerplate import Boilerplate, PostBody
 from blogtrawl.models.reading.templates.places import Ballot, Places
 from blogtrawl.storage.records import Block, Content, Entry
 
@@ -24,7 +24,7 @@ class Bodies:
             body = [blocks[index] for index in self._places.body_of(blocks)]
             confirmed = frozenset(block.text for block, is_in in zip(blocks, in_feed or (), strict=False) if is_in)
             # Copies of one post under several addresses are one post, and no sign of a template.
-            bodies[post.title, max((block.text for block in body), key=len, default="")] = Body(
+            bodies[post.title, max((block.text for block in body), key=len, default="")] = PostBody(
                 body, post.title, confirmed
             )
         self._boilerplate = Boilerplate([body for body in bodies.values() if body.blocks])
@@ -32,7 +32,7 @@ class Bodies:
     def marked(self, post: Content) -> list[Block]:
         """The post's blocks, with the body marked anew. The very same list if the page was right."""
         blocks = post.blocks
-        placed = Body([blocks[index] for index in self._places.body_of(blocks)], post.title)
+        placed = PostBody([blocks[index] for index in self._places.body_of(blocks)], post.title)
         body = set(map(id, self._boilerplate.taken_off(placed)))
         if all(block.is_body == (id(block) in body) for block in blocks):
             return blocks

@@ -29,7 +29,7 @@ _TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W\d\u3040-\u9fff]+|@")
 _NUMBER = re.compile(r"\d+")
 
 
-class Body(NamedTuple):
+class PostBody(NamedTuple):
     blocks: list[Block]
     title: str | None
     in_feed: frozenset[str] = frozenset()  # the texts that the post's item in a feed has too
@@ -38,7 +38,7 @@ class Body(NamedTuple):
 class Tally:
     """In how many of a blog's posts each thing stands."""
 
-    def __init__(self, bodies: Sequence[Body]) -> None:
+    def __init__(self, bodies: Sequence[PostBody]) -> None:
         self.paths = Counter(path for body in bodies for path in {block.path for block in body.blocks})
         self.texts = Counter(key for body in bodies for key in {(block.path, block.text) for block in body.blocks})
         self.habits = {text for body in bodies for text in body.in_feed if len(text) < _LONG}
@@ -63,12 +63,12 @@ class Tally:
 
 
 class Boilerplate:
-    def __init__(self, bodies: Sequence[Body]) -> None:
+    def __init__(self, bodies: Sequence[PostBody]) -> None:
         self._tally = tally = Tally(bodies)
         least = max(FEWEST_POSTS, _MOST * len(bodies))
         self._everywhere = {text for (_, text), count in tally.texts.items() if count >= least} - tally.habits - {""}
 
-    def taken_off(self, body: Body) -> list[Block]:
+    def taken_off(self, body: PostBody) -> list[Block]:
         """The blocks that are left."""
         kept = _Peeler(self._tally, body).peeled()
         if any(block.text for block in kept):
@@ -82,7 +82,7 @@ class Boilerplate:
 
 
 class _Peeler:
-    def __init__(self, tally: Tally, body: Body) -> None:
+    def __init__(self, tally: Tally, body: PostBody) -> None:
         self._tally, self._body = tally, body
         self._paths = Counter([block.path for block in body.blocks])
         # A site may have several themes. The posts of this one's are those that share its commonest path.

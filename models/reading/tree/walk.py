@@ -193,8 +193,11 @@ class _Walker(LineWriter):
         """A list's item or a table's cell, which counts even when it is empty."""
         box, outer = self.block(node, element, depth), self.box
         box.place = outer.count
-        span = box.attributes.get("colspan") if box.attributes else None
-        outer.count += int(span) if span and len(span) < 3 and span.isdecimal() else 1
+        if box.tag == "li":
+            outer.count += 1
+        else:
+            outer.count += box.span("colspan")
+            self.reading.has_tables = True
 
     def unknown(self, node: LexborNode, element: _Element, depth: int) -> None:
         """Word's <o:p> and editors' own tags stand amid text, and a framework's components around it."""

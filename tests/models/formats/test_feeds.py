@@ -4,11 +4,12 @@ import re
 from datetime import datetime
 
 import pytest
+from msgspec.structs import replace
 
 from blogtrawl.models.formats.listings import read_listing
 from blogtrawl.models.reading.text import html_to_text
 from blogtrawl.models.urls.normalise import normalise
-from blogtrawl.storage.records import Document, Entry, Link
+from blogtrawl.storage.records import Block, Document, Entry, Link
 
 URL = "https://example.org/feed"
 POST = "https://example.org/tea"
@@ -23,13 +24,18 @@ def rss(*items):
     return read(f"<rss><channel><title>Notes</title><link>https://example.org/</link>{body}</channel></rss>")
 
 
+def plain(listing):
+    return [replace(entry, blocks=[]) for entry in listing.entries]
+
+
 def test_an_rss_item_becomes_an_entry_and_a_link():
     listing = rss(
         "<title>Tea &amp;#8217;n cake</title><link>/tea?utm_source=rss#more</link>"
         "<pubDate>Tue, 05 May 2020 10:00:00 +0200</pubDate><author>ann@example.org (Ann)</author>"
         "<description>Short</description><content:encoded><![CDATA[<p>One.</p><p>Two.</p>]]></content:encoded>"
     )
-    assert listing.entries == [Entry(POST, "Tea ’n cake", "2020-05-05T10:00:00+02:00", "One.\n\nTwo.", True, "Ann")]
+    assert listing.entries[0].blocks == [Block("One."), Block("Two.")]
+    assert plain(listing) == [Entry(POST, "Tea ’n cake", "2020-05-05T10:00:00+02:00", "One.\n\nTwo.", True, "Ann")]
     assert listing.links == [
         Link(POST, "Tea ’n cake", "One. Two.", "Notes", "feed"),
         Link("https://example.org/", "Notes", place="feed", rel="home"),
@@ -44,7 +50,7 @@ def test_atom_is_read_under_any_prefix_with_its_base_and_its_feeds_author():
         <a:updated>2021-01-01</a:updated><a:published>2020-05-05</a:published>
         <a:content type="xhtml"><div><p>a &lt; <b>b</b></p><p>c</p></div></a:content></a:entry></a:feed>"""
     )
-    assert listing.entries == [
+    assert plain(listing) == [
         Entry(
             "https://example.org/blog/div", "The <div> element", "2020-05-05", "a < b\n\nc", True, "Ann", "2021-01-01"
         )
@@ -55,7 +61,7 @@ def test_atom_is_read_under_any_prefix_with_its_base_and_its_feeds_author():
 def test_a_json_feed_survives_fields_of_the_wrong_type():
     item = {"id": POST, "title": 5, "content_text": "a <b>\nc", "date_published": "2020-05-05", "authors": "x"}
     listing = read(json.dumps({"version": "https://jsonfeed.org/version/1.1", "items": [None, item]}))
-    assert listing.entries == [Entry(POST, None, "2020-05-05", "a <b>\nc", True)]
+    assert plain(listing) == [Entry(POST, None, "2020-05-05", "a <b>\nc", True)]
 
 
 @pytest.mark.parametrize(
