@@ -8,6 +8,7 @@ import msgspec
 
 from blogtrawl.crawler.actions.exporting.reading import open_corpus, open_folders, read_records
 from blogtrawl.crawler.stores.opt_outs import review
+from blogtrawl.models.reading.blocks.plain import plain_text
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.export.filters import parse_filters
@@ -25,8 +26,10 @@ DICTIONARY = Dictionary.of_page(b"<html><body><p></p></body></html>")
 
 def page(url, kind=None, *, text=None, title="A title", published=None, listed=(), headers=(), links_to=(), **columns):
     """`kind` is "post", "index", "feed", or None for a non-blog. `columns` are those of the table `pages`."""
-    text = f"The text of {url}" if text is None else text
-    content = Content(title, text, columns.pop("lang", "en"), published, listed=list(listed))
+    fields = {name: columns.pop(name) for name in ("blocks", "author", "authors", "tags") if name in columns}
+    if text is None:
+        text = plain_text(fields["blocks"]) if "blocks" in fields else f"The text of {url}"
+    content = Content(title, text, columns.pop("lang", "en"), published, listed=list(listed), **fields)
     site = site_of(url)
     is_feed = kind == "feed"
     label, kind = ("blog", kind) if kind and not is_feed else ("non-blog", None)

@@ -14,7 +14,7 @@ from blogtrawl.models.reading.templates.template import Template
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.export.presenting import Presenter
-from blogtrawl.storage.export.records import PageRecord, page_record
+from blogtrawl.storage.export.records import PageRecord, TextForm, page_record
 from blogtrawl.storage.records import Document, Fate, Refused, UserError
 from blogtrawl.storage.sources import read_documents
 
@@ -31,9 +31,9 @@ class Classified(NamedTuple):
 
 
 class Classifier:
-    def __init__(self, detector: Literal["model", "heuristic"] = "model") -> None:
+    def __init__(self, detector: Literal["model", "heuristic"] = "model", text: TextForm = "plain") -> None:
         self._judge = Judge(detector)
-        self._presenter = Presenter(WRITERS["plain"])
+        self._presenter = Presenter(WRITERS[text])
 
     def classify(self, document: Document) -> Classified:
         """Raises `Refused` for what is no page, is past a limit, or stands in the place of a page."""

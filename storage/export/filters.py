@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 import msgspec
 from msgspec import Meta, Struct
 
-from blogtrawl.storage.export.records import LabelSource, Unit
+from blogtrawl.storage.export.records import LabelSource, TextForm, Unit
 from blogtrawl.storage.records import AuthorType, Kind, UserError
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]
@@ -42,6 +42,7 @@ class Filters(Struct, frozen=True, kw_only=True, omit_defaults=True):
     include_opted_out: Annotated[bool, "keep what authors refuse to AI training or text mining"] = False
     include_private: Annotated[bool, "keep what only a seed's secret token opens; the token is never shown"] = False
     mask: Annotated[bool, "replace e-mail addresses and phone numbers with [email] and [phone]"] = False
+    text: Annotated[TextForm, "write texts as plain text, or as Markdown with their structure"] = "plain"
 
 
 class Option(NamedTuple):

@@ -16,7 +16,7 @@ class Writer(NamedTuple):
     marked_up: Callable[[Sequence[Block], str], str] | None = None  # takes the plain text too, for lack of blocks
 
 
-class Shown(NamedTuple):
+class Presented(NamedTuple):
     title: str | None
     text: str
     words: int
@@ -31,7 +31,7 @@ class Presenter:
         self._mask = mask
         self._secrets = secrets or Secrets(())
 
-    def show(self, entry: Content | Entry) -> Shown:
+    def show(self, entry: Content | Entry) -> Presented:
         """The entry's blocks, if it has any, must be those of its text."""
         title, author, tags = entry.title, entry.author, entry.tags
         authors = entry.authors or ([author] if author else [])  # the first release stored no list
@@ -44,4 +44,4 @@ class Presenter:
         words = self._writer.count_words(text)
         if self._writer.marked_up:  # secrets go first, since markup may change their spelling
             text = self._writer.marked_up(self._secrets.redact(blocks), self._secrets.redact(text))
-        return Shown(title, text, words, author, authors, tags)
+        return Presented(title, text, words, author, authors, tags)

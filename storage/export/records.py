@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from blogtrawl.storage.export.presenting import Presenter, Shown
+from blogtrawl.storage.export.presenting import Presented, Presenter
 from blogtrawl.storage.ids import public_id, url_id
 from blogtrawl.storage.records import (
     AuthorType,
@@ -23,6 +23,7 @@ from blogtrawl.storage.records import (
 
 Unit = Literal["pages", "entries", "blogs", "links"]
 LabelSource = Literal["user", "model", "heuristic"]
+TextForm = Literal["plain", "markdown"]
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 
@@ -178,5 +179,5 @@ def iso_time(unix_time: float) -> str:
     return time.strftime(TIME_FORMAT, time.gmtime(unix_time))
 
 
-def page_entry(url: str | None, entry: Content | Entry, shown: Shown) -> PageEntry:
+def page_entry(url: str | None, entry: Content | Entry, shown: Presented) -> PageEntry:
     return PageEntry(url, shown.title, entry.published, shown.text, entry.complete)

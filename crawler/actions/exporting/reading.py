@@ -40,7 +40,7 @@ def open_corpus(folders: list[Folder], unit: Unit, filters: Filters, with_source
     checked = parse_filters(asdict(filters))
     checked = replace(checked, site=_sites(checked.site), not_site=_sites(checked.not_site))
     with_sources = with_sources or unit == "links"
-    writer = WRITERS["plain"]
+    writer = WRITERS["plain" if with_sources else checked.text]  # only models read the texts beside the sources
     with _holding_pages(folders) as sources:
         corpus = Corpus(sources, unit, checked, fold, secrets_in, OptOutRule, Template, writer, with_sources)
     corpus.folders = folders  # the models are the head's

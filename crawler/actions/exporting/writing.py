@@ -121,7 +121,7 @@ def _write_sources(file: IO[bytes], summary: Summary, corpus: Corpus, progress: 
 
 def _write_folder(place: Path, format: str, corpus: Corpus, progress: Progress | None) -> None:
     if format == "text":
-        text.write_texts(place, reporting(corpus.entries(), corpus.size, progress))
+        text.write_texts(place, reporting(corpus.entries(), corpus.size, progress), corpus.filters.text)
     else:
         from blogtrawl.crawler.actions.exporting.scores import model_scores
         from blogtrawl.storage.export.formats.dataset import write_dataset

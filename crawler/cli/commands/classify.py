@@ -29,6 +29,9 @@ def add_parsers(subparsers: Subparsers) -> None:
     parser.add_argument(
         "--detector", type=str.lower, choices=("model", "heuristic"), default="model", help="default: model"
     )
+    parser.add_argument(
+        "--text", type=str.lower, choices=("plain", "markdown"), help="also print each page's text, in this form"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -43,12 +46,14 @@ def run(arguments: argparse.Namespace) -> int:
         failed += 1
         say(f"error: {message}")
 
-    classifier = Classifier(arguments.detector)
+    classifier = Classifier(arguments.detector, arguments.text or "plain")
     for classified in classifier.classify_inputs(arguments.inputs, lambda note: say(f"skipped: {note}"), fail):
         if arguments.json:
             show_json(msgspec.to_builtins(classified.record))
         else:
             show(("\n" if judged else "") + _describe(classified.record, classifier.reasons(classified)))
+            if arguments.text:
+                show(f"\n{classified.record.text}")
         judged += 1
     if not judged:
         return BAD_INPUT
@@ -68,6 +73,7 @@ def _describe(record: "PageRecord", reasons: "list[Reason]") -> str:
         "verdict": [_KINDS[record.kind] + ("" if record.score is None else f" ({_chance(record.score)} blog)")],
         "title": [record.title],
         "details": [", ".join(filter(None, details))],
+        "tags": [", ".join(record.tags)],
         "entries": [str(len(record.entries)) if record.kind == "index" else None],
         "spam": [f"likely (score {record.spam:.2f})" if is_spam else None],
         "because": [reason.text for reason in reasons if (reason.weight > 0) == is_blog],

@@ -140,7 +140,8 @@ def _take_off(content: Content, positions: set[int], withheld_lines: Callable[[s
         else:
             kept.append(entry)
     content.text = "\n".join(line for line in content.text.split("\n") if line not in lines)
-    content.listed, content.blocks = kept, []
+    if lines or content.listed:  # its blocks hold what was taken off, if only as its other reading
+        content.listed, content.blocks = kept, []
     return bool(lines)
 
 

@@ -28,7 +28,7 @@ FORMATS = {
     "warc.gz": Format("WARC 1.1, gzip", ("pages",)),
     "arff": Format("ARFF of the paper's attributes", ("pages",)),
     "opml": Format("OPML of the blogs", ("blogs",)),
-    "text": Format("a folder of plain text, one file for each entry", ("entries",), is_folder=True),
+    "text": Format("a folder of texts, one file for each entry", ("entries",), is_folder=True),
     "dataset": Format("a data-set folder for Hugging Face datasets", ("pages", "entries"), is_folder=True),
 }
 

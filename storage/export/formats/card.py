@@ -71,7 +71,9 @@ def _splits(manifest: dict[str, Any]) -> list[str]:
 
 def _contents(manifest: dict[str, Any]) -> list[str]:
     tables = [_table((title, "Records"), _commonest(manifest["counts"][field])) for field, title in _HEADINGS.items()]
-    return ["## Contents", *tables]
+    form = "Markdown" if manifest["filters"].get("text") == "markdown" else "plain text"
+    fields = f"`text` is {form}, and `words` counts its words. `authors` and `tags` are lists of names."
+    return ["## Contents", fields, *tables]
 
 
 def _labels(manifest: dict[str, Any]) -> list[str]:

@@ -6,6 +6,7 @@ import { counted, sentence, whole } from "../format.js";
 import { card, field, heading, select, table } from "../parts/widgets.js";
 
 const UNITS = { pages: "Pages", entries: "Entries", blogs: "Blogs", links: "Links" };
+const TEXTS = { plain: "Plain text", markdown: "Markdown" };
 const TITLES = { lang: "Languages", site: "Sites", not_site: "Not these sites" };
 const LEFT_OUT_COLUMNS = [
   { title: "Left out", cell: (row) => whole(row.count), kind: "number" },
@@ -60,7 +61,8 @@ export async function showExport(root, _, signal) {
   const flags = options
     .filter(({ shape }) => shape === "flag")
     .map(({ name, description }) => tick(name, "true", sentence(description)));
-  const filters = options.filter(({ shape }) => shape !== "flag").map(filter);
+  const filters = options.filter(({ name, shape }) => shape !== "flag" && name !== "text").map(filter);
+  const output = [field("Records", unit), field("Format", format), field("Texts", select({ name: "text" }, TEXTS))];
   form.append(
     h(
       "div.stack",
@@ -69,7 +71,7 @@ export async function showExport(root, _, signal) {
     ),
     h(
       "div.stack.sticky",
-      card("Output", null, h("div.stack", field("Records", unit), field("Format", format), command, start)),
+      card("Output", null, h("div.stack", output, command, start)),
       outcome,
     ),
   );
