@@ -13,9 +13,9 @@ def plain_text(blocks: Iterable[Block]) -> str:
         if not (block.is_body and block.text):
             continue
         nests = block.nests
-        if nests and nests[-1].kind == "item" and nests[-1] not in before:
-            is_next_item = any(nest.kind == "item" for nest in before)
-            parts.append(("\n" if is_next_item else "\n\n") + _bullet(nests))
+        if nests and (opened := [nest for nest in nests if nest.kind != "quotation" and nest not in before]):
+            is_next = any(nest.kind == opened[0].kind for nest in before)
+            parts.append(("\n" if is_next else "\n\n") + _bullet(opened[-1], nests))
         else:
             parts.append("\n\n")
         parts.append(_table(block.text) if block.kind == "table" else block.text)
@@ -23,9 +23,9 @@ def plain_text(blocks: Iterable[Block]) -> str:
     return "".join(parts).lstrip("\n")
 
 
-def _bullet(nests: list[Nest]) -> str:
-    indent = "  " * (sum(nest.kind == "item" for nest in nests) - 1)
-    return f"{indent}{nests[-1].label}. " if nests[-1].label else f"{indent}- "
+def _bullet(item: Nest, nests: list[Nest]) -> str:
+    indent = "  " * sum(nest.kind != "quotation" for nest in nests[: nests.index(item)])
+    return f"{indent}{item.label}. " if item.label else f"{indent}- "
 
 
 def _table(text: str) -> str:

@@ -70,7 +70,7 @@ def _weights(reading: Reading) -> list[int]:
 def _weight(line: Line) -> int:
     """The short lines of a poem count too."""
     length = len(line.text)
-    if line.follows_break or line.box.tag == "p":
+    if line.follows_break or (line.box.tag == "p" and not line.box.roles):
         return max(length - 2 * line.link_chars - _SHORT, (length - line.link_chars) // 2)
     return max(length - 2 * line.link_chars - _SHORT, 0)
 

@@ -71,6 +71,9 @@ class Furniture:
             ]
         if len(text) == len(kept):
             return text
+        if not text:  # a poem or a list, whose markup is that of most of its lines
+            commonest = Counter(path_of(lines[index].box) for index in kept).most_common(1)[0][0]
+            boxes = set(self._inside(next(lines[at].box for at in kept if path_of(lines[at].box) == commonest)))
         usual = set(map(path_of, boxes))
         head = [index for index in kept[:first] if not self._is_label(index, usual)]
         return head + text + [index for index in kept[last:] if not self._is_label(index, usual)]

@@ -52,11 +52,12 @@ def _in_feed(blocks: list[Block], item: Entry | None) -> list[bool] | None:
     else:
         letters = _letters(item.text)
         found = [block.text in lines or _is_among(block, letters) for block in blocks]
-    shared = sum([len(block.text) for block, is_in in zip(blocks, found, strict=True) if is_in])
-    longer = [block for block, is_in in zip(blocks, found, strict=True) if block.is_body and not is_in]
-    is_cut = any(block.path == blocks[at].path for at, is_in in enumerate(found) if is_in for block in longer[-1:])
-    lacking = sum([len(block.text) for block in longer])
-    if shared < _LEAST_AGREEMENT * len(item.text) or (is_cut and lacking > (1 - _LEAST_AGREEMENT) * shared):
+    shared, lacking = 0, 0
+    paths = {block.path for block, is_in in zip(blocks, found, strict=True) if is_in}
+    for block, is_in in zip(blocks, found, strict=True):
+        shared += len(block.text) * is_in
+        lacking += len(block.text) * (block.is_body and not is_in and block.path in paths)
+    if shared < _LEAST_AGREEMENT * len(item.text) or shared < _LEAST_AGREEMENT * (shared + lacking):
         return None
     return found
 

@@ -24,6 +24,7 @@ _LONGEST_LABEL = 30
 _LONGEST_FRAME = 600
 _FRAME_SHARE = 0.6  # of a block's pairs of words
 _LONGEST_LIST = 40  # blocks of related posts
+_SHARED = ("code", "table", "formula")  # by posts on one subject; template only under its heading, as a citation is
 _SLOT = "@"
 _TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W\d\u3040-\u9fff]+|@")
 _NUMBER = re.compile(r"\d+")
@@ -109,7 +110,7 @@ class _Peeler:
             is_label = block.kind == "heading" or (block.text.endswith(":") and len(block.text) < _LONGEST_LABEL)
             if is_label or not block.text:  # "Introduction" is the author's, unless template follows
                 continue
-            if not self._recurs(block):
+            if block.kind in _SHARED or not self._recurs(block):
                 break
             start = index + 1
         return start
@@ -121,9 +122,10 @@ class _Peeler:
             block = blocks[index]
             if not block.text:
                 continue
-            if others <= 3 * links and self._recurs(block):
+            recurs = others <= 3 * links and self._recurs(block)
+            if recurs and block.kind not in _SHARED:
                 end, links, others = index, 0, 0
-            elif block.leads_inward:
+            elif recurs or block.leads_inward:
                 links += 1
             elif block.path in self._tally.prose_paths or (
                 block.nests and any(inline.kind == "link" for inline in block.inlines)
@@ -149,7 +151,7 @@ class _Peeler:
         if block.path not in tally.mixed_paths and tally.paths[block.path] >= max(FEWEST_POSTS, _MOST * self._posts):
             return True  # tags, or the next post
         count = tally.count(block, self._body.title)
-        if block.kind in ("code", "table", "formula") and not self._has_own_markup(count, block):
+        if block.kind in _SHARED and not self._has_own_markup(count, block):
             return False
         return self._is_often(count, block)
 
