@@ -22,6 +22,7 @@ COMMAND_MODULES: tuple[str, ...] = (
     "export",
     "classify",
     "intake",
+    "reread",
     "learning",
     "evaluate",
     "predict",

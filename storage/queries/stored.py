@@ -35,11 +35,9 @@ class PageReader:
         row = self._connection.execute(f"{self._SELECT} WHERE pages.id = ?", (page_id,)).fetchone()
         return self._unpack(row) if row else None
 
-    def scan(
-        self,
-    ) -> Iterator[StoredPage]:
+    def scan(self, after_seq: int = 0) -> Iterator[StoredPage]:
         """All that is stored, feeds and duplicates too, in order of arrival. No query holds the WAL back for long."""
-        query, after_seq = f"{self._SELECT} WHERE seq > ? ORDER BY seq LIMIT 100", 0
+        query = f"{self._SELECT} WHERE seq > ? ORDER BY seq LIMIT 100"
         while rows := self._connection.execute(query, (after_seq,)).fetchall():
             yield from filter(None, map(self._unpack, rows))
             after_seq = rows[-1]["seq"]
