@@ -93,7 +93,9 @@ class Host:
             return True
         if self.awaits_robots or self.awaits_redirect or self.health.wants_reopening:
             return False
-        return bool(self.urls or self.health.needs_probe) and not (self.unjudged and self._awaits_verdict())
+        if self.unjudged and self._awaits_verdict():
+            return False
+        return self.health.needs_probe or (bool(self.urls) and not self._awaits_yields())
 
     @property
     def has_unwritten(self) -> bool:
@@ -180,6 +182,11 @@ class Host:
             health=_as_json(self.health) if self.yields.requests else None,
             doubts_robots=self.doubts_robots,
         )
+
+    def _awaits_yields(self) -> bool:
+        """Whether the outcomes that are not written yet may spend the next URL's budget, however slow the writer is."""
+        unwritten, row = len(self.held) - len(self.urls), self.urls[-1]
+        return bool(unwritten and self.yields.refusal(row, more=unwritten) and not self.yields.refusal(row))
 
     def _awaits_verdict(self) -> bool:
         """Whether the answers that are not judged yet may well stop the host, so that it had better not run ahead."""

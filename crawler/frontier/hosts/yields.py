@@ -43,18 +43,19 @@ class Yields(Struct, omit_defaults=True):
         if row.stale or (fruitful and is_novel):
             _tally(self.stale, row.url, goes_on=not (fruitful and is_novel))
 
-    def refusal(self, row: UrlRow) -> Refused | None:
+    def refusal(self, row: UrlRow, more: int = 0) -> Refused | None:
+        """Why the URL is not worth a request, now or once each streak has grown by `more`."""
         longest = max(*self.misses.values(), *self.stale.values(), 0, 0)
-        if row.depth == 0 or longest < min(MISSES_PER_PATTERN, STALE_PER_PATTERN):
+        if row.depth == 0 or longest + more < min(MISSES_PER_PATTERN, STALE_PER_PATTERN):
             return None
         pattern = pattern_of(row.url)
-        if self.misses.get(_WHOLE_HOST, 0) >= MISSES_PER_HOST:
+        if self.misses.get(_WHOLE_HOST, 0) + more >= MISSES_PER_HOST:
             return Refused(Fate.FRUITLESS, f"the host gave {MISSES_PER_HOST} errors or repeats in a row")
-        if self.misses.get(pattern, 0) >= MISSES_PER_PATTERN:
+        if self.misses.get(pattern, 0) + more >= MISSES_PER_PATTERN:
             return Refused(Fate.FRUITLESS, f"{MISSES_PER_PATTERN} URLs like {pattern} in a row were errors or repeats")
-        if row.stale and self.stale.get(_WHOLE_HOST, 0) >= STALE_PER_HOST:
+        if row.stale and self.stale.get(_WHOLE_HOST, 0) + more >= STALE_PER_HOST:
             return Refused(Fate.TRAP, f"the host gave {STALE_PER_HOST} pages in a row with nothing new")
-        if row.stale and self.stale.get(pattern, 0) >= STALE_PER_PATTERN:
+        if row.stale and self.stale.get(pattern, 0) + more >= STALE_PER_PATTERN:
             return Refused(Fate.TRAP, f"{STALE_PER_PATTERN} URLs like {pattern} in a row showed nothing new")
         return None
 

@@ -2,6 +2,7 @@ from datetime import date, timedelta
 from urllib.parse import parse_qs, urlsplit
 
 from blogtrawl.crawler.frontier import candidates
+from blogtrawl.crawler.frontier.hosts.yields import STALE_PER_PATTERN
 from tests.web import Reply, page, post
 
 
@@ -39,7 +40,7 @@ def test_tags_that_combine_without_end_are_cut_and_the_posts_kept(web, crawl):
     status = crawl.run(site.url)
 
     assert status.posts == 5
-    assert len(site.paths) < 300
+    assert len(site.paths) < STALE_PER_PATTERN + 45  # the rest are the posts, the first tags and the host's checks
 
 
 def test_a_long_chain_of_real_pages_is_not_cut(web, crawl):
