@@ -4,11 +4,12 @@ from blogtrawl.models.reading.blocks.building import text_of
 from blogtrawl.models.reading.blocks.plain import plain_text
 from blogtrawl.models.reading.content.body import find_body, leave_out_teasers, take_entries_as_text
 from blogtrawl.models.reading.content.layout import place_lines
-from blogtrawl.models.reading.content.metadata import author_of, canonical_of, feed_links, platform_used, refresh_of
+from blogtrawl.models.reading.content.metadata import canonical_of, feed_links, platform_used, refresh_of
 from blogtrawl.models.reading.content.outline import outline_of
 from blogtrawl.models.reading.content.titles import read_titles
 from blogtrawl.models.reading.entries.listing import find_listing
-from blogtrawl.models.reading.published import find_published
+from blogtrawl.models.reading.fields.clues import find_clues, plain_values
+from blogtrawl.models.reading.fields.names import joined_names
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.models.reading.tree.parsing import decode, parse
 from blogtrawl.models.reading.tree.walk import walk
@@ -46,6 +47,7 @@ def _fill_content(reading: Reading) -> None:
     listing = find_listing(reading, content.lang)
     if listing and listing.are_other_posts:
         leave_out_teasers(reading, listing.start, listing.end)
+    content.clues = find_clues(reading)
     content.blocks = outline_of(reading)
     if listing:
         content.listed = listing.entries
@@ -53,8 +55,10 @@ def _fill_content(reading: Reading) -> None:
         content.text = text_of(reading, reading.main_lines, reading.main)
     else:
         content.text = plain_text(content.blocks)
-        content.published = find_published(reading, content.lang)
-    content.author = author_of(reading)
+        content.published = next(iter(plain_values(content.clues, "published")), None)
+        content.tags = plain_values(content.clues, "tags")
+    content.authors = plain_values(content.clues, "authors")
+    content.author = joined_names(content.authors)
     content.feed = next(feed_links(reading), None)
     content.platform = platform_used(reading)
 

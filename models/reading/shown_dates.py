@@ -22,6 +22,7 @@ HEAD_LINES = 3  # above the text of a post that shows no title
 FOR_ORDER = 2000
 
 MOST_STAMPS = 200
+MOST_DISTANT = 10
 LONGEST_LABEL = 22
 SHORTEST_TITLE = 8
 SHORTEST_DATE = len("4/7/19")
@@ -46,6 +47,8 @@ class Shown(NamedTuple):
     cost: int
     date: str | None  # None if it could be either of two days
     cue: Cue | None
+    line: int
+    name: str = ""  # of the element that marks it
 
 
 def shown_dates(reading: Reading, lang: str | None) -> list[Shown]:
@@ -61,6 +64,20 @@ def shown_dates(reading: Reading, lang: str | None) -> list[Shown]:
     tells_of_edit = any(shown.cue == "edited" and shown.cost <= BYLINE_COST for shown in found)
     limits = {"published": ANYWHERE, None: BYLINE_COST if tells_of_edit else ANYWHERE}
     return [shown for shown in found if shown.cue != "edited" and shown.cost <= limits[shown.cue]]
+
+
+def distant_dates(reading: Reading, lang: str | None) -> Iterator[Shown]:
+    """The dates that are marked up anywhere but among the comments, or beside a link to another post."""
+    for stamp in reading.dates[:MOST_DISTANT] if reading.lines else ():
+        line = min(stamp.line, len(reading.lines) - 1)
+        cue = _cue_of(stamp, reading.lines[line].text) or _label_above(reading, line)
+        is_own = reading.places[line] != "comments" and (cue == "published" or not _is_beside_link(reading, line))
+        if is_own and cue != "edited" and (date := parse_stamp(stamp.value) or parse_stamp(stamp.text, lang)):
+            yield Shown(ANYWHERE, date, cue, line, _name_of(stamp))
+
+
+def _name_of(stamp: Stamp) -> str:
+    return ".".join(stamp.names.split()[:2])
 
 
 def page_order(reading: Reading, lang: str | None) -> Order | None:
@@ -115,7 +132,9 @@ def _marked(reading: Reading, costs: dict[int, int]) -> Iterator[Shown]:
         # Figures that could be either of two days are left to `_written`, which asks the rest of the page.
         if date := parse_stamp(stamp.value) or parse_stamp(stamp.text):
             cue = _cue_of(stamp, reading.lines[line].text) or _label_above(reading, line)
-            yield Shown(costs.get(line, ANYWHERE) + SAYS_PUBLISHED * (cue == "published"), date, cue)
+            yield Shown(
+                costs.get(line, ANYWHERE) + SAYS_PUBLISHED * (cue == "published"), date, cue, line, _name_of(stamp)
+            )
 
 
 def _may_stand_apart(reading: Reading, stamp: Stamp, line: int) -> bool:
@@ -179,7 +198,7 @@ def _written(reading: Reading, costs: dict[int, int], lang: str | None) -> Itera
             else:
                 continue
             extra += IN_TITLE * (index == reading.title_line)
-            yield Shown(cost + UNMARKED + extra, _resolve(date, reading, lang), cue)
+            yield Shown(cost + UNMARKED + extra, _resolve(date, reading, lang), cue, index)
 
 
 def _is_quoted(box: Box) -> bool:

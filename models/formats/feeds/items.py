@@ -7,6 +7,8 @@ from urllib.parse import quote
 
 from blogtrawl.models.formats.records import Listing, refuse_too_many, resolve
 from blogtrawl.models.reading.blocks.plain import plain_text
+from blogtrawl.models.reading.fields.names import declared_names, joined_names
+from blogtrawl.models.reading.fields.terms import clean_tags
 from blogtrawl.models.reading.text import html_to_blocks
 from blogtrawl.models.text.read_more import READ_MORE
 from blogtrawl.models.text.stamps import parse_stamp
@@ -22,7 +24,6 @@ _TEASER_END = re.compile(rf"(?:\[(?:…|\.\.\.)\]|\(more…\)|(?:^|[.…!?。\]]
 # The items of WordPress's and Blogger's comment feeds bear their post's address.
 _COMMENT = re.compile(r"#(?:comment-\d+|c\d{10,})$")
 _C1_CONTROL = re.compile("[\x80-\x9f]")
-_EMAIL = re.compile(r"(?:mailto:)?[^\s<>()@]++@[^\s<>()@]+\.[^\s<>()@]++")
 
 
 class ItemBody(NamedTuple):
@@ -38,7 +39,8 @@ class Item(NamedTuple):
     url: str | None
     title: str
     date: str
-    author: str
+    authors: list[str]
+    tags: list[str]
     content: ItemBody | None
     summary: ItemBody | None
     updated: str = ""
@@ -98,9 +100,12 @@ def _entries(items: list[Item]) -> list[Entry]:
         complete = bool(text) and may_be_whole and not _is_teaser(text, is_summary)
         published = parse_stamp(item.date) if item.date else None
         title, updated = _one_line(item.title) or None, item.updated[:40] or None
-        entries.append(
-            Entry(item.url, title, published, text, complete, _name(item.author), updated, blocks if complete else [])
+        authors = declared_names([_one_line(name) for name in item.authors])
+        entry = Entry(
+            item.url, title, published, text, complete, joined_names(authors), updated, blocks if complete else []
         )
+        entry.authors, entry.tags = authors, clean_tags(map(_one_line, item.tags))
+        entries.append(entry)
     return [entry for entry in entries if entry.url or entry.title or entry.text]
 
 
@@ -125,14 +130,6 @@ def _is_teaser(text: str, is_summary: bool) -> bool:
     if text.endswith(("…", "...")) and (is_summary or "\n" not in text):
         return True
     return _TEASER_END.search(text, max(len(text) - 200, 0)) is not None
-
-
-def _name(author: str) -> str | None:
-    """The name in "ann@example.org (Ann)" or "Ann <ann@example.org>". An e-mail address is never kept."""
-    name = _one_line(author[:200])
-    if "@" in name:
-        name = _EMAIL.sub("", name).strip(" <>()")
-    return name or None
 
 
 def _one_line(text: str) -> str:

@@ -23,7 +23,7 @@ def read_json_feed(text: str, url: str) -> Listing | None:
             return feed_listing(_text(channel, "title"), _text(channel, "link"), None, items, url)
     if not _is_feed(feed):
         return None
-    items = [_item(item, url, _author(feed)) for item in _objects(feed.get("items"))]
+    items = [_item(item, url, _authors(feed)) for item in _objects(feed.get("items"))]
     return feed_listing(_text(feed, "title"), _text(feed, "home_page_url"), _text(feed, "next_url"), items, url)
 
 
@@ -32,14 +32,15 @@ def _is_feed(feed: dict[str, Any]) -> bool:
     return "jsonfeed.org" in version or (version in ("1", "1.0", "1.1") and "title" in feed and "items" in feed)
 
 
-def _item(item: dict[str, Any], base: str, feed_author: str) -> Item:
+def _item(item: dict[str, Any], base: str, feed_authors: list[str]) -> Item:
     identity, html = _text(item, "id"), _text(item, "content_html")
     href = _text(item, "url") or (identity if identity.startswith(("http://", "https://")) else "")
     return Item(
         url=entry_url([href], base, home=None),
         title=unescape(_text(item, "title")),
         date=_text(item, "date_published") or _text(item, "date_modified"),
-        author=_author(item) or feed_author,
+        authors=_authors(item) or feed_authors,
+        tags=_texts(item.get("tags")),
         content=ItemBody(html) if html else ItemBody(_text(item, "content_text"), is_html=False),
         summary=ItemBody(_text(item, "summary"), is_html=False),
         updated=_text(item, "date_modified"),
@@ -51,15 +52,20 @@ def _rss_item(item: dict[str, Any], base: str) -> Item:
         url=entry_url([_text(item, "link")], base, home=None),
         title=unescape(_text(item, "title")),
         date=_text(item, "pubDate"),
-        author=_text(item, "author"),
+        authors=_texts(item.get("author")),
+        tags=_texts(item.get("category")),
         content=None,
         summary=ItemBody(_text(item, "description")),
     )
 
 
-def _author(holder: dict[str, Any]) -> str:
+def _authors(holder: dict[str, Any]) -> list[str]:
     authors = _objects(holder.get("authors")) or _objects([holder.get("author")])
-    return _text(authors[0], "name") if authors else _text(holder, "author")
+    return [_text(author, "name") for author in authors] or _texts(holder.get("author"))
+
+
+def _texts(value: object) -> list[str]:
+    return [each for each in (value if isinstance(value, list) else [value]) if each and isinstance(each, str)]
 
 
 def _objects(value: object) -> list[dict[str, Any]]:

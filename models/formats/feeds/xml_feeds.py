@@ -25,6 +25,7 @@ _TITLES = ("title", "dc:title")
 _PUBLISHED = ("pubdate", "published", "issued", "dc:date", "dc:issued", "dc:created", "created", "updated", "modified")
 _UPDATED = ("updated", "modified", "dc:modified")
 _AUTHORS = ("dc:creator", "author", "dc:author", "itunes:author")
+_TAGS = ("category", "dc:subject")
 _CONTENTS = ("content:encoded", "content", "yandex:full-text", "xhtml:body")
 _SUMMARIES = ("description", "summary", "dc:description", "itunes:summary")
 
@@ -68,9 +69,9 @@ def read_xml_feed(text: str, url: str) -> Listing | None:
     channel = top.of(channels[0]) if channels else top
     elements = channel.all("item") or top.all("item") or channel.all("entry")
     base = _base(root, url)
-    author = _author(channel) if channel.all("entry") else ""  # RFC 4287, section 4.2.1
+    authors = _authors(channel) if channel.all("entry") else []  # RFC 4287, section 4.2.1
     home = _link(channel)
-    items = [_item(element, top.of(element), _base(element, base), home, author) for element in elements]
+    items = [_item(element, top.of(element), _base(element, base), home, authors) for element in elements]
     return feed_listing(_title(channel), home, _link(channel, "next"), items, base)
 
 
@@ -78,14 +79,15 @@ def _base(element: Element, base: str) -> str:
     return resolve(element.get("xml:base"), base) or base
 
 
-def _item(element: Element, fields: _Fields, base: str, home: str | None, feed_author: str) -> Item:
+def _item(element: Element, fields: _Fields, base: str, home: str | None, feed_authors: list[str]) -> Item:
     hrefs = (fields.text("feedburner:origlink") or _link(fields), _link(fields, "related"), _permalink(element, fields))
     is_whole = not xml.is_cut_off(element)
     return Item(
         url=entry_url(list(filter(None, hrefs)), base, home),
         title=_title(fields),
         date=fields.text(*_PUBLISHED),
-        author=_author(fields) or feed_author,
+        authors=_authors(fields) or feed_authors,
+        tags=_tags(fields),
         content=_body(fields.first(*_CONTENTS)) if is_whole else None,
         summary=_body(fields.first(*_SUMMARIES)) if is_whole else None,
         updated=fields.text(*_UPDATED),
@@ -124,11 +126,18 @@ def _title(fields: _Fields) -> str:
         return ""
 
 
-def _author(fields: _Fields) -> str:
-    element = fields.first(*_AUTHORS)
-    if element is None:
-        return ""
-    return xml.unescape(fields.of(element).text("name") if len(element) else element.text or "")
+def _authors(fields: _Fields) -> list[str]:
+    for name in _AUTHORS:
+        names = [fields.of(each).text("name") if len(each) else (each.text or "").strip() for each in fields.all(name)]
+        if any(names):
+            return names
+    return []
+
+
+def _tags(fields: _Fields) -> list[str]:
+    """Blogger also gives an item's kind as a category, whose term is an address and so no tag."""
+    elements = [each for name in _TAGS for each in fields.all(name)]
+    return [each.get("label") or each.get("term") or each.text or "" for each in elements]
 
 
 def _body(element: Element | None) -> ItemBody | None:

@@ -1,18 +1,14 @@
-"""What a page says of itself: its addresses, feeds, platform and author."""
+"""What a page says of itself: its addresses, feeds and platform."""
 
 import re
 from collections.abc import Iterator
 
 from blogtrawl.models.reading.addresses import as_folder, is_archive, is_front_page
-from blogtrawl.models.reading.json_ld import name_of
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.models.reading.roles import TABLES
 from blogtrawl.models.reading.tree.bulk import collapse
 from blogtrawl.models.urls.sites import platform_of
 
-_MAX_AUTHOR_CHARS = 60
-_MAX_ITEMS = 50
-_BYLINE_REACH = 8  # lines from the title or the main text
 _MAX_REFRESH_SECONDS = 10
 _MAX_REFRESH_CHARS = 600  # a page that says more is a page in its own right
 
@@ -21,10 +17,6 @@ _ASSETS: dict[str, str] = TABLES["assets"]
 _GENERATORS: dict[str, str] = {
     word: platform for platform, words in TABLES["generators"].items() for word in words.split()
 }
-_LEAD_INS = "|".join(re.escape(words.strip()) for words in TABLES["authors"]["lead_ins"].split("|"))
-_LEAD_IN = re.compile(rf"^\W*(?:{_LEAD_INS})\s?[\s:：]\s*", re.IGNORECASE)
-_NOT_NAMES = frozenset(TABLES["authors"]["not_names"].split())
-_AFTER_NAME = re.compile(r"\s(?:[|·•/–—@-]|on|in|at|am|le|el|em)(?:\s|$)|,?\s\d|\s\(")
 _REFRESH = re.compile(r"""\s*(\d{1,6})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 
 
@@ -71,35 +63,3 @@ def platform_used(reading: Reading) -> str | None:
             return _GENERATORS[word]
     assets = " ".join(reading.scripts + [link.get("href") or "" for link in reading.head_links])
     return next((platform for part, platform in _ASSETS.items() if part in assets), None)
-
-
-def author_of(reading: Reading) -> str | None:
-    """The post's author: from its structured data, its byline or the page's meta tags."""
-    return next(filter(None, map(clean_name, _author_candidates(reading))), None)
-
-
-def _author_candidates(reading: Reading) -> Iterator[str]:
-    for item in reading.json_ld[:_MAX_ITEMS]:
-        if "author" in item:
-            yield name_of(item["author"], reading.json_ld) or ""
-    if reading.main_lines:
-        first = reading.main_lines[0] if reading.title_line is None else reading.title_line
-        near = range(first - _BYLINE_REACH, reading.main_lines[-1] + _BYLINE_REACH)
-        for stamp in reading.authors:
-            if stamp.line in near and reading.places[min(stamp.line, len(reading.places) - 1)] != "comments":
-                yield stamp.text
-    for name in ("author", "article:author", "dc.creator", "parsely-author"):
-        yield reading.meta.get(name, "")
-    if reading.title_line is not None:
-        for line in reading.lines[reading.title_line + 1 : reading.title_line + 4]:
-            if len(line.text) < 2 * _MAX_AUTHOR_CHARS and _LEAD_IN.match(line.text) and line.text[-1] != ".":
-                yield line.text
-
-
-def clean_name(byline: str) -> str | None:
-    """The name in a byline such as "Posted by Ann Lee on 4 July"."""
-    if not byline:
-        return None
-    name = _AFTER_NAME.split(_LEAD_IN.sub("", byline + " "), maxsplit=1)[0].strip(" ,:|·•\n\t")
-    is_name = 1 < len(name) <= _MAX_AUTHOR_CHARS and "/" not in name and name[0].isalpha() and name.count(" ") < 7
-    return name if is_name and name.lower() not in _NOT_NAMES else None

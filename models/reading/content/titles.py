@@ -1,15 +1,17 @@
 """The page's own title, told apart from the site's."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from html import unescape
 
 from blogtrawl.models.reading.addresses import as_folder, is_front_page
 from blogtrawl.models.reading.json_ld import types_of
+from blogtrawl.models.reading.paths import path_of, path_within
 from blogtrawl.models.reading.records import Box, Line, Reading, Stamp
 from blogtrawl.models.reading.roles import COMMENTS, FOOTER, HEADING, NAVIGATION, POST, SIDE, SITE_NAME, TITLE
 from blogtrawl.models.reading.tree.bulk import collapse
+from blogtrawl.storage.records import Clue
 
 MAX_TITLE_CHARS = 300
 
@@ -31,6 +33,7 @@ _OPENING_LINKS = 6
 _LOOK_BACK = 12  # lines
 _MAX_TITLE_LINES = 3
 _MAX_CANDIDATES = 40
+_MAX_RIVALS = 3
 _FIRST_CANDIDATES = 10  # these need no likeness to the declared title
 _ANCESTORS = 3  # further up, names describe the page's layout rather than this heading
 
@@ -51,6 +54,28 @@ def read_titles(reading: Reading) -> None:
         title = ""
     reading.content.title = title or None
     reading.content.site_title = site or _site_in_title(reading, title)
+
+
+def title_clues(reading: Reading) -> Iterator[Clue]:
+    """The title, and then its rivals: either end of <title>, and the headings around the start of the text."""
+    title, line = reading.content.title, reading.title_line
+    if title and line is not None:
+        is_declared = any(_letters(title) in _letters(each) for each in _declared_titles(reading))
+        yield Clue("title", path_of(reading.lines[line].box), [title], "firm" if is_declared else "fair")
+    elif title:
+        yield Clue("title", path_within(None, "declared"), [title], "fair")
+    whole = _tidy(reading.head_title)
+    if marks := list(_SEPARATOR.finditer(whole)):
+        for name, part in (("start", whole[: marks[-1].start()]), ("end", whole[marks[0].end() :])):
+            yield Clue("title", path_within(None, name), [part] if part else [], "faint")
+    elif whole:
+        yield Clue("title", path_within(None, "whole"), [whole], "faint")
+    first = reading.main_lines[0] if reading.main_lines else 0
+    near = range(min(first, line or first) - _LOOK_BACK, first + 1)
+    rivals = [box for box in reading.headings if box.start in near and reading.places[box.start] == "main"]
+    for box in rivals[-_MAX_RIVALS:]:
+        if box.start != line and (text := _text_of(box, reading)):
+            yield Clue("title", path_of(reading.lines[box.start].box), [text], "faint")
 
 
 def without_date(title: str, stamps: Iterable[Stamp]) -> str:

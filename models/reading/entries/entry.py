@@ -7,12 +7,14 @@ from urllib.parse import quote
 from blogtrawl.models.reading.addresses import as_folder, is_month, is_term
 from blogtrawl.models.reading.blocks.building import blocks_of, text_of
 from blogtrawl.models.reading.content.furniture import Furniture
-from blogtrawl.models.reading.content.metadata import clean_name
 from blogtrawl.models.reading.content.titles import MAX_TITLE_CHARS, without_date
 from blogtrawl.models.reading.entries.dating import Dater
 from blogtrawl.models.reading.entries.runs import Head, is_titled, sign_off_in
+from blogtrawl.models.reading.fields.authors import listed_authors
+from blogtrawl.models.reading.fields.names import joined_names
+from blogtrawl.models.reading.fields.tags import listed_tags
 from blogtrawl.models.reading.phrases import is_invitation
-from blogtrawl.models.reading.records import Anchor, Box, Reading
+from blogtrawl.models.reading.records import Anchor, Box, Reading, Stamp
 from blogtrawl.models.reading.roles import AUTHOR, BODY, DATE, MORE, TEASER, TITLE
 from blogtrawl.models.urls.normalise import looks_like_file
 from blogtrawl.storage.records import Entry
@@ -22,6 +24,7 @@ _ENOUGH_VOTES = 3
 _LONGEST_TEASER = 700
 _LABEL = 40  # characters
 _MAX_LINKS_TRIED = 6  # at each end of an entry
+_BYLINE_LINES = 2  # likewise
 
 
 class EntryReader:
@@ -38,8 +41,8 @@ class EntryReader:
         return sorted(self.reading.anchors, key=_line_of)
 
     @cached_property
-    def _authors(self) -> dict[int, str]:
-        return {stamp.line: stamp.text for stamp in reversed(self.reading.authors)}
+    def _authors(self) -> list[Stamp]:
+        return sorted(self.reading.authors, key=_line_of)
 
     @cached_property
     def _bodies(self) -> dict[int, Box]:
@@ -104,8 +107,19 @@ class EntryReader:
             text = text.removesuffix(invitation.text).rstrip()
         is_teaser = not text or invitation or text.endswith(_CUT_OFF) or (body and body.roles & TEASER)
         blocks = [] if is_teaser else blocks_of(self.reading, kept, box)
-        author = next((self._authors[at] for at in range(head.start, head.end) if at in self._authors), "")
-        return Entry(url, title, date, text, not is_teaser, clean_name(author), blocks=blocks)
+        entry = Entry(url, title, date, text, not is_teaser, blocks=blocks)
+        self._credit(entry, head)
+        return entry
+
+    def _credit(self, entry: Entry, head: Head) -> None:
+        """Set its authors and tags."""
+        anchors = self.anchors_in(head.start, head.end)
+        first, last = (bisect_left(self._authors, line, key=_line_of) for line in (head.start, head.end))
+        under_title = self.reading.lines[head.after : head.end]
+        ends = [line.text for line in under_title[:_BYLINE_LINES] + under_title[-_BYLINE_LINES:]]
+        entry.authors = listed_authors(self._authors[first:last], anchors, ends)
+        entry.author = joined_names(entry.authors)
+        entry.tags = listed_tags(self.reading, anchors)
 
     def _text_lines(self, start: int, end: int) -> tuple[list[int], Box | None]:
         lines = self.reading.lines
@@ -168,8 +182,8 @@ def _is_summary(text: str) -> bool:
     return len(text) < _LONGEST_TEASER and sum(len(part) > _LABEL for part in text.split("\n\n")) < 2
 
 
-def _line_of(anchor: Anchor) -> int:
-    return anchor.line
+def _line_of(mark: Anchor | Stamp) -> int:
+    return mark.line
 
 
 def _host(url: str) -> str:

@@ -25,7 +25,7 @@ def rss(*items):
 
 
 def plain(listing):
-    return [replace(entry, blocks=[]) for entry in listing.entries]
+    return [replace(entry, blocks=[], authors=[]) for entry in listing.entries]
 
 
 def test_an_rss_item_becomes_an_entry_and_a_link():

@@ -3,27 +3,6 @@ import pytest
 from tests.models.samples import PROSE, post, read
 
 
-@pytest.mark.parametrize(
-    "byline",
-    [
-        '<span class="author">Posted by Ann Lee on 4 July</span>',
-        '<a rel="author" href="/ann">Ann Lee</a>',
-        "Von Ann Lee | 4. Juli 2019",
-    ],
-)
-def test_the_author_is_the_name_in_the_byline(byline):
-    assert read(post(byline)).content.author == "Ann Lee"
-
-
-def test_the_author_may_be_a_reference_in_json_ld():
-    graph = '{"@graph": [{"@type": "Article", "author": {"@id": "#a"}}, {"@id": "#a", "name": "Ann Lee"}]}'
-    assert read(post(), f'<script type="application/ld+json">{graph}</script>').content.author == "Ann Lee"
-
-
-def test_a_commenter_is_not_the_author():
-    assert read(post() + '<div id="comments"><b class="author">Bob</b> Nice.</div>').content.author is None
-
-
 def test_the_feed_is_not_that_of_the_comments():
     feeds = [
         f'<link rel=alternate type="application/rss+xml" href="{href}">'
