@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from blogtrawl.classifying import classify
+    from blogtrawl.classifying import classify, label, label_table, labels, withdraw
     from blogtrawl.corpus import blogs, entries, links, pages, to_arrow
     from blogtrawl.crawler.actions.exporting.writing import export
     from blogtrawl.crawler.folder.status import Status
@@ -33,16 +33,20 @@ __all__ = [
     "crawl_async",
     "entries",
     "export",
+    "label",
+    "label_table",
+    "labels",
     "links",
     "pages",
     "resume",
     "resume_async",
     "status",
     "to_arrow",
+    "withdraw",
 ]
 
 _NAMES_BY_MODULE = {
-    "classifying": ("classify",),
+    "classifying": ("classify", "label", "label_table", "labels", "withdraw"),
     "corpus": ("blogs", "entries", "links", "pages", "to_arrow"),
     "crawler.actions.exporting.writing": ("export",),
     "crawler.folder.status": ("Status",),

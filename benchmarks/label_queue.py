@@ -38,6 +38,7 @@ MOST_PER_SITE_AND_LABEL = 40
 # The columns that the queue reads.
 _TABLE = """CREATE TABLE pages (
     seq INTEGER PRIMARY KEY, id, site_id, score, model_label, heuristic_label, promising, in_corpus, user_label,
+    label_source AS (iif(user_label IS NULL, 'model', 'user')),
     withheld AS (NULL)
 )"""
 

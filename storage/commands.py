@@ -1,14 +1,12 @@
 """What users and workers ask of the crawl's writer, queued in the second file."""
 
 import sqlite3
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
-from blogtrawl.storage.ids import url_id
 from blogtrawl.storage.records import Judgement, UserLabel
 
 
@@ -89,15 +87,3 @@ def queued_removals(control: sqlite3.Connection, after: int) -> set[str]:
     query = "SELECT body FROM commands WHERE seq > ? AND instr(substr(body, 1, 32), ?)"
     queued = (decode(body) for (body,) in control.execute(query, (after, RemoveSite.__name__.encode())))
     return {command.site for command in queued if isinstance(command, RemoveSite)}
-
-
-def record_labels(control: sqlite3.Connection, labels: Sequence[UserLabel], origin: str) -> int:
-    """Keep a user's labels and queue them for the writer, in the caller's transaction. URLs are normalised ones."""
-    for given in labels:
-        control.execute("DELETE FROM labels WHERE id = ?", (url_id(given.url),))
-        if given.label is not None:
-            control.execute(
-                "INSERT INTO labels (id, url, label, kind, author_type, origin, at) VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (url_id(given.url), given.url, given.label, given.kind, given.author_type, origin, time.time()),
-            )
-    return enqueue(control, SetLabels(list(labels)))

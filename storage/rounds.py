@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from blogtrawl.storage.commands import Rescore, UseModel, enqueue
+from blogtrawl.storage.labels import COUNT_LABELS
 
 SHIPPED = 0  # the number of the package's model
 
@@ -112,8 +113,8 @@ def newest_labels(control: sqlite3.Connection) -> list[sqlite3.Row]:
 
 def labels_mark(control: sqlite3.Connection) -> int:
     """A number that grows whenever a user gives, changes or withdraws a label: rows ever added plus rows deleted."""
-    added = "coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'labels'), 0)"
-    return int(control.execute(f"SELECT 2 * {added} - count(*) FROM labels").fetchone()[0])
+    added = "(SELECT total(seq) FROM sqlite_sequence WHERE name IN ('labels', 'wide_labels'))"
+    return int(control.execute(f"SELECT 2 * {added} - ({COUNT_LABELS})").fetchone()[0])
 
 
 def read_rounds(control: sqlite3.Connection, most: int = 100) -> list[Round]:

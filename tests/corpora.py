@@ -8,6 +8,7 @@ import msgspec
 
 from blogtrawl.crawler.actions.exporting.reading import open_corpus, open_folders, read_records
 from blogtrawl.crawler.stores.opt_outs import review
+from blogtrawl.crawler.stores.wide_labels import label_arrivals
 from blogtrawl.models.reading.blocks.plain import plain_text
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.sites import site_of
@@ -83,6 +84,7 @@ def store(path, *pages):
     async def write():
         async with open_database(Folder.create(path)) as database:
             await add_pages(database, pages)
+            await label_arrivals(database, pages)
             await review(database, [each.row.id for each in pages])
             await database.commit()
 

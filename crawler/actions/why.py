@@ -10,6 +10,7 @@ from msgspec import Struct
 from blogtrawl.crawler.base.fates import EXPLANATIONS
 from blogtrawl.crawler.base.quantities import spell_time
 from blogtrawl.crawler.fetching.responses import MAX_HOPS
+from blogtrawl.crawler.stores.wide_labels import WideLabels, owners_of
 from blogtrawl.models.screening.opt_outs import OptOutRule
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.patterns import MAX_URL_LENGTH
@@ -112,11 +113,20 @@ def _address_of(folder: Folder, row_id: int | None) -> str | None:
 
 
 def _page_notes(stored: sqlite3.Connection, row: KnownUrl) -> list[str]:
-    page = urls.read_labels(stored, row.id)
+    page, site = urls.read_labels(stored, row.id), site_of(row.url)
     if page is None:
         return []
+    given, by_author = WideLabels(urls.read_wide_labels(stored, owners_of(row.url, site))).deciding(row.url, site)
     kind = f" ({page.kind})" if page.kind else ""
     notes = [f"label: {page.label}{kind}, from the {page.label_source}"]
+    if page.user_label:
+        notes.append("decided by your label for this page")
+    elif given and page.wide_label:
+        notes.append(f"decided by your label for {given.url}")
+    elif given:
+        notes.append(f"your label for {given.url} passes it over: it shows no sign of a post or of a list of posts")
+    if by_author and page.kind and not page.user_author_type:
+        notes.append(f"author type: {by_author.author_type}, by your label for {by_author.url}")
     if page.model:
         notes.append(f"model: {page.model_label}, probability of blog {page.score:.2f} ({page.model})")
     promise = ", though it looked promising" if page.promising and page.heuristic_label != "blog" else ""

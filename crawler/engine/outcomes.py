@@ -7,6 +7,7 @@ from blogtrawl.crawler.analysis.messages import Analysis
 from blogtrawl.crawler.fetching.chains import Chain
 from blogtrawl.crawler.frontier.hosts.host import Host
 from blogtrawl.crawler.stores.opt_outs import review, take_site_files
+from blogtrawl.crawler.stores.wide_labels import label_arrivals
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.rows import RevisitRow, Settled, UrlRow
@@ -42,6 +43,7 @@ async def write_outcomes(db: Database, outcomes: list[Outcome]) -> None:
     duplicates = await add_pages(db, pages)
     if refetched := [outcome.url.id for outcome in outcomes if outcome.url.again and outcome.analysis.page]:
         await mark_present(db, refetched)
+    await label_arrivals(db, pages)
     await review(db, [page.row.id for page in pages])
     await save_sitemaps(db, [outcome.analysis.sitemap for outcome in outcomes if outcome.analysis.sitemap])
     counts: Counter[str] = Counter()

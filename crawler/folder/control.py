@@ -8,8 +8,9 @@ from blogtrawl.crawler.base.blocking import run_blocking
 from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.frontier.frontier import Frontier
-from blogtrawl.storage.commands import Command, enqueue, last_queued, record_labels
+from blogtrawl.storage.commands import Command, enqueue, last_queued
 from blogtrawl.storage.folder import Folder, FolderBusy
+from blogtrawl.storage.labels import record_labels
 from blogtrawl.storage.queries.stored import read_meta
 from blogtrawl.storage.records import UserLabel
 from blogtrawl.storage.writing.database import open_database

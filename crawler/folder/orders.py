@@ -6,8 +6,10 @@ from contextlib import suppress
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.stores.model_files import meta_of
 from blogtrawl.crawler.stores.removal import current_name, remove
+from blogtrawl.crawler.stores.wide_labels import set_wide_labels
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.labels import is_wide
 from blogtrawl.storage.records import Fate
 from blogtrawl.storage.writing import pages
 from blogtrawl.storage.writing.database import Database
@@ -33,7 +35,8 @@ async def apply(folder: Folder, db: Database, frontier: Frontier, seq: int, comm
             if command.again:
                 await frontier.fetch_again(command.urls)
         case commands.SetLabels():
-            await pages.set_user_labels(db, command.labels)
+            await pages.set_user_labels(db, [given for given in command.labels if not is_wide(given.url)])
+            await set_wide_labels(db, [given for given in command.labels if is_wide(given.url)])
         case commands.Relabel():
             await pages.relabel(db, command.judgements)
         case commands.Rescore():

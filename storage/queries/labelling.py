@@ -3,13 +3,14 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from blogtrawl.storage.labels import COUNT_LABELS
 from blogtrawl.storage.queries.stored import read_column
-from blogtrawl.storage.records import Label, UserLabel
+from blogtrawl.storage.records import Label
 
-_TO_LABEL = "in_corpus AND withheld IS NULL AND user_label IS NULL"
+_TO_LABEL = "in_corpus AND withheld IS NULL AND label_source != 'user'"
 
 
 class PageToLabel(NamedTuple):
@@ -19,21 +20,11 @@ class PageToLabel(NamedTuple):
     judge: str  # a model's version or "heuristic"
 
 
-class KeptLabel(NamedTuple):
-    given: UserLabel
-    origin: str
-
-
 def read_page_to_label(stored: sqlite3.Connection, page_id: int) -> PageToLabel | None:
     query = """SELECT id, url, coalesce(model_label, heuristic_label), coalesce(model, 'heuristic')
         FROM pages WHERE id = ? AND NOT is_feed"""
     row = stored.execute(query, (page_id,)).fetchone()
     return PageToLabel(*row) if row else None
-
-
-def urls_of_site(stored: sqlite3.Connection, site_id: int, most: int) -> dict[int, str]:
-    """Of its pages in the corpus, by id."""
-    return dict(stored.execute("SELECT id, url FROM pages WHERE site_id = ? AND in_corpus LIMIT ?", (site_id, most)))
 
 
 def last_stored_seq(stored: sqlite3.Connection) -> int:
@@ -63,30 +54,21 @@ def unlabelled_by_doubt(
 
 
 def count_labels(control: sqlite3.Connection) -> int:
-    return int(control.execute("SELECT count(*) FROM labels").fetchone()[0])
+    return int(control.execute(COUNT_LABELS).fetchone()[0])
 
 
 def latest_labelled_urls(control: sqlite3.Connection, most: int) -> dict[int, str]:
     return dict(control.execute("SELECT id, url FROM labels ORDER BY seq DESC LIMIT ?", (most,)))
 
 
-def read_kept_labels(control: sqlite3.Connection, page_ids: Iterable[int]) -> dict[int, KeptLabel]:
-    query = "SELECT * FROM labels WHERE id IN (SELECT value FROM json_each(?))"
-    return {
-        row["id"]: KeptLabel(UserLabel(row["url"], row["label"], row["kind"], row["author_type"]), row["origin"])
-        for row in control.execute(query, (json.dumps(list(page_ids)),))
-    }
+def labelled_by_site(control: sqlite3.Connection) -> list[str]:
+    return read_column(control, "SELECT url FROM labels WHERE origin = 'site'")
 
 
 def note_check(control: sqlite3.Connection, page: PageToLabel) -> None:
     """The crawl's label is noted when the user answers, because the next model learns from that answer."""
     query = "INSERT OR REPLACE INTO spot_checks VALUES (?, ?, ?, ?)"
     control.execute(query, (page.id, page.label, page.judge, time.time()))
-
-
-def forget_checks(control: sqlite3.Connection) -> None:
-    """Of labels that were withdrawn: a later label for such a page would be no random draw."""
-    control.execute("DELETE FROM spot_checks WHERE NOT EXISTS (SELECT 1 FROM labels WHERE id = spot_checks.id)")
 
 
 def tally_checks(control: sqlite3.Connection) -> list[tuple[str, int, int]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Label
 
-_UNLABELLED = "in_corpus AND user_label IS NULL"
+_UNLABELLED = "in_corpus AND label_source != 'user'"
 
 
 class SampledPage(NamedTuple):
@@ -53,6 +53,17 @@ def sample_corpus(stored: sqlite3.Connection, most: int, *, labelled: bool) -> l
         ORDER BY id & 0xFFFFFFFF LIMIT ?
     """
     return [SampledPage(*row) for row in stored.execute(query, (labelled, most))]
+
+
+def widely_labelled(stored: sqlite3.Connection, each: int, most: int) -> list[sqlite3.Row]:
+    """A fixed random few of each site and class, among the pages that have only a site's or a prefix's label."""
+    query = """
+        SELECT id, url, label, wide_kind AS kind, wide_author_type AS author_type FROM (
+            SELECT *, row_number() OVER (PARTITION BY site_id, label ORDER BY id & 0xFFFFFFFF) AS place FROM pages
+            WHERE EXISTS (SELECT 1 FROM wide_labels) AND wide_label NOT NULL AND user_label IS NULL AND in_corpus
+        ) WHERE place <= ? ORDER BY place, id & 0xFFFFFFFF LIMIT ?
+    """
+    return stored.execute(query, (each, most)).fetchall()
 
 
 def pages_by_site(stored: sqlite3.Connection, after_site: int, after_seq: int, most: int) -> list[PageVersion]:

@@ -1,10 +1,15 @@
 """One URL's rows, for telling what became of it."""
 
+import json
 import sqlite3
+from collections.abc import Iterable
 
 from msgspec import Struct
 
-from blogtrawl.storage.records import Kind, Label
+from blogtrawl.storage.records import AuthorType, Kind, Label, UserLabel
+
+LABELS_OF_OWNERS = """SELECT address AS url, label, kind, author_type FROM wide_labels
+    WHERE owner IN (SELECT value FROM json_each(?))"""
 
 
 class KnownUrl(Struct):
@@ -29,6 +34,9 @@ class PageLabels(Struct):
     heuristic_label: Label
     heuristic_rule: str
     promising: bool
+    user_label: Label | None
+    user_author_type: AuthorType | None
+    wide_label: Label | None
 
 
 _URLS = """SELECT urls.id, url, fate, detail, depth, parent_id, problem, ready_at
@@ -52,3 +60,7 @@ def read_labels(stored: sqlite3.Connection, page_id: int) -> PageLabels | None:
     query = f"SELECT {', '.join(PageLabels.__struct_fields__)} FROM pages WHERE id = ? AND in_corpus"
     row = stored.execute(query, (page_id,)).fetchone()
     return PageLabels(*row) if row else None
+
+
+def read_wide_labels(stored: sqlite3.Connection, owners: Iterable[str]) -> list[UserLabel]:
+    return [UserLabel(*row) for row in stored.execute(LABELS_OF_OWNERS, (json.dumps(list(owners)),))]

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 
 from blogtrawl.storage.blocks import covered_sites
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.ids import LOWEST_ID, host_id_range, name_id
+from blogtrawl.storage.ids import LOWEST_ID, host_id_range, name_id, url_id
+from blogtrawl.storage.labels import erase_labels, is_wide
 from blogtrawl.storage.writing.database import AMONG, Database, listed
 
 PAGES_AT_ONCE = 200  # SQLite keeps in memory all that one statement changes
@@ -31,11 +32,14 @@ async def remove_blocked(db: Database, block: str, owns: Owns, likely_hosts: Ite
 
 
 async def remove_labels(folder: Folder, db: Database, owns: Owns) -> None:
+    def is_meant(address: str) -> bool:
+        return owns(f"http://{address.rstrip('*')}/" if is_wide(address) else address)
+
     with folder.control() as control:
-        labelled = listed(page_id for page_id, url in control.execute("SELECT id, url FROM labels") if owns(url))
-        control.execute("PRAGMA secure_delete = ON")
-        control.execute(f"DELETE FROM labels WHERE id {AMONG}", (labelled,))
-    await db.run(f"DELETE FROM user_labels WHERE id {AMONG}", labelled)
+        labelled = [url_id(address) for address in erase_labels(control, is_meant) if not is_wide(address)]
+    await db.run(f"DELETE FROM user_labels WHERE id {AMONG}", listed(labelled))
+    wide = filter(is_meant, await db.column("SELECT address FROM wide_labels"))  # a shard's second file has none
+    await db.run(f"DELETE FROM wide_labels WHERE address {AMONG}", listed(wide))
 
 
 async def lift_block(db: Database, block: str) -> None:
@@ -61,7 +65,7 @@ async def _remove_from_host(db: Database, host: str, owns: Owns) -> None:
     lowest, highest = host_id_range(host)
     query = "SELECT id, url FROM urls WHERE id BETWEEN ? AND ? AND +host_id = ? ORDER BY id LIMIT ?"
     while lowest <= highest and (rows := await db.rows(query, lowest, highest, name_id(host), ROWS_AT_ONCE)):
-        owned = {url_id: url for url_id, url in rows if owns(url)}
+        owned = {row_id: url for row_id, url in rows if owns(url)}
         for table in ("urls", "revisits"):
             await db.run(f"DELETE FROM {table} WHERE id {AMONG}", listed(owned))
         await db.run(f"DELETE FROM seeds WHERE url {AMONG}", listed(owned.values()))

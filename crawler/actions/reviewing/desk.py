@@ -1,9 +1,6 @@
 """Handing out pages, and taking or undoing the user's answers."""
 
 import random
-import secrets
-import threading
-from collections import defaultdict
 from contextlib import closing
 from typing import Annotated, Any, Literal
 
@@ -13,18 +10,15 @@ from blogtrawl.crawler.actions.reviewing import accuracy, queue
 from blogtrawl.crawler.actions.reviewing.preview import GONE, PageId
 from blogtrawl.crawler.cluster.views import ask_any, ask_owner
 from blogtrawl.crawler.folder.control import see_applied
-from blogtrawl.models.urls.sites import home_of
-from blogtrawl.storage.commands import record_labels
+from blogtrawl.models.urls.sites import home_of, site_of
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.ids import name_id, public_id, stored_id
+from blogtrawl.storage.ids import public_id, stored_id
+from blogtrawl.storage.labels import last_change, read_standing, record_labels, undo_change
 from blogtrawl.storage.queries import labelling
+from blogtrawl.storage.queries.sites import read_site
 from blogtrawl.storage.records import Label, UserError, UserLabel
 
 HANDFUL = 10
-MOST_SITE_PAGES = 20_000
-UNDO_DEPTH = 100
-
-_Earlier = dict[str, list[UserLabel]]  # by origin
 
 
 class Ask(Struct):
@@ -44,15 +38,13 @@ class SiteAnswer(Struct):
 
 
 class Undo(Struct):
-    undo: str
+    undo: Annotated[str, Meta(pattern=r"\A[0-9]{1,18}\Z")]  # a change's number in the history of labels
 
 
 class Desk:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._chance = random.Random()
-        self._undoable: dict[str, _Earlier] = {}
-        self._lock = threading.Lock()
 
     def hand_out(self, ask: Ask) -> dict[str, Any]:
         choose = queue.doubtful_pages if ask.mode == "queue" else queue.random_pages
@@ -64,51 +56,32 @@ class Desk:
     def label_page(self, answer: Answer) -> dict[str, Any]:
         page = ask_any(self._folder, _find_page, answer.page)
         with self._folder.control() as control:
-            earlier = labelling.read_kept_labels(control, [page.id])
             given = UserLabel(page.url, answer.label)
-            if (kept := earlier.get(page.id)) and kept.given.label == answer.label:
+            if (kept := read_standing(control, page.url)) and kept.label == answer.label:
                 given = kept.given  # a table of labels may have said more
             if answer.origin == "sample":
                 labelling.note_check(control, page)
-            seq = record_labels(control, [given], answer.origin)
-        return self._finish(seq, {page.id: page.url}, earlier)
+            seq, change = record_labels(control, [given], answer.origin), last_change(control)
+        return self._finish(seq) | {"undo": str(change)}
 
     def label_site(self, answer: SiteAnswer) -> dict[str, Any]:
-        """Every stored page of the site, but for those that were labelled one by one."""
-        pages = ask_owner(self._folder, home_of(answer.site), _pages_of_site, answer.site)
-        if not pages:
+        if not ask_owner(self._folder, home_of(answer.site), _holds_site, answer.site):
             raise UserError(f"This crawl holds no page of {answer.site}. It may have been blocked.")
-        if len(pages) > MOST_SITE_PAGES:
-            raise UserError(f"{answer.site} has over {MOST_SITE_PAGES:,} pages. Label them with `blogtrawl label`.")
         with self._folder.control() as control:
-            earlier = labelling.read_kept_labels(control, pages)
-            pages = {page: url for page, url in pages.items() if page not in earlier or earlier[page].origin == "site"}
-            seq = record_labels(control, [UserLabel(url, answer.label) for url in pages.values()], "site")
-        return self._finish(seq, pages, earlier)
+            # A folder of the first release holds a site's label page by page, which would beat this one.
+            stale = [UserLabel(url, None) for url in labelling.labelled_by_site(control) if site_of(url) == answer.site]
+            seq = record_labels(control, [*stale, UserLabel(answer.site, answer.label)], "site")
+            change = last_change(control)
+        return self._finish(seq) | {"undo": str(change), "site": answer.site}
 
     def undo(self, request: Undo) -> dict[str, Any]:
-        with self._lock:
-            earlier = self._undoable.pop(request.undo, None)
-        if earlier is None:
-            raise UserError("That can no longer be undone. Open the page and give it the right label.")
         with self._folder.control() as control:
-            seqs = [record_labels(control, labels, origin) for origin, labels in earlier.items()]
-            labelling.forget_checks(control)
-        see_applied(self._folder, max(seqs, default=0), patience=0)
-        return self._tally()
+            seq = undo_change(control, int(request.undo))
+        return self._finish(seq)
 
-    def _finish(self, seq: int, pages: dict[int, str], earlier: dict[int, labelling.KeptLabel]) -> dict[str, Any]:
-        before: _Earlier = defaultdict(list)
-        for page, url in pages.items():
-            given, origin = earlier.get(page, (UserLabel(url, None), ""))
-            before[origin].append(given)
-        key = secrets.token_hex(8)
-        with self._lock:
-            self._undoable[key] = before
-            if len(self._undoable) > UNDO_DEPTH:
-                del self._undoable[next(iter(self._undoable))]
+    def _finish(self, seq: int) -> dict[str, Any]:
         see_applied(self._folder, seq, patience=0)  # a running crawl does it within a second
-        return {"undo": key, "labelled": len(pages)} | self._tally()
+        return self._tally()
 
     def _tally(self) -> dict[str, Any]:
         with closing(self._folder.read_control()) as control:
@@ -123,6 +96,6 @@ def _find_page(folder: Folder, page_id: str) -> labelling.PageToLabel:
     return page
 
 
-def _pages_of_site(folder: Folder, site: str) -> dict[int, str]:
+def _holds_site(folder: Folder, site: str) -> bool:
     with closing(folder.read()) as stored:
-        return labelling.urls_of_site(stored, name_id(site), MOST_SITE_PAGES + 1)
+        return read_site(stored, site) is not None

@@ -16,7 +16,7 @@ from blogtrawl.models.heuristic import detect
 from blogtrawl.models.reading.page import Reading, read_page
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import public_id, stored_id
-from blogtrawl.storage.queries.labelling import read_kept_labels
+from blogtrawl.storage.labels import read_standing
 from blogtrawl.storage.queries.stored import PageReader
 from blogtrawl.storage.records import UserError
 
@@ -70,13 +70,13 @@ def _preview_held_page(folder: Folder, look: Look) -> dict[str, Any]:
 def _label(folder: Folder, row: sqlite3.Row) -> dict[str, str | None]:
     """The user's label is taken from the second file, since the crawl's writer may not have applied it yet."""
     with closing(folder.read_control()) as control:
-        kept = read_kept_labels(control, [row["id"]]).get(row["id"])
-    label = kept.given.label if kept else row["model_label"] or row["heuristic_label"]
+        kept = read_standing(control, row["url"])
+    label = kept.label if kept else row["wide_label"] or row["model_label"] or row["heuristic_label"]
     detector = "model" if row["model"] else "heuristic"
     return {
         "label": label,
         "kind": row["kind"] if label == row["label"] else None,
-        "label_source": "user" if kept else detector,
+        "label_source": "user" if kept or row["wide_label"] else detector,
     }
 
 

@@ -1,17 +1,23 @@
-"""`import` and `label`: pages and labels that the user already has."""
+"""`import`, `label` and `labels`: pages and labels that the user already has."""
 
 import argparse
+import csv
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from blogtrawl.crawler.base.exits import FAILED, FINISHED
 from blogtrawl.crawler.base.progress import ProgressView, reporting
 from blogtrawl.crawler.base.quantities import counted
 from blogtrawl.crawler.base.settings import OPTIONS
-from blogtrawl.crawler.base.terminal import say, show
+from blogtrawl.crawler.base.terminal import say, show, show_json
 from blogtrawl.crawler.cli.commands import Subparsers, add_command
 from blogtrawl.crawler.folder.opening import open_folder
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.records import Fate, UserError
+from blogtrawl.storage.records import Fate
+
+if TYPE_CHECKING:
+    from blogtrawl.crawler.actions.labelling import Labelled
 
 
 def add_parsers(subparsers: Subparsers) -> None:
@@ -28,12 +34,24 @@ def add_parsers(subparsers: Subparsers) -> None:
         importing.add_argument(f"--{name}", metavar=OPTIONS[name].metavar, help=OPTIONS[name].help)
 
     label = add_command(
-        subparsers, "label", _label, "give pages your own labels, from a table", "blogtrawl label corpus labels.tsv"
+        subparsers, "label", _label, "label pages or whole sites, from a table", "blogtrawl label corpus labels.tsv"
     )
     label.add_argument("folder", metavar="DIR", help="the crawl's folder")
     label.add_argument(
-        "table", metavar="TABLE", type=Path, help="URL and label: blog or non-blog, yes or no, post or index"
+        "table",
+        metavar="TABLE",
+        type=Path,
+        help="in each row a page's URL, a site (example.org) or a prefix (example.org/blog/*), and blog or non-blog",
     )
+
+    labels = add_command(
+        subparsers, "labels", _labels, "list or withdraw your labels", "blogtrawl labels corpus --withdraw example.org"
+    )
+    labels.add_argument("folder", metavar="DIR", help="the crawl's folder")
+    choice = labels.add_mutually_exclusive_group()
+    choice.add_argument("--withdraw", metavar="ADDRESS", nargs="+", help="a page's URL, a site or a prefix")
+    choice.add_argument("--history", action="store_true", help="list every change, and not only what stands")
+    labels.add_argument("--json", action="store_true", help="print JSON")
 
 
 def _import(arguments: argparse.Namespace) -> int:
@@ -58,22 +76,42 @@ def _import(arguments: argparse.Namespace) -> int:
 
 
 def _label(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.actions.inputs.labels import read_label_table
-    from blogtrawl.crawler.actions.labelling import label_pages
-    from blogtrawl.crawler.actions.seeding import report_problems
+    from blogtrawl.crawler.actions.labelling import label_from_table
+
+    return _tell(label_from_table(open_folder(arguments.folder), arguments.table))
+
+
+def _labels(arguments: argparse.Namespace) -> int:
+    from blogtrawl.crawler.actions.labelling import list_labels, withdraw_labels
+    from blogtrawl.storage.export.records import iso_time
 
     folder = open_folder(arguments.folder)
-    table = read_label_table(arguments.table)
-    report_problems(str(arguments.table), table.problems)
-    if not table.labels:
-        raise UserError(f"{arguments.table} holds no label. Give each URL blog or non-blog, yes or no, post or index.")
-    result = label_pages(folder, table.labels)
-    report_problems(
-        str(arguments.table), [f"its rows disagree on {url}, which is left as it is" for url in result.disputed]
-    )
-    show(f"Labelled {counted(result.matched, 'page')}.")
-    if table.unsure:
-        show(f"Skipped {counted(table.unsure, 'row')} as unsure.")
+    if arguments.withdraw:
+        return _tell(withdraw_labels(folder, arguments.withdraw))
+    fields = ["url", "label", "kind", "author_type", "origin", "at", *["undone"] * arguments.history]
+    table = csv.writer(sys.stdout, lineterminator="\n")  # which `label` reads
+    if not arguments.json:
+        table.writerow(fields)
+    for record in list_labels(folder, arguments.history):
+        row = {name: getattr(record, name) for name in fields} | {"at": iso_time(record.at)}
+        row["label"] = record.label or (None if record.author_type else "withdraw")
+        if arguments.json:
+            show_json(row)
+        else:
+            table.writerow(row.values())
+    return FINISHED
+
+
+def _tell(result: "Labelled") -> int:
+    if result.matched or not (result.wide or result.withdrawn):
+        show(f"Labelled {counted(result.matched, 'page')}.")
+    if result.wide:
+        more = f" and {len(result.wide) - 1:,} more sites or prefixes" if len(result.wide) > 1 else ""
+        show(f"Labelled the whole of {result.wide[0]}{more}, with the pages that come later.")
+    if result.withdrawn:
+        show(f"Withdrew {counted(result.withdrawn, 'label')}.")
+    if result.unsure:
+        show(f"Skipped {counted(result.unsure, 'row')} as unsure.")
     if result.unmatched:
         show(
             f"Kept {counted(len(result.unmatched), 'label')} for pages that the crawl does not hold yet, "

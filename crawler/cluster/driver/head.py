@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 import msgspec
 
 from blogtrawl.crawler.cluster.driver.states import KEY, ShardState
+from blogtrawl.crawler.stores.wide_labels import label_arrivals
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.blocks import is_blocked
 from blogtrawl.storage.shards import head
@@ -42,6 +43,7 @@ async def take_in(db: Database, sample: Sample, blocked: set[str]) -> None:
         sample.pages = [page for page in sample.pages if not is_blocked(page.site.name, blocked)]
         sample.sites = [site for site in sample.sites if not is_blocked(site.name, blocked)]
     await head.add_sample(db, sample)
+    await label_arrivals(db, sample.pages)
 
 
 async def show(db: Database, states: Sequence[ShardState], counts: Mapping[str, int], activity: str | None) -> None:

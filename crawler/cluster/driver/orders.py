@@ -6,6 +6,7 @@ from blogtrawl.crawler.cluster.messages import Orders
 from blogtrawl.crawler.cluster.plan import shard_of
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.labels import is_wide
 from blogtrawl.storage.shards import journal
 
 ORDER_BYTES = 4_000_000
@@ -44,7 +45,9 @@ def _narrowed(command: commands.Command, shard: int, shards: int) -> commands.Co
             own = [url for url in command.urls if shard_of(url, shards) == shard]
             return commands.AddSeeds(own, command.typed, command.again and bool(own))
         case commands.SetLabels():
-            return commands.SetLabels([given for given in command.labels if shard_of(given.url, shards) == shard])
+            # A wide label goes to all: a prefix may span sites, and a blog's addresses may lie in two shards.
+            ours = (each for each in command.labels if is_wide(each.url) or shard_of(each.url, shards) == shard)
+            return commands.SetLabels(list(ours))
     return command
 
 

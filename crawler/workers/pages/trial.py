@@ -21,11 +21,12 @@ from blogtrawl.models.learning.sizes import DEFAULT_METHOD
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.queries.learning import is_stored_page
+from blogtrawl.storage.queries.learning import is_stored_page, widely_labelled
 from blogtrawl.storage.records import UserError
 
 MOST_USER_LABELS = 3000
 MOST_USER_LABELS_PER_SITE = 20  # of each class
+WIDE_LABEL_PAGES = 5  # of each site and class: a site's label is one judgement, however many pages it covers
 
 
 def read_user_labels(folder: Folder) -> dict[int, sqlite3.Row]:
@@ -39,6 +40,8 @@ def read_user_labels(folder: Folder) -> dict[int, sqlite3.Row]:
             if has_room and is_stored_page(stored, row["id"]):
                 taken[place] += 1
                 labels[row["id"]] = row
+        for row in widely_labelled(stored, WIDE_LABEL_PAGES, MOST_USER_LABELS - len(labels)):
+            labels.setdefault(row["id"], row)
     return dict(sorted(labels.items()))  # which keeps a host's pages together
 
 

@@ -63,7 +63,7 @@ export async function showBlog(root, { site }) {
     const answer = await labelSite(site);
     if (!answer) return;
     const undo = () => post("undo", { undo: answer.undo }).then(refreshWhenApplied);
-    toast(`Labelled ${counted(answer.labelled, "page")} ${answer.label}.`, { undo });
+    toast(`Labelled all of ${site} ${answer.label}.`, { undo });
     await refreshWhenApplied();
   }
 

@@ -15,7 +15,7 @@ export function sessionFor(mode, page) {
 class Session {
   page = null;
   tally = null;
-  history = []; // of {page, label, labelled, undo}, the latest last; a skip has no label
+  history = []; // of {page, label, wholeSite, undo}, the latest last; a skip has no label
 
   constructor(mode, waiting) {
     this.mode = mode;
@@ -70,9 +70,9 @@ class Session {
     await this.load();
   }
 
-  async #advance({ label, labelled, undo }) {
+  async #advance({ label, site: wholeSite, undo }) {
     const { page, title, site } = this.page;
-    this.history.push({ page: { page, title, site }, label, labelled, undo });
+    this.history.push({ page: { page, title, site }, label, wholeSite, undo });
     if (this.mode !== "page") this.waiting.shift();
     await this.load();
   }

@@ -1,7 +1,7 @@
 // Label: one page at a time, one key for each answer.
 
 import { fill, h, route } from "../dom.js";
-import { counted, whole } from "../format.js";
+import { counted } from "../format.js";
 import { accuracy, reasons, verdicts } from "../parts/evidence.js";
 import { preview } from "../parts/preview.js";
 import { labelSite } from "../parts/sites.js";
@@ -138,8 +138,8 @@ function measured({ tally, skipped }) {
 }
 
 /** What Undo would take back. */
-function lastStep({ page, label, labelled }) {
-  const name = labelled > 1 ? `${whole(labelled)} pages of ${page.site}` : page.title || page.site;
+function lastStep({ page, label, wholeSite }) {
+  const name = wholeSite ? `all of ${wholeSite}` : page.title || page.site;
   return [label ? labelBadge(label) : badge("skipped", "warn"), h("span.clipped.muted", name)];
 }
 

@@ -22,11 +22,8 @@ export async function labelSite(site) {
     run: async () => ({ ...(await post("label-site", { site, label })), label }),
   });
   const advice = [
-    h("p", `This labels its ${counted(pages, "stored page")} at once, but for any that you labelled one by one.`),
-    h(
-      "p.muted",
-      "A blog's about and contact pages are non-blog, so “All blog” suits only a site of nothing but entries.",
-    ),
+    h("p", `This covers its ${counted(pages, "stored page")} and all later ones. Your narrower labels still hold.`),
+    h("p.muted", "“All blog” takes the site's posts and lists of posts, and passes over pages such as About."),
   ];
   return ask(`Label all of ${site}`, advice, [choice("All blog", "blog"), choice("All non-blog", "non-blog")]);
 }

@@ -41,6 +41,29 @@ def test_kind_and_genre_are_taken_for_blogs(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("typed", "address"),
+    [
+        ("https://example.org/", "https://example.org/"),
+        ("https://example.org", "https://example.org/"),
+        ("example.org/", "http://example.org/"),
+        ("WWW.Example.org", "example.org"),
+        ("blog.example.org", "blog.example.org/*"),
+        ("dev.to/ann", "dev.to/ann"),
+        ("medium.com/@ann", "ann.medium.com"),
+        ("127.0.0.1:8000", "127.0.0.1:8000"),
+        ("https://www.example.org/caf%C3%A9/*", "example.org/café/*"),
+    ],
+)
+def test_a_bare_name_is_a_site_a_star_ends_a_prefix_and_a_url_is_a_page(tmp_path, typed, address):
+    assert read(tmp_path, f"url,label\n{typed},no").labels == [UserLabel(address, "non-blog")]
+
+
+@pytest.mark.parametrize("text", ["site,author type\nexample.org,org", "example.org org", "url,label\nexample.org,org"])
+def test_a_site_takes_an_author_type_alone(tmp_path, text):
+    assert read(tmp_path, text).labels == [UserLabel("example.org", None, None, "organisation")]
+
+
 def test_unsure_rows_are_counted_and_bad_ones_named(tmp_path):
     table = read(tmp_path, f"url,label\n{A},Unsure\n{B},\n{A},blgo\nsomewhere,blog\n{B},-1")
     assert (table.labels, table.unsure) == ([], 2)

@@ -81,7 +81,7 @@ def test_a_label_finds_its_page_by_any_address_that_leads_to_it(web, crawl, cli,
     site = web({"/": page("Home", "/old", "/b/"), "/old": redirect("/a"), "/a": post("A"), "/b/": post("B")})
     crawl.run(site.url)
     table = tmp_path / "labels.tsv"
-    table.write_text(f"url\tlabel\n{site.at('/old')}\tno\n{site.at('/b')}\tindex\n{site.url}\tunsure\nb.org\tyes\n")
+    table.write_text(f"url\tlabel\n{site.at('/old')}\tno\n{site.at('/b')}\tindex\n{site.url}\tunsure\nb.org/\tyes\n")
 
     code, output, _ = cli("label", crawl.path, table)
 

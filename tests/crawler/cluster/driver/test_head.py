@@ -35,10 +35,24 @@ async def test_a_thin_sample_has_every_site_and_every_labelled_page(cluster, web
     assert dict(Crawl(cluster.path).query("SELECT name, pages FROM sites")) == {first.host: 5, second.host: 4}
     assert label_pages(cluster.folder, [UserLabel(second.at("/2/"), "blog")]).matched == 1
     desk = Desk(cluster.folder)
-    assert desk.label_page(Answer(public_id(url_id(first.at("/0"))), "blog"))["labelled"] == 1
-    assert desk.label_site(SiteAnswer(first.host, "non-blog"))["labelled"] == 4
+    assert desk.label_page(Answer(public_id(url_id(first.at("/0"))), "blog"))["labels"] == 3
+    assert desk.label_site(SiteAnswer(first.host, "non-blog"))["labels"] == 4
     newest = take_sample(cluster.shard(1).folder, SampleRequest(SampleCursor(), pages=1, newest_seq=4, labelled=[]))
     assert [page.row.url == second.url for page in newest.pages] == [True, False], "with the page that led to it"
+
+
+async def test_a_sites_label_reaches_the_pages_that_a_shard_fetches_later(cluster, web):
+    first, second = linked_pair(web)
+    await asyncio.to_thread(submit_labels, cluster.folder, [UserLabel(second.host, "non-blog")], "table")
+
+    await cluster.run(first.url)
+
+    labelled = "SELECT count(*) FROM pages WHERE label_source = 'user'"
+    assert [each.query(labelled)[0][0] for each in (cluster.shard(0), cluster.shard(1), Crawl(cluster.path))] == [
+        0,
+        4,
+        4,
+    ]
 
 
 async def test_the_heads_models_reach_every_shard_which_relabels_and_reranks_but_trains_none(cluster, web):

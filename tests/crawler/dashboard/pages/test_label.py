@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from blogtrawl.crawler.actions.reviewing.accuracy import wilson
+from blogtrawl.crawler.actions.reviewing.desk import Desk, Undo
 from blogtrawl.crawler.folder.control import submit_labels
 from blogtrawl.storage.records import UserLabel
 from tests.corpora import change, post, store
@@ -17,7 +18,7 @@ def pages(crawl):
 
 
 def users_labels(crawl):
-    return dict(crawl.query("SELECT url, user_label FROM pages WHERE user_label NOT NULL"))
+    return dict(crawl.query("SELECT url, label FROM pages WHERE label_source = 'user'"))
 
 
 async def test_labelled_and_skipped_pages_leave_the_queue_before_the_writer_has_caught_up(dashboard, crawl):
@@ -40,8 +41,16 @@ async def test_a_whole_site_keeps_the_labels_given_one_by_one(dashboard, crawl):
     await dashboard.send("label", page=page_id(FIRST), label="blog")
     answer = await dashboard.send("label-site", site="ann.org", label="non-blog")
     assert users_labels(crawl) == {FIRST: "blog", SECOND: "non-blog", THIRD: "non-blog"}
+    await dashboard.send("label", page=page_id(SECOND), label="blog")
+    await asyncio.to_thread(Desk(crawl.folder).undo, Undo(answer["undo"]))  # as after a restart
+    assert users_labels(crawl) == {FIRST: "blog", SECOND: "blog"}
+
+
+async def test_undoing_an_earlier_answer_leaves_a_later_one(dashboard, crawl):
+    answer = await dashboard.send("label-site", site="ann.org", label="blog")
+    await dashboard.send("label-site", site="ann.org", label="non-blog")
     await dashboard.send("undo", undo=answer["undo"])
-    assert users_labels(crawl) == {FIRST: "blog"}
+    assert users_labels(crawl) == dict.fromkeys(URLS, "non-blog")
 
 
 async def test_accuracy_counts_only_random_pages_as_they_were_labelled_then(dashboard, crawl):
