@@ -41,23 +41,36 @@ _FOOT_LINES = 12
 _BESIDE_A_NAME = 80  # characters; in a longer line, a link to someone's page is a mention
 
 
-def author_clues(vicinity: Vicinity) -> Iterator[Clue]:
-    """The likeliest first."""
+def author_clues(vicinity: Vicinity) -> list[Clue]:
+    """The likeliest first. Each step is taken only where the page has not yet told plainly."""
     reading = vicinity.reading
-    credits = [item for item in reading.json_ld if "author" in item]
-    for item in own_items(credits, reading.url) or credits[:1]:
+    marks = sorted(_marked(reading), key=lambda mark: vicinity.distance(mark.line))[:_MOST_MARKED]
+    near = [mark for mark in marks if vicinity.standing(mark.line) == "near" and not vicinity.is_amid_text(mark.line)]
+    byline = _filled(_in_marks(vicinity, near, "firm"))
+    edges = [] if byline else [line for line in vicinity.edges() if _may_be_byline(reading, line)]
+    byline += _in_lines(vicinity, [line for line in edges if not vicinity.is_text(line)])
+    meta = [
+        _clue(path_within(None, name), declared_names([reading.meta[name]]), "fair")
+        for name in _META
+        if name in reading.meta
+    ]
+    return _filled([*_in_json_ld(reading), *byline, *meta]) or _filled(_elsewhere(vicinity, marks, edges))
+
+
+def _filled(clues: Iterable[Clue]) -> list[Clue]:
+    return [clue for clue in clues if clue.values]
+
+
+def _in_json_ld(reading: Reading) -> Iterator[Clue]:
+    items = [item for item in reading.json_ld if "author" in item]
+    for item in own_items(items, reading.url) or items[:1]:
         yield _clue(path_within(None, "json-ld"), declared_names(names_of(item["author"], reading.json_ld)))
-    marked = sorted(_marked(reading), key=lambda mark: vicinity.distance(mark.line))[:_MOST_MARKED]
-    near = [mark for mark in marked if vicinity.standing(mark.line) == "near"]
-    yield from _in_marks(vicinity, [mark for mark in near if not vicinity.is_amid_text(mark.line)], "firm")
-    edges = [line for line in vicinity.edges() if _may_be_byline(reading, line)]
-    yield from _in_lines(vicinity, [line for line in edges if not vicinity.is_text(line)])
-    for name in _META:
-        if name in reading.meta:
-            yield _clue(path_within(None, name), declared_names([reading.meta[name]]), "fair")
-    # In the text itself, "By Ann Lee" may be said of a book.
+
+
+def _elsewhere(vicinity: Vicinity, marks: list[Stamp], edges: list[int]) -> Iterator[Clue]:
+    """In the text itself, "By Ann Lee" may be said of a book. Further off, a name may be that of the site's owner."""
     yield from _in_lines(vicinity, [line for line in edges if vicinity.is_text(line)])
-    far = [mark for mark in marked if vicinity.standing(mark.line) == "far"]
+    far = [mark for mark in marks if vicinity.standing(mark.line) == "far"]
     yield from _in_marks(vicinity, [mark for mark in far if _is_signature(vicinity, mark.line)], "fair")
     yield from _in_marks(vicinity, far, "faint")
     yield from _in_lines(vicinity, _distant_bylines(vicinity))

@@ -33,6 +33,9 @@ _CAPITALISED_END = re.compile(r"\s(?:On|In|IN|ON|Posted|Published|Updated|Filed|
 _JOIN = re.compile(rf"\s?[,;、，]\s?(?:and |& )?| & | {any_of('authors', 'joins')} ")
 _EMAIL = re.compile(r"(?:mailto:)?[^\s<>()@]++@[^\s<>()@]+\.[^\s<>()@]++")
 _CAPITALISED_RUN = re.compile(r"(?<![\w'’-])[A-ZÀ-Þ][a-zß-ž]+(?: [A-ZÀ-Þ][a-zß-ž]+){1,2}(?![\w'’-])")
+# Looking for these words first spares most lines the search for a lead-in.
+_TELLING = listed("authors", "by") | {phrase.split()[0] for phrase in listed("authors", "lead_ins")}
+_WORD = re.compile(r"[^\s\d|·•/–—,.:：-]+")
 _PARTICLES = listed("authors", "particles")
 _JOBS = listed("authors", "jobs")
 _TITLES = listed("authors", "titles") | _JOBS
@@ -97,7 +100,9 @@ def personal_name(text: str) -> list[str]:
 def _lead_in(byline: str) -> re.Match[str] | None:
     if _STARTS_AS_A_NAME.match(byline):  # "Di Wang" is a name, but "di Anna Rossi" has one
         return None
-    return _LEAD_IN.match(byline) or _FILED_BY.match(byline) or _LATER_LEAD_IN.search(byline)
+    if (lead_in := _LEAD_IN.match(byline)) or _TELLING.isdisjoint(_WORD.findall(byline.lower())):
+        return lead_in
+    return _FILED_BY.match(byline) or _LATER_LEAD_IN.search(byline)
 
 
 def _names_from(text: str) -> tuple[str, ...]:

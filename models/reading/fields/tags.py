@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from urllib.parse import unquote
 
 from blogtrawl.models.reading.addresses import as_folder
@@ -19,14 +20,13 @@ LONGEST_LIST = 12  # a longer one is a cloud, unless it says rel="tag" or stands
 
 _META = ("article:tag", "article:section", "parsely-tags")
 _SEGMENTS = "|".join(sorted(set(TABLES["addresses"]["terms"].split()) - set(TABLES["addresses"]["authors"].split())))
-_TERM_LINK = re.compile(
-    rf"(?:^|/)(?:{_SEGMENTS})(?:/|(?:\.html|/index\.html)?#)(?!index\.html)[^/?]|[?&](?:cat|tag|category)="
-)
+_TERM_LINK = re.compile(rf"/(?:{_SEGMENTS})(?:/|(?:\.html|/index\.html)?#)(?!index\.html)[^/?]")
+_TERM_QUERY = re.compile(r"[?&](?:cat|tag|category)=")
 _TERM_BOX = re.compile(r"(?<![a-z])(?:tags|taglist|categories|cat-links|labels|post-terms)(?![a-z])", re.IGNORECASE)
 _TERM_CLASS = re.compile(r"(?<!\S)(?:tag|category)-(?!hash-)(\d*[a-z][\w-]*)")
 _COUNTED = re.compile(r"^[^|·,]{1,40}[(（]\d+[)）]$")  # a line of a side bar's list
 _BESIDE_TAGS = 100  # characters; in a longer line, a link to a tag is a mention
-_MOST_LINKS = 300
+_MOST_LINKS = 100  # the nearest
 _LIST_BOXES = 3
 
 
@@ -65,7 +65,8 @@ def _declared(reading: Reading) -> Iterator[Clue]:
 def _linked(vicinity: Vicinity) -> Iterator[Clue]:
     reading = vicinity.reading
     lists: dict[int, tuple[Box, list[Anchor]]] = {}
-    links = [anchor for anchor in reading.anchors if _is_term_link(anchor, reading)]
+    likely = [anchor for anchor in reading.anchors if anchor.rel or _leads_to_term(anchor.href)]
+    links = [anchor for anchor in likely if _is_term_link(anchor, reading)]
     for anchor in sorted(links, key=lambda link: vicinity.distance(link.line))[:_MOST_LINKS]:
         box = _list_around(anchor.box)
         lists.setdefault(id(box), (box, []))[1].append(anchor)
@@ -79,14 +80,16 @@ def _linked(vicinity: Vicinity) -> Iterator[Clue]:
 
 def _is_term_link(anchor: Anchor, reading: Reading) -> bool:
     href = anchor.href
-    if (
-        not ("tag" in anchor.rel or "category" in anchor.rel or _TERM_LINK.search(href))
-        or anchor.end != anchor.line + 1
-    ):
+    if not ("tag" in anchor.rel or "category" in anchor.rel or _leads_to_term(href)) or anchor.end != anchor.line + 1:
         return False
     if _is_prose(reading.lines[anchor.line]):
         return "tag" in anchor.rel and len(reading.lines[anchor.line].text) < 5 * _BESIDE_TAGS
     return "tag" in anchor.rel or "//" not in href or _is_on_site(href, reading)
+
+
+@lru_cache(maxsize=4096)  # a site repeats its links
+def _leads_to_term(href: str) -> bool:
+    return _TERM_LINK.search("/" + href) is not None or ("?" in href and _TERM_QUERY.search(href) is not None)
 
 
 def _is_prose(line: Line) -> bool:
