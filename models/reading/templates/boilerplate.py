@@ -42,6 +42,7 @@ class Tally:
     def __init__(self, bodies: Sequence[PostBody]) -> None:
         self.paths = Counter(path for body in bodies for path in {block.path for block in body.blocks})
         self.texts = Counter(key for body in bodies for key in {(block.path, block.text) for block in body.blocks})
+        self.repeated = {text for (_, text), count in self.texts.items() if count >= FEWEST_POSTS}
         self.habits = {text for body in bodies for text in body.in_feed if len(text) < _LONG}
         self.mixed_paths = {block.path for body in bodies for block in body.blocks if not block.leads_inward}
         prose = Counter(_prose_path(body.blocks, self.texts) for body in bodies)
@@ -96,9 +97,15 @@ class _Peeler:
         blocks = blocks[: self._end(blocks)]
         blocks = blocks[self._start(blocks) :]
         last = len(blocks) - TAIL
-        off = {at for at, block in enumerate(blocks) if self._intrudes(block, not HEAD <= at < last)}
+        suspects = [at for at, block in enumerate(blocks) if self._may_intrude(block)]
+        off = {at for at in suspects if self._intrudes(blocks[at], not HEAD <= at < last)}
         off |= {at - 1 for at in off if at and blocks[at - 1].kind == "heading" and self._heads_a_box(blocks[at - 1])}
         return [block for at, block in enumerate(blocks) if at not in off]
+
+    def _may_intrude(self, block: Block) -> bool:
+        if block.path in self._tally.prose_paths:
+            return block.text in self._tally.repeated
+        return block.kind == "paragraph" and self._tally.paths[block.path] >= FEWEST_POSTS
 
     def _heads_a_box(self, heading: Block) -> bool:
         count = self._tally.texts[heading.path, heading.text]
