@@ -50,22 +50,22 @@ def reread(folder: Folder, options: Mapping[str, object], on_progress: Progress)
 async def _reread(folder: Folder, settings: Settings, on_progress: Progress) -> Tally:
     async with open_database(folder) as db, AnalysisPool(await analysis_setup(folder, settings, db)) as pool:
         after_seq, done, total = await readings.place_reached(db)
-        batch = _Batch(db, pool)
+        rereader = _Rereader(db, pool)
         with closing(folder.read()) as stored:
             for page in PageReader(stored).scan(after_seq):
-                batch.add(page)
-                await batch.wait_until(BACKLOG_PER_PROCESS * pool.size)
-                if now() - batch.written_at > COMMIT_SECONDS:
-                    await batch.write()
-                    on_progress(done + batch.tally.total(), total)
-        await batch.wait_until(0)
-        await batch.write()
+                rereader.add(page)
+                await rereader.wait_until(BACKLOG_PER_PROCESS * pool.size)
+                if now() - rereader.written_at > COMMIT_SECONDS:
+                    await rereader.write()
+                    on_progress(done + rereader.tally.total(), total)
+        await rereader.wait_until(0)
+        await rereader.write()
         await readings.finish(db)
         await db.commit()
-    return batch.tally
+    return rereader.tally
 
 
-class _Batch:
+class _Rereader:
     """Answers are taken in the order of storing, so one number tells how far the work has come."""
 
     def __init__(self, db: Database, pool: AnalysisPool) -> None:

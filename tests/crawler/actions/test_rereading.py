@@ -15,7 +15,8 @@ BLOG = "https://ann.example/"
 
 
 def feed(name):
-    item = f"<item><title>{name}</title><link>{BLOG}{name}</link><description>This is all that I have to say about {name}, and it is not very much.</description></item>"
+    text = f"This is all that I have to say about {name}, and it is not very much."
+    item = f"<item><title>{name}</title><link>{BLOG}{name}</link><description>{text}</description></item>"
     return f"<rss><channel><title>Ann</title>{item}</channel></rss>"
 
 
