@@ -11,7 +11,7 @@ from blogtrawl.crawler.actions.inputs.labels import parse_label
 from blogtrawl.crawler.actions.inputs.seeds import seed_url
 from blogtrawl.crawler.actions.labelling import Labelled, label_from_table, label_pages, list_labels, withdraw_labels
 from blogtrawl.crawler.folder.opening import open_folder
-from blogtrawl.storage.export.records import PageRecord
+from blogtrawl.storage.export.records import PageRecord, TextForm
 from blogtrawl.storage.labels import LabelRecord
 from blogtrawl.storage.records import AuthorType, Document, UserError
 
@@ -21,11 +21,16 @@ _classifier = cache(Classifier)
 
 
 def classify(
-    html: str | bytes, url: str | None = None, detector: Literal["model", "heuristic"] = "model"
+    html: str | bytes,
+    url: str | None = None,
+    detector: Literal["model", "heuristic"] = "model",
+    text: TextForm = "plain",
 ) -> PageRecord:
     """The record of one page. Raises `Refused` for a page past a limit, and for a wall in the place of a page."""
     if detector not in ("model", "heuristic"):
         raise UserError(f'detector cannot be {detector!r}. Give "model" or "heuristic".')
+    if text not in ("plain", "markdown"):
+        raise UserError(f'text cannot be {text!r}. Give "plain" or "markdown".')
     if not isinstance(html, str | bytes) or (isinstance(html, str) and "<" not in html):
         raise UserError("classify takes HTML, as text or bytes. Read a file first; for an address, use the command.")
     document = Document(seed_url(url) if url else UNKNOWN_URL, b"", fetched_at=time.time())
@@ -34,7 +39,7 @@ def classify(
         document.body, document.headers = html.encode(errors="replace"), [("Content-Type", "text/html; charset=utf-8")]
     else:
         document.body = html
-    return _classifier(detector).classify(document).record
+    return _classifier(detector, text).classify(document).record
 
 
 def label(folder: StrPath, address: str, label: str = "", *, author_type: AuthorType | None = None) -> Labelled:

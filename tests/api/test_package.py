@@ -30,6 +30,10 @@ def test_filters_are_read_as_on_the_command_line(tmp_path):
         blogtrawl.to_arrow(tmp_path, filters=blogtrawl.Filters(kind="posts"))
 
 
+def test_a_classified_text_can_be_markdown():
+    assert blogtrawl.classify("<p>It <em>rose</em> at last.</p>", text="markdown").text == "It *rose* at last."
+
+
 def test_html_is_classified_as_text_or_as_bytes():
     html = '<meta charset="windows-1251"><title>Хлеб</title><p>Сегодня я испёк ржаной хлеб.</p>'
     from_text, from_bytes = blogtrawl.classify(html), blogtrawl.classify(html.encode("cp1251"))

@@ -3,19 +3,20 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from blogtrawl.models.reading.blocks import tables
 from blogtrawl.models.reading.blocks.inlines import image_of, inlines_of, target_of
 from blogtrawl.models.reading.blocks.plain import plain_text
 from blogtrawl.models.reading.records import Box, Figure, Line, Reading
-from blogtrawl.models.reading.roles import CODE, HEADING, NOTES
+from blogtrawl.models.reading.roles import CODE, HEADING, NOTES, TABLES
 from blogtrawl.models.reading.tree.code import language_of
 from blogtrawl.storage.records import Block, Inline, Nest
 
 _MOST_NESTS = 12
 _NOTE_ID = re.compile(r"(?:fn|footnote)(?!.?ref)[-:_\d]")
 _MOSTLY = 0.6
+_LOWERING = tuple(TABLES["headings"]["lowered_by"].split())
 
 
 class Builder:
@@ -53,6 +54,11 @@ class Builder:
             for inline in block.inlines:
                 if inline.target[:1] == "#":
                     block.inlines = [each for each in map(self._within_page, block.inlines) if each]
+                    break
+        if self._notes:  # the rule above the footnotes is the engine's
+            for place, (block, after) in enumerate(pairwise(self.blocks)):
+                if block.kind == "rule" and after.nests and after.nests[0].kind == "note":
+                    del self.blocks[place], self.boxes[place]
                     break
         return self.blocks
 
@@ -93,7 +99,8 @@ class Builder:
         if box.roles & CODE:
             block.kind, block.detail = "code", language_of(box)
         elif heading is not None and heading.roles & HEADING:
-            block.kind, block.detail = "heading", heading.tag[1]
+            is_lowered = self._reading.meta.get("generator", "").lower().startswith(_LOWERING)
+            block.kind, block.detail = "heading", str(max(1, int(heading.tag[1]) - is_lowered))
         elif block.inlines and block.inlines == [Inline("formula", 0, len(block.text))]:
             block.kind, block.inlines = "formula", []
         if block.inlines and link_chars > _MOSTLY * len(block.text):

@@ -23,6 +23,7 @@ _PAIRED = {
 }
 _LINK_TEXT = re.compile(f"{OPENS_LINK}[^{CLOSES_LINK}]*")
 _BRACKET = re.compile(r"[\[\]]")
+_MATCHED_BRACKETS = re.compile(r"(?:[^\[\]]++|\[(?!\^)[^\[\]]*+\])*+")
 _BLOCK_START = re.compile(
     r"^(?:\d{1,9}(?=[.)](?: |$))"  # the backslash goes after the number
     rf"|{NOTE}(?=:)"
@@ -50,7 +51,8 @@ def escape(text: str, markup: str, starts_block: bool) -> str:
             runs = [*opening.finditer(text), *closing.finditer(text)]
             places.update(place for run in runs for place in range(*run.span()))
     for link in _LINK_TEXT.finditer(text) if "[" in text or "]" in text else ():
-        places.update(match.start() for match in _BRACKET.finditer(text, *link.span()))
+        if not _MATCHED_BRACKETS.fullmatch(link[0]):
+            places.update(match.start() for match in _BRACKET.finditer(text, *link.span()))
     if starts_block:
         places.update(match.end() for match in _BLOCK_START.finditer(text))
         if _DEFINITION_OR_TASK.match(text):

@@ -64,9 +64,10 @@ def _cut(text: str, inlines: Sequence[Inline], notes: Container[str]) -> list[_P
     def styles_of(first: int, last: int) -> frozenset[str]:
         return frozenset([style for style, on in styles.items() if on[first] and on[last]])
 
-    images, pieces, done = _images(inlines), [], 0
+    images, pieces, done = _images(text, inlines), [], 0
     for start, end in pairwise([*sorted(cuts), len(text)]):
-        pieces += [image._replace(styles=styles_of(start - 1, start)) for image in images.get(start, ())]
+        if start in images:
+            pieces += [image._replace(styles=styles_of(start - 1, start)) for image in images[start]]
         if done <= start < end:
             part = parts.get(start) or Verbatim(start, end, "", text[start:end])
             done = part.end
@@ -92,17 +93,23 @@ def _is_sign(character: str) -> bool:
     return character in STAND_INS or category(character)[0] in "PS"
 
 
-def _images(inlines: Sequence[Inline]) -> dict[int, list[_Piece]]:
-    """By their places. A link without text holds the image that follows it."""
+def _images(text: str, inlines: Sequence[Inline]) -> dict[int, list[_Piece]]:
+    """By their places. A link without text holds the image that follows it.
+
+    The spaces on the two sides of an image are one in the text, so the second is given back.
+    """
     images, link = defaultdict(list), None
     for inline in inlines:
         if inline.kind == "link":
             link = inline if escaping.destination(inline.target) else None
         elif inline.kind == "image" and (source := escaping.destination(inline.target)):
-            is_within = link and (link.start <= inline.start < link.end or link.start == link.end == inline.start)
+            at, is_empty = inline.start, link and link.start == link.end == inline.start
+            around = link if link and link.start <= at < link.end else None
             markup = f"![{escaping.label(inline.label)}]({source})"
-            images[inline.start].append(_Piece(MARKUP, markup, link=link if is_within else None))
-            link = link if link and link.start < link.end else None
+            images[at].append(_Piece(MARKUP, markup, link=link if is_empty else around))
+            if text[at - 1 : at] == " " and text[at : at + 1].isalnum():
+                images[at].append(_Piece(" ", link=around))
+            link = around
     return images
 
 
@@ -110,19 +117,17 @@ def _wrapped(pieces: list[_Piece], opened: frozenset[str], pairs: Iterator[int])
     """What lasts longest goes outermost, and a link is never cut in two."""
     start = 0
     while start < len(pieces):
-        ends = {
-            kind: _end_of(kind, pieces, start, "link" in opened)
-            for kind in (*_DELIMITERS, "link")
-            if kind not in opened
-        }
+        piece = pieces[start]
+        kinds = [kind for kind in _DELIMITERS if kind in piece.styles] + ["link"] * bool(piece.link)
+        ends = {kind: _end_of(kind, pieces, start, "link" in opened) for kind in kinds if kind not in opened}
         kind = max(ends, key=ends.__getitem__, default="")
         end = ends.get(kind, start)
         if end == start:
-            yield pieces[start]
+            yield piece
             start += 1
             continue
         inner = list(_wrapped(pieces[start:end], opened | {kind}, pairs))
-        if link := kind == "link" and pieces[start].link:
+        if link := kind == "link" and piece.link:
             yield from _linked(inner, link.target)
         else:
             pair, delimiter = next(pairs), _DELIMITERS[kind]

@@ -56,8 +56,9 @@ def _authors_tex(text: str, inlines: Sequence[Inline]) -> Iterator[Inline]:
     for inline in inlines:
         if inline.kind in ("code", "formula", "note", "link"):
             prose[inline.start : inline.end] = "\0" * (inline.end - inline.start)
+    indent = len(text) - len(text.lstrip())
     for match in _AUTHORS_TEX.finditer("".join(prose)):
-        dollars = "$$" if match.lastgroup in _DISPLAYED and text[: match.start()].strip() else "$"
+        dollars = "$$" if match.lastgroup in _DISPLAYED and match.start() > indent else "$"
         yield Inline("formula", *match.span(), dollars, match[match.lastgroup or 0])
 
 

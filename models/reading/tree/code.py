@@ -62,8 +62,10 @@ def language_of(box: Box) -> str:
         attributes = outer.attributes
         classes = attributes.get("class") or ""
         names = [attributes.get("data-lang"), attributes.get("data-language"), *_LANGUAGE.findall(classes)]
-        if not _HIGHLIGHTERS.isdisjoint(classes.split()):
-            names += [name for name in classes.split() if name.isalnum()]
+        words = classes.split()
+        if marks := [place for place, word in enumerate(words) if word in _HIGHLIGHTERS]:
+            # A theme puts its own classes first.
+            names += [word for word in words[marks[0] :] + words[: marks[0]] if word.isalnum()]
         if name := next((name for name in names if name and name not in _NOT_LANGUAGES and " " not in name), None):
             return name.lower()[:20]
     return ""

@@ -81,7 +81,7 @@ def test_masking_crosses_inlines_and_spares_code():
     assert shown(html, "markdown", mask=True).split("\n\n") == [
         "**[email]** or *[phone]*, `git@example.org` *now*",
         "```\nssh bo@example.org\n```",
-        "Write here![\\[email\\]](https://ann.org/a.png)",
+        "Write here![[email]](https://ann.org/a.png)",
     ]
 
 

@@ -102,3 +102,8 @@ def test_a_title_with_terminal_escapes_stays_text(cli, post):
     out = cli("classify", post)[1]
     assert "Rye" in out
     assert "\x1b" not in out
+
+
+def test_the_text_can_be_markdown(cli, tmp_path):
+    (tmp_path / "a.html").write_text("<article><p>It <em>rose</em> at last, after three flat loaves.</p></article>")
+    assert "It *rose* at last" in cli("classify", tmp_path / "a.html", "--text", "markdown")[1]

@@ -139,3 +139,12 @@ def test_time_grows_with_the_length_of_a_post(piece):
         return time.process_time() - start
 
     assert seconds(12_000) < 30 * max(seconds(1_200), 0.01)
+
+
+def test_the_class_after_a_highlighters_names_the_language():
+    assert blocks('<figure class="fancy highlight ruby"><pre>a</pre></figure>')[0].detail == "ruby"
+
+
+@pytest.mark.parametrize(("generator", "level"), [("Nikola (getnikola.com)", "2"), ("Hugo", "3")])
+def test_headings_have_the_levels_that_their_author_gave_them(generator, level):
+    assert blocks(f'<meta name="generator" content="{generator}"><h3>Rye</h3>')[0].detail == level

@@ -39,6 +39,11 @@ def test_ordinary_prose_has_no_backslash_added(text):
         ("<p>&lt;script> &amp;amp; *a* [b](c)</p>", "\\<script> \\&amp; \\*a\\* [b]\\(c)"),
         ("<p><b>注意：</b>这是 un<i>believ</i>able</p>", "**注意**：这是 un*believ*able"),
         ("<p><b>a</b><b>b</b> <i>c <b>d</b></i></p>", "**ab** *c **d***"),
+        (
+            '<p>a <img src="/i" alt="b"> c <a href="/d">[1]</a></p>',
+            "a ![b](https://ann.org/i) c [[1]](https://ann.org/d)",
+        ),
+        ('<p>a<a href="#fn1">1</a></p><hr><ol><li id="fn1">b</ol>', "a[^1]\n\n[^1]: b"),
         ('<p>Look!<a href="/a_(b)">c</a></p>', "Look\\![c](https://ann.org/a_(b))"),
         ('<p><a href="https://ann.org/a">https://ann.org/a</a></p>', "<https://ann.org/a>"),
         (
