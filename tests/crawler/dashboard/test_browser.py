@@ -105,7 +105,8 @@ def test_from_a_live_crawl_through_labels_to_a_new_model_and_a_download(live_cra
 
     click(tab, "Export", "link")
     tab.get_by_label("user", exact=True).check()
-    expect(tab.locator("pre")).to_contain_text("--label-source=user")
+    tab.get_by_label("Texts").last.select_option("markdown")
+    expect(tab.locator("pre")).to_contain_text("--label-source=user --text=markdown")
     click(tab, "Export")
     with tab.expect_download() as download:
         click(tab, "Download pages.jsonl", "link")
