@@ -11,6 +11,7 @@ from blogtrawl.crawler.actions.exporting.reading import open_blog
 from blogtrawl.crawler.cluster.views import ask_owner
 from blogtrawl.models.urls.sites import home_of
 from blogtrawl.storage.export.corpus import TimelineEntry
+from blogtrawl.storage.export.coverage import explain_coverage
 from blogtrawl.storage.export.records import PageEntry
 from blogtrawl.storage.export.summary import explain, group_opt_outs
 from blogtrawl.storage.folder import Folder
@@ -68,6 +69,8 @@ class BlogView(Struct):
     platform: str | None
     posts: int
     left_out: list[tuple[str, int]]  # pages, by the reason in words
+    known_posts: int
+    coverage: list[tuple[str, int]]  # those posts, by what became of them
     months: dict[str, int]
     total: int
     entries: list[ShownEntry]
@@ -95,6 +98,7 @@ def _view_held_blog(folder: Folder, site: str, offset: int) -> BlogView:
     with open_blog(folder, site) as corpus:
         record, timeline = next(corpus.blogs(), None), corpus.timeline(site)
         entries = [_shown(each, corpus.entry_at(each)) for each in timeline[offset : offset + ROWS]]
+        coverage = corpus.coverage(site)
     return BlogView(
         site=site,
         title=(record or summary).title,
@@ -103,6 +107,8 @@ def _view_held_blog(folder: Folder, site: str, offset: int) -> BlogView:
         platform=summary.platform,
         posts=record.posts if record else 0,
         left_out=explain(*group_opt_outs(Counter(page.withheld for page in pages if page.withheld))),
+        known_posts=coverage.known,
+        coverage=explain_coverage(coverage),
         months=Counter(each.published[:7] for each in timeline if each.published),
         total=len(timeline),
         entries=entries,

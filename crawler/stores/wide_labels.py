@@ -5,13 +5,17 @@ the pages that list entries, are listed or are dated. The detector keeps the oth
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from urllib.parse import unquote
 
 from blogtrawl.models.urls.noise import VIEW_SUBDOMAINS
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.roles import has_plain_name, names_no_post
-from blogtrawl.models.urls.sites import origin_of
+from blogtrawl.models.urls.sites import origin_of, site_of
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.ids import url_id
+from blogtrawl.storage.queries.urls import read_all_labels
 from blogtrawl.storage.records import Kind, Label, UserLabel
 from blogtrawl.storage.rows import PackedPage
 from blogtrawl.storage.writing import wide_labels as store
@@ -43,6 +47,23 @@ def spelling_of(url: str) -> str:
 
 def owners_of(url: str, site: str) -> set[str]:
     return {site, _host(url)}
+
+
+def refusals(folders: Sequence[Folder]) -> Callable[[str], bool] | None:
+    """A test of whether a user's label makes an address non-blog. None if no label could."""
+    single: dict[int, Label] = {}
+    wide: list[UserLabel] = []
+    for folder in folders:
+        with closing(folder.read()) as stored:
+            its_single, its_wide = read_all_labels(stored)
+        single, wide = single | its_single, wide + its_wide
+    labels = WideLabels(wide)
+
+    def is_refused(url: str) -> bool:
+        given = labels.deciding(url, site_of(url))[0] if wide else None
+        return single.get(url_id(url), given and given.label) == "non-blog"
+
+    return is_refused if "non-blog" in (*single.values(), *(given.label for given in wide)) else None
 
 
 async def set_wide_labels(db: Database, labels: Sequence[UserLabel]) -> None:
@@ -85,10 +106,9 @@ def _effect(given: UserLabel | None, page: store.CoveredPage) -> tuple[Label | N
     may_be_post = not names_no_post(page.url)
     if page.lists_entries:
         return "blog", given.kind if may_be_post and page.is_listed else "index"
-    if may_be_post and (given.kind or page.is_listed):
-        return "blog", "post"
-    if may_be_post and page.is_dated and not has_plain_name(page.url):  # some engines date every page
-        return "blog", None
+    is_dated = page.is_dated and not has_plain_name(page.url)  # some engines date every page
+    if may_be_post and (given.kind or page.is_listed or is_dated):
+        return "blog", given.kind
     return None, None
 
 

@@ -3,6 +3,8 @@
 import re
 from urllib.parse import unquote
 
+from blogtrawl.models.urls.patterns import pattern_of
+
 _LIST_NAMES = """
     tag tags tagged label labels category categories author authors page paged topic topics series term taxonomy
     archive archives search kategorie kategorien categorie categoria categorias etiqueta etiquetas schlagwort seite
@@ -24,6 +26,7 @@ _HOLD_POSTS = ("archive", "archives", "series")  # as in /archives/412
 _ENDING = re.compile(r"(?:/index)?\.(?:s?html?|php|aspx?)\Z")
 _DATE_ARCHIVE = re.compile(r"\A(?:/\w+){0,2}/(?:19|20)\d\d(?:/\d\d?|_\d\d_01_archive)?\Z|/page-?\d+\Z")
 _PLAIN_NAME = re.compile(r"https?://[^/]+/(?:p/)?[^\W\d_]+(?:[-_][^\W\d_]+)?(?:\.\w+|/(?:index\.\w+)?)?")
+_DIGITS = re.compile(r"\d+")
 _YEAR = re.compile(r"/(?:19|20)\d\d/")
 _LIST_QUERY = re.compile(r"(?:^|&)(?:tag|cat|author|paged|s|updated-max)=")
 
@@ -46,3 +49,11 @@ def names_no_post(url: str) -> bool:
 def has_plain_name(url: str) -> bool:
     """One word or two at the top of a site, such as /opening-hours/, as most standing pages have and few posts."""
     return _PLAIN_NAME.fullmatch(url) is not None
+
+
+def post_shape(url: str) -> tuple[str, str, bool] | None:
+    """What the addresses of a blog's posts share, their folder above all. None for one that names no post."""
+    if names_no_post(url):
+        return None
+    path = _ENDING.sub("", url.partition("?")[0].split("/", 3)[3]).rstrip("/")
+    return _DIGITS.sub("9", path.rpartition("/")[0]), pattern_of(url), has_plain_name(url)

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from typing import Any
 
+from blogtrawl.storage.export.coverage import coverage_of
 from blogtrawl.storage.export.records import BlogRecord
 from blogtrawl.storage.ids import public_id
 from blogtrawl.storage.packing import unpack_content
@@ -54,6 +55,7 @@ def read_blogs(database: sqlite3.Connection) -> Iterator[BlogRecord]:
         url = front if is_home else _root(front, site)
         title = unpack_content(content).site_title or title
         fields: list[Any] = [public_id(site_id), url, site, title, *facts, sorted((targets or "").split())]
+        fields.append(coverage_of(database, site))
         yield BlogRecord(*fields)
 
 

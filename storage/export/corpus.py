@@ -7,15 +7,19 @@ from typing import Any, NamedTuple
 
 from blogtrawl.storage.blocks import is_blocked
 from blogtrawl.storage.export.blogs import IS_ENTRY, read_blogs
+from blogtrawl.storage.export.choosing.aliases import resolve_aliases
+from blogtrawl.storage.export.choosing.listings import IsRefused, promote_listed, refuse_listed
 from blogtrawl.storage.export.choosing.namesakes import Fold, part_namesakes
 from blogtrawl.storage.export.choosing.selection import choose
 from blogtrawl.storage.export.choosing.withholding import RuleMaker, rule_over
+from blogtrawl.storage.export.coverage import Addresses, PostShape, coverage_of, measure_coverage
 from blogtrawl.storage.export.filters import Filters, check_fit
 from blogtrawl.storage.export.masking import mask_link, mask_text
 from blogtrawl.storage.export.presenting import Presenter, Writer
 from blogtrawl.storage.export.records import (
     TIME_FORMAT,
     BlogRecord,
+    Coverage,
     EntryRecord,
     Heuristic,
     PageEntry,
@@ -71,7 +75,7 @@ class Corpus:
     """The records of one unit that pass the filters, as they were when this was made. Close it after use.
 
     Links are chosen by their page, so `size` and `left_out` count pages for them. With `site`, only what bears on
-    that site of one folder is read, and only `blogs` (without their links) and `timeline` are meaningful.
+    that site of one folder is read, and only `blogs` (less their links), `coverage` and `timeline` are meaningful.
     """
 
     def __init__(
@@ -84,7 +88,10 @@ class Corpus:
         make_rule: RuleMaker,
         learn_template: TemplateMaker,
         writer: Writer,
+        post_shape: PostShape,
+        is_refused: IsRefused | None,
         with_sources: bool = False,
+        with_coverage: bool = False,
         site: str | None = None,
     ) -> None:
         check_fit(filters, unit)
@@ -100,13 +107,20 @@ class Corpus:
         self.settings = self._secrets.redact(snapshot.settings)
         if any(removals):
             _drop_removed(self._database, removals)
+        resolve_aliases(self._database, fold)
+        if filters.include_listed:
+            promote_listed(self._database, filters)
+        if is_refused and unit not in ("pages", "links"):
+            refuse_listed(self._database, is_refused)
         if self._secrets and not filters.include_private:
             withhold_private_pages(self._database, self._secrets)
         apply_templates(self._database, learn_template)
         part_namesakes(self._database, fold)
         self._dictionary = lru_cache(maxsize=64)(self._load_dictionary)
-        self.size, by_reason = choose(self._database, unit, filters, fold, with_sources)
+        self.size, by_reason = choose(self._database, unit, filters, with_sources)
         self.left_out, self.opt_outs = group_opt_outs(by_reason)
+        if with_coverage or unit == "blogs":
+            measure_coverage(self._database, folders, Addresses(fold, post_shape))
 
     def close(self) -> None:
         self._database.close()
@@ -133,6 +147,10 @@ class Corpus:
             if blog.feed and self._secrets.is_private(blog.feed):
                 blog.feed = None
             yield self._secrets.redact(blog)
+
+    def coverage(self, site: str | None = None) -> Coverage:
+        """Of one blog or of all. It needs the unit of blogs, or that of entries and `with_coverage`."""
+        return coverage_of(self._database, site)
 
     def timeline(self, site: str) -> list[TimelineEntry]:
         """The entries that a blog's record counts, the newest first."""

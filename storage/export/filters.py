@@ -38,6 +38,7 @@ class Filters(Struct, frozen=True, kw_only=True, omit_defaults=True):
     no_seeds: Annotated[bool, "leave out the sites that were seeds"] = False
     licensed: Annotated[bool, "only pages that carry a Creative Commons mark"] = False
     include_teasers: Annotated[bool, "keep entries of which only the start was seen"] = False
+    include_listed: Annotated[bool, "keep entries that a blog lists, though their page was judged non-blog"] = False
     include_noindex: Annotated[bool, "keep pages marked noindex"] = False
     include_opted_out: Annotated[bool, "keep what authors refuse to AI training or text mining"] = False
     include_private: Annotated[bool, "keep what only a seed's secret token opens; the token is never shown"] = False
@@ -97,6 +98,8 @@ def check_fit(filters: Filters, unit: Unit) -> None:
     if unit in ("entries", "blogs") and (filters.balanced or filters.label == "non-blog"):
         option = "--balanced" if filters.balanced else "--label non-blog"
         raise UserError(f"{option} does not apply to {unit}, which all come from blog pages. Use --unit pages.")
+    if filters.include_listed and unit in ("pages", "links"):
+        raise UserError(f"--include-listed keeps entries, and does not apply to {unit}. Use --unit entries.")
     if unit == "blogs" and filters.max_per_site is not None:
         raise UserError("--max-per-site does not apply to blogs: each site is one record. Leave it out.")
 

@@ -83,6 +83,21 @@ class EntryRecord(_Labelled, gc=False):
     page_url: str
 
 
+class Coverage(Struct, gc=False):
+    """What became of the posts that a blog is known to have. The other fields add up to `known`."""
+
+    known: int = 0
+    exported: int = 0
+    teasers: int = 0
+    non_blog: int = 0
+    opted_out: int = 0
+    failed: int = 0
+    waiting: int = 0
+    not_requested: int = 0
+    empty: int = 0
+    filtered: int = 0
+
+
 class BlogRecord(Struct, gc=False):
     id: str
     url: str
@@ -97,6 +112,7 @@ class BlogRecord(Struct, gc=False):
     first_published: str | None
     latest_published: str | None
     links_to: list[str]
+    coverage: Coverage
 
 
 class LinkRecord(Struct, gc=False):

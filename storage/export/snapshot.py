@@ -149,6 +149,7 @@ _OF_BLOGS = "label = 'blog' AND coalesce(filtered, '') NOT IN ('site', 'not_site
 _WITH_ENTRIES = f"{_OF_BLOGS} AND (kind = 'post' OR EXISTS (SELECT 1 FROM listed WHERE listed.key = pages.key))"
 # All of a blog's posts teach its template, and a withheld post's text is needed to find it on other pages.
 _OF_PAGES = f"({_PASSING} OR kind = 'post')"
+_MAY_BE_LISTED = "label != 'blog'"  # even where no blog page is in sight, since another folder may hold them
 _UNITS_OF_BLOGS = ("entries", "blogs")
 _WANTED_BODIES = {"pages": _OF_PAGES, "links": _OF_PAGES, "blogs": _OF_BLOGS, "entries": _WITH_ENTRIES}
 
@@ -234,7 +235,8 @@ def _copying(unit: Unit, filters: Filters, with_sources: bool, within: scope.Sco
     source = "dictionary_id, source" if with_sources else "NULL, NULL"
     statements += [each.format_map(within._asdict()) for each in _ADDRESSES]
     statements.append(_LISTED.format(wanted=_NOT_HELD if of_blogs else "TRUE"))
-    statements.append(_BODIES.format(source=source, wanted=_WANTED_BODIES[unit]))
+    wanted = f"({_WANTED_BODIES[unit]} OR {_MAY_BE_LISTED})" if filters.include_listed else _WANTED_BODIES[unit]
+    statements.append(_BODIES.format(source=source, wanted=wanted))
     statements.append(_TEACHING_FEEDS.format(of_feeds=within.pages))
     if with_sources:
         statements.append(_DICTIONARIES)

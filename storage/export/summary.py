@@ -29,7 +29,7 @@ _BY_DEFAULT = {
     "shows_withheld": "show the text of a post that is left out",
     "teaser": "seen only as teasers (--include-teasers keeps them)",
     "empty": "have no text (--min-length 0 keeps them)",
-    "not_blog": "listed by a blog, but their own page is labelled non-blog",
+    "not_blog": "listed by a blog, but labelled non-blog (--include-listed keeps all but those that you labelled)",
 }
 
 

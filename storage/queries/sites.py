@@ -75,6 +75,16 @@ def read_site(stored: sqlite3.Connection, site: str) -> SiteSummary | None:
     return _summary(stored, row) if row else None
 
 
+def knows_site(stored: sqlite3.Connection, site: str) -> bool:
+    """A site that was removed is still known, so that an export of changes can report its deletion."""
+    query = "SELECT 1 FROM sites WHERE id = ? UNION SELECT 1 FROM blocked_sites WHERE name = ?"
+    return stored.execute(query, (name_id(site), site)).fetchone() is not None
+
+
+def site_names(stored: sqlite3.Connection) -> list[str]:
+    return [name for (name,) in stored.execute("SELECT name FROM sites WHERE pages")]
+
+
 def pages_of_site(stored: sqlite3.Connection, site: str) -> list[SitePage]:
     query = f"SELECT {', '.join(SitePage.__struct_fields__)} FROM pages WHERE site_id = ? AND in_corpus"
     return [SitePage(*row) for row in stored.execute(query, (name_id(site),))]

@@ -64,3 +64,9 @@ def read_labels(stored: sqlite3.Connection, page_id: int) -> PageLabels | None:
 
 def read_wide_labels(stored: sqlite3.Connection, owners: Iterable[str]) -> list[UserLabel]:
     return [UserLabel(*row) for row in stored.execute(LABELS_OF_OWNERS, (json.dumps(list(owners)),))]
+
+
+def read_all_labels(stored: sqlite3.Connection) -> tuple[dict[int, Label], list[UserLabel]]:
+    """The labels of single pages by id, and the wide ones."""
+    wide = [UserLabel(*row) for row in stored.execute("SELECT address, label, kind, author_type FROM wide_labels")]
+    return dict(stored.execute("SELECT id, label FROM user_labels")), wide

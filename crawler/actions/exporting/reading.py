@@ -3,18 +3,22 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
+from blogtrawl.crawler.actions.exporting.request import check_sites
 from blogtrawl.crawler.actions.exporting.texts import WRITERS
 from blogtrawl.crawler.folder.opening import open_folder
+from blogtrawl.crawler.stores.wide_labels import refusals
 from blogtrawl.models.reading.templates.template import Template
 from blogtrawl.models.screening.opt_outs import OptOutRule
 from blogtrawl.models.urls.normalise import fold
+from blogtrawl.models.urls.roles import post_shape
 from blogtrawl.models.urls.secrets import secrets_in
 from blogtrawl.storage.export.corpus import Corpus
 from blogtrawl.storage.export.filters import Filters, parse_filters
+from blogtrawl.storage.export.presenting import Writer
 from blogtrawl.storage.export.records import RECORD_TYPES, Record, Unit
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import UserError
@@ -34,7 +38,9 @@ def open_folders(paths: Folders) -> list[Folder]:
     return folders
 
 
-def open_corpus(folders: list[Folder], unit: Unit, filters: Filters, with_sources: bool = False) -> closing[Corpus]:
+def open_corpus(
+    folders: list[Folder], unit: Unit, filters: Filters, with_sources: bool = False, with_coverage: bool = False
+) -> closing[Corpus]:
     if unit not in RECORD_TYPES:
         raise UserError(f"{unit!r} is not a unit. Choose from: {', '.join(RECORD_TYPES)}.")
     checked = parse_filters(asdict(filters))
@@ -42,15 +48,22 @@ def open_corpus(folders: list[Folder], unit: Unit, filters: Filters, with_source
     with_sources = with_sources or unit == "links"
     writer = WRITERS["plain" if with_sources else checked.text]  # only models read the texts beside the sources
     with _holding_pages(folders) as sources:
-        corpus = Corpus(sources, unit, checked, fold, secrets_in, OptOutRule, Template, writer, with_sources)
+        check_sites(sources, checked.site)
+        corpus = _corpus(sources, unit, checked, writer, with_sources=with_sources, with_coverage=with_coverage)
     corpus.folders = folders  # the models are the head's
     return closing(corpus)
 
 
 def open_blog(folder: Folder, site: str) -> closing[Corpus]:
     """One site's part of a default export of blogs. `folder` holds the site's pages."""
-    writer = WRITERS["plain"]
-    return closing(Corpus([folder], "blogs", Filters(), fold, secrets_in, OptOutRule, Template, writer, site=site))
+    return closing(_corpus([folder], "blogs", Filters(), WRITERS["plain"], site=site))
+
+
+def _corpus(folders: list[Folder], unit: Unit, filters: Filters, writer: Writer, **options: Any) -> Corpus:
+    refused = refusals(folders)
+    return Corpus(
+        folders, unit, filters, fold, secrets_in, OptOutRule, Template, writer, post_shape, refused, **options
+    )
 
 
 def _holding_pages(folders: list[Folder]) -> AbstractContextManager[list[Folder]]:

@@ -1,5 +1,7 @@
 """Working out which format is meant, and refusing an export that could not be what the user wants."""
 
+from contextlib import ExitStack, closing
+from difflib import get_close_matches
 from pathlib import Path
 
 from blogtrawl.storage.export.destination import is_stream
@@ -7,6 +9,7 @@ from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.export.formats import FORMATS, format_of
 from blogtrawl.storage.export.records import Unit
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.queries.sites import knows_site, site_names
 from blogtrawl.storage.records import UserError
 
 
@@ -49,3 +52,17 @@ def check_target(path: Path, folders: list[Folder], since: list[Path]) -> None:
         own = (folder.crawl_file, folder.control_file, folder.settings_file, folder.models)
         if any(target.is_relative_to(file.resolve()) for file in own):
             raise UserError(f"{path} is part of the crawl itself. Choose another name.")
+
+
+def check_sites(folders: list[Folder], sites: tuple[str, ...]) -> None:
+    """A misspelt site would give an export that only looks whole."""
+    with ExitStack() as stack:
+        readers = [stack.enter_context(closing(folder.read())) for folder in folders if sites]
+        unknown = [site for site in sites if not any(knows_site(stored, site) for stored in readers)]
+        if not unknown:
+            return
+        names = {name for stored in readers for name in site_names(stored)}
+    near = get_close_matches(unknown[0], names, cutoff=0.7) or sorted(name for name in names if unknown[0] in name)[:3]
+    advice = f"Did you mean {' or '.join(near)}?" if near else "An export with --unit blogs lists the blogs."
+    others = f" Also unknown: {', '.join(unknown[1:10])}." if unknown[1:] else ""
+    raise UserError(f"--site {unknown[0]}: the crawl holds no page of that site. {advice}{others}")

@@ -40,12 +40,15 @@ _LISTED_ONLY = """
 
 
 def resolve_aliases(database: sqlite3.Connection, fold: Callable[[str], str]) -> None:
-    """Add the redirects to the table `aliases`, and make each row name the post that it finally leads to."""
+    """Add the redirects to the table `aliases`, and make each row name the page that it finally leads to."""
     database.create_function("folded_id", 1, lambda url: url_id(fold(url)))
     database.execute("INSERT OR IGNORE INTO aliases SELECT folded_id(url), folded_id(target) FROM redirects")
     database.execute("DELETE FROM aliases WHERE id = target")
     for _ in range(MAX_STEPS):
         database.execute("UPDATE aliases SET target = next.target FROM aliases AS next WHERE next.id = aliases.target")
+
+
+def keep_aliases_of_posts(database: sqlite3.Connection) -> None:
     database.execute(_KEEP_POSTS)
 
 

@@ -1,10 +1,9 @@
 """Choosing the records of a snapshot. The table `chosen` gets one row for each, with the reason if it is left out."""
 
 import sqlite3
-from collections.abc import Callable
 
 from blogtrawl.storage.export.choosing import conditions
-from blogtrawl.storage.export.choosing.aliases import drop_repeats, resolve_aliases
+from blogtrawl.storage.export.choosing.aliases import drop_repeats, keep_aliases_of_posts
 from blogtrawl.storage.export.choosing.withholding import drop_withheld_repeats, take_off_pages
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.export.records import Unit
@@ -91,10 +90,12 @@ _BLOG_COUNTS = """
 
 
 def choose(
-    database: sqlite3.Connection, unit: Unit, filters: Filters, fold: Callable[[str], str], with_sources: bool
+    database: sqlite3.Connection, unit: Unit, filters: Filters, with_sources: bool
 ) -> tuple[int, dict[str, int]]:
     """Fill `chosen`. Returns the number kept, and the number that each reason took out."""
-    resolve_aliases(database, fold)
+    keep_aliases_of_posts(database)
+    if unit == "blogs":
+        _sight_entries(database, filters)
     database.execute(_CHOSEN)
     if unit in ("pages", "links"):
         take_off_pages(database, with_sources)
@@ -104,6 +105,8 @@ def choose(
         _choose_entries(database, unit, filters)
     if filters.max_per_site is not None:
         database.execute(_SAMPLE.format(group="site_id"), {"reason": "max_per_site", "most": filters.max_per_site})
+    if unit == "entries":
+        database.execute("CREATE VIEW sighted AS SELECT * FROM chosen")
     if filters.balanced:
         sizes = database.execute(
             "SELECT total(label = 'blog'), total(label != 'blog') FROM chosen WHERE dropped IS NULL"
@@ -111,6 +114,17 @@ def choose(
         database.execute(_SAMPLE.format(group="label"), {"reason": "balanced", "most": min(sizes.fetchone())})
     counts = dict(database.execute(_BLOG_COUNTS if unit == "blogs" else _COUNTS))
     return counts.pop(None, 0), counts
+
+
+def _sight_entries(database: sqlite3.Connection, filters: Filters) -> None:
+    """Fill `sighted` with what an export of entries would choose, and leave nothing else behind."""
+    tables = "SELECT name FROM sqlite_schema WHERE type = 'table'"
+    before = set(database.execute(tables))
+    database.execute(_CHOSEN)
+    _choose_entries(database, "entries", filters)
+    database.execute("ALTER TABLE chosen RENAME TO sighted")
+    for (table,) in set(database.execute(tables)) - before - {("sighted",)}:
+        database.execute(f"DROP TABLE {table}")
 
 
 def _choose_entries(database: sqlite3.Connection, unit: Unit, filters: Filters) -> None:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from blogtrawl.storage.export.coverage import explain_coverage
+from blogtrawl.storage.export.records import Coverage
 from blogtrawl.storage.export.summary import explain
 
 MAX_ROWS = 30
@@ -19,7 +21,7 @@ _SOURCES = {
 
 
 def render_card(manifest: dict[str, Any]) -> str:
-    sections = [_front_matter, _overview, _splits, _contents, _labels, _selection, _rights]
+    sections = [_front_matter, _overview, _splits, _contents, _coverage, _labels, _selection, _rights]
     return "\n\n".join(block for section in sections for block in section(manifest)) + "\n"
 
 
@@ -74,6 +76,17 @@ def _contents(manifest: dict[str, Any]) -> list[str]:
     form = "Markdown" if manifest["filters"].get("text") == "markdown" else "plain text"
     fields = f"`text` is {form}, and `words` counts its words. `authors` and `tags` are lists of names."
     return ["## Contents", fields, *tables]
+
+
+def _coverage(manifest: dict[str, Any]) -> list[str]:
+    if not manifest["coverage"]:
+        return ["## Coverage", "An export of entries or of blogs tells how many of these blogs' posts the crawl holds."]
+    coverage = Coverage(**manifest["coverage"])
+    return [
+        "## Coverage",
+        f"Their pages, feeds and sitemaps show that these blogs have at least {coverage.known:,} posts.",
+        _table(("What became of them", "Posts"), explain_coverage(coverage)),
+    ]
 
 
 def _labels(manifest: dict[str, Any]) -> list[str]:

@@ -64,6 +64,7 @@ def write_dataset(
         "filters": msgspec.to_builtins(corpus.filters),
         "left_out": corpus.left_out,
         "opt_outs": corpus.opt_outs,
+        "coverage": msgspec.to_builtins(corpus.coverage()) if corpus.unit == "entries" else None,
         "settings": [_public(settings) for settings in corpus.settings],
         "files": [_describe_file(folder, name, shard) for split in splits.values() for name, shard in split.shards],
     }

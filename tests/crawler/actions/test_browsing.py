@@ -74,6 +74,7 @@ def test_each_blogs_page_and_row_agree_with_the_export(folder):
         shown = (view.title, view.home, view.feed, view.posts, view.total)
         assert shown == tuple(blog[name] for name in ("title", "url", "feed", "posts", "known_entries"))
         assert (row.title, row.posts, row.pages) == (blog["title"], blog["posts"], pages[row.site])
+        assert [view.known_posts, *dict(view.coverage).values()] == list(blog["coverage"].values())
         given = sorted(each["url"] for each in entries if each["site"] == blog["site"])
         assert sorted(each.url for each in view.entries if not each.left_out) == given
 

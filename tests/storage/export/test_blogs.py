@@ -15,7 +15,7 @@ def test_a_blog_sums_up_its_posts_and_links_to_other_blogs(tmp_path):
         page("https://shop.org/"),
     )
     (ann, bob), left_out = exported(tmp_path, "blogs")
-    del ann["id"]
+    del ann["id"], ann["coverage"]
     assert ann == {
         "url": "http://www.ann.org/blog/",
         "site": "ann.org",

@@ -47,6 +47,7 @@ export async function showBlog(root, { site }) {
       h("a.small", { href: route("blogs") }, "← All blogs"),
       heading(blog.title || blog.site, about(blog), actions),
       blog.left_out.length > 0 && leftOut(blog.left_out),
+      blog.known_posts > 0 && coverage(blog),
       blog.total > 0 && postingHistory(blog.months),
       evidence(blog.evidence, typical),
     );
@@ -97,6 +98,16 @@ function leftOut(reasons) {
 function nonBlog({ non_blog: closest, evidence: { pages, blog_pages } }) {
   const note = `${whole(closest.length)} of ${whole(pages - blog_pages)}, the most blog-like first`;
   return closest.length > 0 && card("Pages labelled non-blog", note, table(NON_BLOG_COLUMNS, closest));
+}
+
+function coverage({ known_posts: known, coverage: parts }) {
+  const rows = parts.filter(([, count], place) => count > 0 || place === 0);
+  const columns = [
+    { title: "What became of them", cell: ([words]) => words },
+    { title: "", cell: ([, count]) => meter(count / known), kind: "number" },
+    { title: "Posts", cell: ([, count]) => whole(count), kind: "number" },
+  ];
+  return card("Coverage", `${counted(known, "post")} known from its pages, feeds and sitemaps`, table(columns, rows));
 }
 
 function postingHistory(months) {
