@@ -1,12 +1,11 @@
 """The records that users take home. docs/export.md describes every field."""
 
 import time
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from blogtrawl.storage.export.presenting import Presented, Presenter
 from blogtrawl.storage.ids import public_id, url_id
 from blogtrawl.storage.records import (
     AuthorType,
@@ -20,6 +19,9 @@ from blogtrawl.storage.records import (
     Verdict,
     Wishes,
 )
+
+if TYPE_CHECKING:  # every command loads this file, and few need the patterns for masking
+    from blogtrawl.storage.export.presenting import Presented, Presenter
 
 Unit = Literal["pages", "entries", "blogs", "links"]
 LabelSource = Literal["user", "model", "heuristic"]
@@ -150,7 +152,7 @@ def page_record(
     verdict: Verdict,
     judgement: Judgement | None,
     wishes: Wishes,
-    presenter: Presenter,
+    presenter: "Presenter",
     user: UserLabel | None = None,
 ) -> PageRecord:
     """The record of one page. `msgspec.to_builtins` turns it into a dict."""
@@ -195,5 +197,5 @@ def iso_time(unix_time: float) -> str:
     return time.strftime(TIME_FORMAT, time.gmtime(unix_time))
 
 
-def page_entry(url: str | None, entry: Content | Entry, shown: Presented) -> PageEntry:
+def page_entry(url: str | None, entry: Content | Entry, shown: "Presented") -> PageEntry:
     return PageEntry(url, shown.title, entry.published, shown.text, entry.complete)
