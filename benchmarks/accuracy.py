@@ -1,24 +1,24 @@
 """The page model's accuracy on sites that it never saw, in the standard folds: see docs/evaluation/model-card.md.
 
 python -m benchmarks.accuracy ../shared/data
-python -m benchmarks.accuracy ../shared/data --in-crawl
 """
 
 import argparse
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
-from benchmarks.build_model import example_of, train_without, training_pages
-from benchmarks.crawl_order import sites_in_crawl_order
+from benchmarks.build_model import MOST_PER_SITE_AND_LABEL, train_without
 from benchmarks.folds import fold_of
+from benchmarks.labelled import ARCHIVES, example_of, labelled_pages, read_all, saved_pages
 from blogtrawl.models.detector.features.vectors import Example, vectorise
-from blogtrawl.models.detector.model import PageModel, SiteEvidence
+from blogtrawl.models.detector.model import PageModel
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.numeric.folds import FOLDS
 from blogtrawl.storage.records import Judgement
@@ -48,7 +48,8 @@ class Result(NamedTuple):
 def read_pages(data: Path) -> list[Page]:
     shipped = PageModel.load()
     pages = []
-    for page, reading in training_pages(data):
+    saved = [saved_pages(data, MOST_PER_SITE_AND_LABEL, name) for name in ARCHIVES]
+    for page, reading in read_all(chain(labelled_pages(data), *saved)):
         verdict = detect(reading)
         start = time.process_time()
         shipped.judge(reading, verdict)
@@ -122,23 +123,9 @@ def report_alone(name: str, pages: Sequence[Page], judge: Callable[[Example], Re
     return results
 
 
-def report_in_crawl(data: Path, models: Sequence[PageModel]) -> None:
-    alone, together = [], []
-    for site in sites_in_crawl_order(data):
-        model, evidence = models[fold_of(site[0].site)], SiteEvidence()
-        alone += [Result(example, model.judge_vector(example.vector)) for example in site]
-        together += [Result(example, model.judge_vector(example.vector, evidence)) for example in site]
-    print("\nAll pages of the saved sites, in crawl order")
-    for name, results in (("alone", alone), ("with the site", together)):
-        print(f"  {name:14}{summary(results)}  {agreement(results, 'author_type')}")
-    print_calibration(together)
-    print(f"  flagged as spam: {sum(result.judgement.spam > 0.5 for result in alone)}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--in-crawl", action="store_true", help="also measure what a site's earlier pages add")
     arguments = parser.parse_args()
     pages = read_pages(arguments.data)
     models = [train_without(fold, [page.example for page in pages]) for fold in range(FOLDS)]
@@ -151,8 +138,6 @@ def main() -> None:
     print("\nCalibration on both")
     print_calibration(results)
     print(f"  flagged as spam: {sum(result.judgement.spam > 0.5 for result in results)}")
-    if arguments.in_crawl:
-        report_in_crawl(arguments.data, models)
 
 
 if __name__ == "__main__":

@@ -1,58 +1,72 @@
-"""Rebuild the shipped model and its starter set from the data folder.
+"""Rebuild the shipped page model, its starter set and the section model from the data folder.
 
 python -m benchmarks.build_model ../shared/data
 python -m benchmarks.build_model ../shared/data --without-fold 0 --output fold-0.npz
 """
 
 import argparse
-import sys
+import asyncio
+import hashlib
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from benchmarks.archives import Archives, SavedPage, read_archives
 from benchmarks.folds import fold_of
-from benchmarks.labelled import LabelledPage, labelled_pages, saved_pages
 from blogtrawl.models.detector.examples import STARTER, save_examples
-from blogtrawl.models.detector.features.vectors import Example, vectorise
+from blogtrawl.models.detector.features.vectors import Example
 from blogtrawl.models.detector.model import SHIPPED, PageModel
+from blogtrawl.models.detector.sections.model import SectionModel
+from blogtrawl.models.detector.sections.training import train_sections
 from blogtrawl.models.detector.training import train
-from blogtrawl.models.heuristic import detect
 from blogtrawl.models.numeric.folds import FOLDS
-from blogtrawl.models.reading.page import Reading, read_page
-from blogtrawl.storage.records import Refused
+from blogtrawl.storage.records import Member
+from blogtrawl.storage.writing import sections as store
+from blogtrawl.storage.writing.database import open_database
 
 MOST_PER_SITE_AND_LABEL = 10
-# A saved site's genre is the whole site's. A group's or an academic's blog may be of either type.
-AUTHOR_TYPES = {"personal": "personal", "portfolio": "personal", "group": None, "academic": None}
 
 
-def read_all(pages: Iterable[LabelledPage]) -> Iterator[tuple[LabelledPage, Reading]]:
-    for page in pages:
-        try:
-            yield page, read_page(page.document)
-        except Refused as refusal:
-            print(f"left out {page.document.url}: {refusal}", file=sys.stderr)
-
-
-def training_pages(data: Path) -> Iterator[tuple[LabelledPage, Reading]]:
-    return read_all(chain(labelled_pages(data), saved_pages(data, MOST_PER_SITE_AND_LABEL)))
-
-
-def example_of(page: LabelledPage, reading: Reading) -> Example:
-    vector = vectorise(reading, detect(reading))
-    if page.label == "no":
-        return Example(vector, page.site, "non-blog")
-    return Example(vector, page.site, "blog", page.label, AUTHOR_TYPES.get(page.genre, "organisation"))
+def sampled(pages: Sequence[SavedPage]) -> list[Example]:
+    """A few labelled pages of each site and label, chosen by the hash of their names."""
+    groups = defaultdict(list)
+    for page in sorted(pages, key=lambda page: hashlib.sha1(page.file.encode()).digest()):
+        if page.is_labelled:
+            groups[page.example.site, page.example.kind].append(page.example)
+    return [example for group in groups.values() for example in group[:MOST_PER_SITE_AND_LABEL]]
 
 
 def train_without(fold: int, examples: Sequence[Example]) -> PageModel:
     return train([example for example in examples if fold_of(example.site) != fold], f"without-fold-{fold}")
 
 
-def cross_validate(examples: Sequence[Example]) -> dict[str, float]:
+def out_of_fold(examples: Sequence[Example]) -> Callable[[str], PageModel]:
+    """For each site, a page model that never saw it."""
     models = [train_without(fold, examples) for fold in range(FOLDS)]
-    pairs = [(each.label, models[fold_of(each.site)].judge_vector(each.vector).label) for each in examples]
+    return lambda site: models[fold_of(site)]
+
+
+def members_of(archives: Archives, pages: Sequence[SavedPage], model_for: Callable[[str], PageModel]) -> list[Member]:
+    """As a crawl with these page models would give them to the section model. The folder is left as it was."""
+    judgements = [(page.id, model_for(page.example.site).judge_vector(page.example.vector)) for page in pages]
+
+    async def read() -> list[Member]:
+        async with open_database(archives.folder) as db:
+            await store.save_judgements(db, judgements)
+            return await store.members(db, [page.id for page in pages])
+
+    return asyncio.run(read())
+
+
+def section_model(members: Sequence[Member], pages: Sequence[SavedPage]) -> SectionModel:
+    truths = {page.id: page.example for page in pages if page.is_labelled}
+    ids = {page.id for page in pages}
+    return train_sections([member for member in members if member.id in ids], truths)
+
+
+def scores_of(examples: Sequence[Example], model_for: Callable[[str], PageModel]) -> dict[str, float]:
+    pairs = [(each.label, model_for(each.site).judge_vector(each.vector).label) for each in examples]
     found, wrong = pairs.count(("blog", "blog")), sum(truth != label for truth, label in pairs)
     return {"accuracy": round(1 - wrong / len(pairs), 4), "f1": round(2 * found / (2 * found + wrong), 4)}
 
@@ -60,22 +74,23 @@ def cross_validate(examples: Sequence[Example]) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--without-fold", type=int, choices=range(FOLDS), help="leave this fold's sites out")
-    parser.add_argument("--output", type=Path, help="write the model here, and leave the package's files alone")
+    parser.add_argument("--without-fold", type=int, choices=range(FOLDS), help="only a page model, less this fold")
+    parser.add_argument("--output", type=Path, help="where that model goes")
     arguments = parser.parse_args()
-    if arguments.without_fold is not None and arguments.output is None:
-        parser.error("--without-fold needs --output")
+    if (arguments.without_fold is None) != (arguments.output is None):
+        parser.error("--without-fold and --output go together")
 
-    examples = [example_of(page, reading) for page, reading in training_pages(arguments.data)]
-    if arguments.without_fold is None:
-        model = train(examples, "shipped")
-        model.version += f"-{zlib.crc32(model.network.hidden.tobytes()):08x}"
-        model.scores = cross_validate(examples)
-    else:
-        model = train_without(arguments.without_fold, examples)
-    model.save(arguments.output or SHIPPED)
-    if arguments.output is None:
-        save_examples(STARTER, examples)
+    archives = read_archives(arguments.data)
+    examples = archives.singles + sampled(archives.pages)
+    if arguments.output:
+        train_without(arguments.without_fold, examples).save(arguments.output)
+        return
+    model, model_for = train(examples, "shipped"), out_of_fold(examples)
+    model.version += f"-{zlib.crc32(model.network.hidden.tobytes()):08x}"
+    model.scores = scores_of(examples, model_for)
+    model.save(SHIPPED)
+    save_examples(STARTER, examples)
+    section_model(members_of(archives, archives.pages, model_for), archives.pages).save()
     print(f"{model.version}: {len(examples):,} pages, {model.scores}")
 
 

@@ -10,8 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.build_model import read_all
-from benchmarks.labelled import labelled_pages, saved_pages
+from benchmarks.labelled import labelled_pages, read_all, saved_pages
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.numeric.arrays import Arrays, save_arrays
 from blogtrawl.models.paper.attributes import observe

@@ -8,7 +8,7 @@ Each standard fold stands for one crawl, judged by a model that never saw its si
 import argparse
 import random
 import sqlite3
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import chain
 from pathlib import Path
@@ -17,14 +17,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from benchmarks.build_model import example_of, read_all
 from benchmarks.folds import fold_of
-from benchmarks.labelled import labelled_pages, saved_pages
+from benchmarks.labelled import example_of, labelled_pages, read_all, saved_pages
 from blogtrawl.crawler.actions.reviewing import queue
 from blogtrawl.crawler.actions.reviewing.desk import HANDFUL
 from blogtrawl.models.detector.examples import load_examples
 from blogtrawl.models.detector.features.vectors import Example
-from blogtrawl.models.detector.model import PageModel, SiteEvidence
+from blogtrawl.models.detector.model import PageModel
 from blogtrawl.models.detector.training import train
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.learning.agreement import USER_WEIGHT
@@ -63,8 +62,7 @@ def read_crawls(data: Path) -> list[list[Page]]:
 
 
 def judge(model: PageModel, crawl: Sequence[Page]) -> list[Judgement]:
-    sites: dict[str, SiteEvidence] = defaultdict(SiteEvidence)
-    return [model.judge_vector(page.example.vector, sites[page.example.site]) for page in crawl]
+    return [model.judge_vector(page.example.vector) for page in crawl]
 
 
 def wrong(crawl: Sequence[Page], judgements: Sequence[Judgement]) -> set[int]:

@@ -2,15 +2,23 @@
 
 import csv
 import hashlib
+import sys
 import tarfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from blogtrawl.storage.records import Document
+from blogtrawl.models.detector.features.vectors import Example, Vector, vectorise
+from blogtrawl.models.heuristic import detect
+from blogtrawl.models.reading.page import Reading, read_page
+from blogtrawl.storage.records import Document, Refused
 from blogtrawl.storage.sources import read_documents
+
+ARCHIVES = ("sites", "more-sites")
+# A saved site's genre is the whole site's. A group's or an academic's blog may be of either type.
+AUTHOR_TYPES = {"personal": "personal", "portfolio": "personal", "group": None, "academic": None}
 
 
 @dataclass
@@ -32,15 +40,33 @@ def labelled_pages(data: Path) -> Iterator[LabelledPage]:
                 yield LabelledPage(document, row["label"], row["genre"], row["site"], saved=False)
 
 
-def saved_pages(data: Path, most: int) -> Iterator[LabelledPage]:
+def read_all(pages: Iterable[LabelledPage]) -> Iterator[tuple[LabelledPage, Reading]]:
+    for page in pages:
+        try:
+            yield page, read_page(page.document)
+        except Refused as refusal:
+            print(f"left out {page.document.url}: {refusal}", file=sys.stderr)
+
+
+def example_of(page: LabelledPage, reading: Reading) -> Example:
+    return example_from(vectorise(reading, detect(reading)), page.site, page.label, page.genre)
+
+
+def example_from(vector: Vector, site: str, label: str, genre: str) -> Example:
+    if label not in ("post", "index"):
+        return Example(vector, site, "non-blog")
+    return Example(vector, site, "blog", label, AUTHOR_TYPES.get(genre, "organisation"))
+
+
+def saved_pages(data: Path, most: int, name: str = "sites") -> Iterator[LabelledPage]:
     """At most so many pages of each saved site and label, chosen by the hash of their names."""
-    archive = data / "sites.tar.xz"
+    archive = data / f"{name}.tar.xz"
     rows = _sample(_table(_member(archive, "labels.tsv")), most)
     with tarfile.open(archive, "r|xz") as members:
         for member in members:
             row = rows.get(member.name.removeprefix("./").removeprefix("www/"))
             if row and (file := members.extractfile(member)):
-                document = Document(_url_of(row["file"]), file.read(), [("Content-Type", "text/html")])
+                document = Document(url_of(row["file"]), file.read(), [("Content-Type", "text/html")])
                 yield LabelledPage(document, row["label"], row["genre"], _host(row), saved=True)
 
 
@@ -68,6 +94,6 @@ def _host(row: dict[str, str]) -> str:
     return row["file"].partition("/")[0]
 
 
-def _url_of(file: str) -> str:
+def url_of(file: str) -> str:
     """The address under which the site's own pages link to a saved file."""
     return "https://" + quote(file.removesuffix("index.html") if file.endswith("/index.html") else file)

@@ -10,8 +10,7 @@ from collections.abc import Callable
 from html import escape
 from pathlib import Path
 
-from benchmarks.build_model import read_all
-from benchmarks.labelled import labelled_pages
+from benchmarks.labelled import labelled_pages, read_all
 from blogtrawl.models.detector.features.vectors import vectorise
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.reading.page import read_page

@@ -24,6 +24,10 @@ class Relabel(Struct, tag=True):
     judgements: list[tuple[int, Judgement]]  # by page id
 
 
+class Settle(Struct, tag=True):
+    """Bring every site's verdicts up to date now, as an export wants."""
+
+
 class Rescore(Struct, tag=True):
     scores: list[tuple[int, float]]  # by URL id; only waiting URLs change
 
@@ -53,7 +57,7 @@ class Pause(Struct, tag=True):
     paused: bool
 
 
-Command = AddSeeds | SetLabels | Relabel | Rescore | UseModel | RemoveSite | UnblockSite | RetryFailed | Pause
+Command = AddSeeds | SetLabels | Relabel | Settle | Rescore | UseModel | RemoveSite | UnblockSite | RetryFailed | Pause
 
 
 def enqueue(control: sqlite3.Connection, command: Command) -> int:

@@ -67,11 +67,11 @@ class Folder:
         return any(each.exists() and not os.access(each, os.W_OK) for each in (self.path, self.path / "crawl.db"))
 
     def needs_writing_to_be_read(self) -> bool:
-        """Whether it has an older format, or a log that SQLite has yet to index."""
+        """Whether it has an older format, unsettled sites, or a log that SQLite has yet to index."""
         files = (self.control_file, self.crawl_file)
         if any(_size(_beside(file, "wal")) and not _beside(file, "shm").exists() for file in files):
             return True
-        return any(map(_pending_migrations, files)) or bool(self.upgrade_steps())
+        return any(map(_pending_migrations, files)) or bool(self.upgrade_steps()) or self._was_left_unsettled()
 
     def read_through_copy(self) -> Path:
         """Read a temporary copy of the databases from now on, for as long as this object lives. Returns its folder."""
@@ -91,6 +91,11 @@ class Folder:
         """What the scripts of an upgrade have left to be done in Python."""
         with closing(self.read()) as stored:
             return [name for (name,) in stored.execute("SELECT name FROM upgrade_steps ORDER BY seq")]
+
+    def has_unsettled_sites(self) -> bool:
+        """Whether some pages' verdicts have yet to take in the rest of their sites."""
+        with closing(self.read()) as stored:
+            return stored.execute("SELECT 1 FROM unsettled").fetchone() is not None
 
     def read(self) -> sqlite3.Connection:
         """A read-only connection to the crawl's file, in autocommit: BEGIN holds a snapshot, and the WAL with it.
@@ -153,6 +158,9 @@ class Folder:
     def writer_pid(self) -> int | None:
         """The process that is writing, if one is."""
         return locks.holder(self._lock_file)
+
+    def _was_left_unsettled(self) -> bool:
+        return self.has_unsettled_sites() and not self.writer_pid()
 
     def _check_writable(self) -> None:
         if self.is_read_only():

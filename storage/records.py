@@ -234,6 +234,15 @@ class Verdict(Struct, array_like=True, gc=False):
     matched: RuleName | None = None  # the rule that found it; not stored
 
 
+class OwnEvidence(Struct, array_like=True, gc=False):
+    """What a page brings to the judging of its section: a model's log odds for the page alone, and its traits."""
+
+    blog: float
+    index: float
+    personal: float
+    traits: bytes
+
+
 class Judgement(Struct, array_like=True, gc=False):
     """A model's view of a page."""
 
@@ -243,6 +252,36 @@ class Judgement(Struct, array_like=True, gc=False):
     model: str
     author_type: AuthorType | None = None
     spam: float | None = None
+    own: OwnEvidence | None = None
+
+
+class Member(Struct, array_like=True, gc=False):
+    """What the section model knows of a stored page."""
+
+    id: int
+    site_id: int
+    blog: float
+    index: float
+    personal: float
+    traits: bytes
+    user_label: Label | None = None
+    user_kind: Kind | None = None
+    user_author_type: AuthorType | None = None
+    feeds: float = 0  # that list it
+    podcast_feeds: float = 0
+    lists: float = 0  # pages that list it
+    dated_lists: float = 0
+    lists_blog: float = 0  # the sum of their own log odds
+    first_entry: int | None = None  # the first stored page that it lists
+
+
+class SectionVerdict(Struct, array_like=True, gc=False):
+    """What a page is, by all that is known of its site."""
+
+    id: int
+    label: Label
+    kind: Kind
+    score: float
 
 
 class UserLabel(Struct, array_like=True, gc=False):

@@ -139,6 +139,11 @@ class PageRow(Struct, array_like=True, gc=False):
     spam: float | None = None
     content_usage: str | None = None
     is_front: bool = False
+    own_blog: float | None = None
+    own_index: float | None = None
+    own_personal: float | None = None
+    traits: bytes | None = None
+    is_podcast: bool = False
 
     @property
     def kind(self) -> Kind | None:

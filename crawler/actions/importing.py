@@ -16,6 +16,7 @@ from blogtrawl.crawler.engine.session import analysis_setup
 from blogtrawl.crawler.fetching import responses
 from blogtrawl.crawler.folder.opening import create_folder
 from blogtrawl.crawler.frontier import candidates
+from blogtrawl.crawler.stores.sections import settle_all
 from blogtrawl.models.screening.site_files import is_site_file, read_site_file
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.models.urls.sites import site_of
@@ -74,6 +75,8 @@ async def _import(
                 on_progress(batch.tally)
         await batch.wait_until(0)
         await batch.write()
+        await settle_all(db)
+        await db.commit()
     return batch.tally
 
 

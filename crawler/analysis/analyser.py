@@ -64,7 +64,7 @@ class Analyser:
 
     def set_up(self, setup: Setup) -> None:
         self._settings = settings = setup.settings
-        self._sites: Recent[SiteMemory] = Recent(SITES_KEPT)  # one model's evidence is of no use to another
+        self._sites: Recent[SiteMemory] = Recent(SITES_KEPT)
         self._judge = Judge(settings.detector, self._file(setup.page_model))
         self._scorer = None
         if settings.order == "learned":
@@ -91,7 +91,7 @@ class Analyser:
 
     def _begin(self, job: Job) -> _Work:
         site = site_of(job.url.url)
-        return _Work(job, site, self._sites.get(site, lambda: SiteMemory(self._judge.new_evidence())))
+        return _Work(job, site, self._sites.get(site, SiteMemory))
 
     def _attempt(self, stage: Callable[[_Work], None], work: _Work) -> None:
         if work.answer:
@@ -135,7 +135,7 @@ class Analyser:
             work.answer = Analysis(Fate.STORED, echo=echo_of(reading))
 
     def _label(self, work: _Work) -> None:
-        work.judged = self._judge.judge_reading(work.reading, work.memory.evidence)
+        work.judged = self._judge.judge_reading(work.reading)
 
     def _find_links(self, work: _Work) -> None:
         job, memory, content = work.job, work.memory, work.reading.content
@@ -188,6 +188,7 @@ class Analyser:
             content = Content(listing.title, lang=detect_language(sample, memory.lang), listed=listing.entries)
             content.feed = job.url.url if is_taken else None
             row = rows.page_row(job.document, site, content, read_marks(job.document, {}), rows.FEED_VERDICT)
+            row.is_podcast = rows.is_podcast(job.document, len(listing.entries))
             analysis.page = self._pack(row, site, job.document, content, listing.links)
             analysis.revisit_after = self._revisit_after(content)
             self._compare(job, content, analysis)

@@ -10,7 +10,7 @@ from blogtrawl.models.screening.wishes import read_wishes
 from blogtrawl.storage.records import Document, Judgement, Kind, Verdict, Wishes
 
 if TYPE_CHECKING:
-    from blogtrawl.models.detector.model import PageModel, SiteEvidence
+    from blogtrawl.models.detector.model import PageModel
 
 
 class JudgedPage(NamedTuple):
@@ -34,20 +34,12 @@ class Judge:
 
             self.model = model.PageModel.load(model_file)
 
-    def new_evidence(self) -> "SiteEvidence | None":
-        """An empty summary of a site, for `judge` to keep up."""
-        if self.model is None:
-            return None
-        from blogtrawl.models.detector import model
-
-        return model.SiteEvidence()
-
-    def judge(self, document: Document, site: "SiteEvidence | None" = None) -> JudgedPage:
+    def judge(self, document: Document) -> JudgedPage:
         """Raises `Refused` for a page past a limit, and for a wall that stands in the place of a page."""
-        return self.judge_reading(read_page(document), site)
+        return self.judge_reading(read_page(document))
 
-    def judge_reading(self, reading: Reading, site: "SiteEvidence | None" = None) -> JudgedPage:
+    def judge_reading(self, reading: Reading) -> JudgedPage:
         refuse_walls(reading)
         verdict = detect(reading)
-        judgement = self.model.judge(reading, verdict, site) if self.model else None
+        judgement = self.model.judge(reading, verdict) if self.model else None
         return JudgedPage(reading, read_wishes(reading), verdict, judgement)

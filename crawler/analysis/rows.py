@@ -1,5 +1,6 @@
 """The rows that describe a page or a feed."""
 
+import re
 import zlib
 from collections import Counter
 from datetime import date
@@ -13,6 +14,8 @@ from blogtrawl.storage.rows import TELLING_LENGTH, EntryRow, PageRow
 
 LONGEST_REVISIT = 7 * 86_400.0
 FEED_VERDICT = Verdict("non-blog", None, "feed", promising=False)
+
+_AUDIO = re.compile(rb"""type["=:' ]{2,4}audio\\?/""")
 
 
 def page_row(document: Document, site: str, content: Content, wishes: Wishes, verdict: Verdict) -> PageRow:
@@ -45,7 +48,14 @@ def page_row(document: Document, site: str, content: Content, wishes: Wishes, ve
 def add_judgement(row: PageRow, judgement: Judgement) -> None:
     row.model, row.model_label, row.model_kind = judgement.model, judgement.label, judgement.kind
     row.score, row.model_author_type, row.spam = judgement.score, judgement.author_type, judgement.spam
+    if own := judgement.own:
+        row.own_blog, row.own_index, row.own_personal, row.traits = own.blog, own.index, own.personal, own.traits
     row.is_front = row.is_front or (row.kind == "index" and is_front_page(row.url, is_index=True))
+
+
+def is_podcast(feed: Document, entries: int) -> bool:
+    """Whether most entries enclose audio, as RSS, Atom and JSON Feed spell it."""
+    return 2 * len(_AUDIO.findall(feed.body)) > entries
 
 
 def add_canonical(row: PageRow, site: str, canonical: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from blogtrawl.crawler.analysis.novelty import Novelty
 from blogtrawl.models.reading.links import LinkMemory
@@ -10,9 +10,6 @@ from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.packing import Dictionary, Source
 from blogtrawl.storage.queries.stored import read_dictionary
-
-if TYPE_CHECKING:
-    from blogtrawl.models.detector.model import SiteEvidence
 
 Value = TypeVar("Value")
 
@@ -56,10 +53,9 @@ class Recent(Generic[Value]):
 
 
 class SiteMemory:
-    __slots__ = ("evidence", "lang", "links", "links_depth", "novelty")
+    __slots__ = ("lang", "links", "links_depth", "novelty")
 
-    def __init__(self, evidence: "SiteEvidence | None") -> None:
-        self.evidence = evidence
+    def __init__(self) -> None:
         self.lang: str | None = None
         self.links: Recent[LinkMemory] = Recent(ORIGINS_KEPT)
         self.links_depth = 0  # of the deepest page that `links` has seen

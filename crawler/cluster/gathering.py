@@ -16,6 +16,7 @@ from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.folder.opening import create_folder
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.stores.opt_outs import review
+from blogtrawl.crawler.stores.sections import settle_all
 from blogtrawl.storage.backup import check_destination, copy_settings_and_models, verify
 from blogtrawl.storage.commands import AddSeeds, SetLabels
 from blogtrawl.storage.disk.scratch import folder_beside
@@ -70,6 +71,7 @@ async def _complete(
                 await _admit_parcels(source, frontier, shard, received[sender])
         await reconcile(db)
         await review(db, await pages_of(db, {site for shard in merged.values() for site in shard.shared_sites}))
+        await settle_all(db)
         await db.commit()
 
 

@@ -29,6 +29,7 @@ from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.frontier.following import Follower
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.frontier.hosts.operators import Operators
+from blogtrawl.crawler.stores.sections import SectionKeeper, settle_all
 from blogtrawl.crawler.workers.supervisor import Supervisor
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
@@ -85,6 +86,7 @@ class Session:
         )
         self._follower = Follower(parts.db, self._window, parts.settings.follow_every)
         self._settler = Settler(parts.db, parts.settings, parts.frontier, self._follower, self._budgets)
+        self._sections = SectionKeeper(parts.db)
         self._applied_command = applied_command
         self._paused = paused
         self._has_new_labels = False
@@ -121,6 +123,7 @@ class Session:
         await self._parts.frontier.admit_slices()
         await self._apply_commands()
         await self._share.take_in()
+        await self._sections.tend()
         if now() - self._chores_at >= CHORE_SECONDS:
             await self._do_chores()
         await self._window.tend()
@@ -145,6 +148,8 @@ class Session:
         if self._offline.seconds > LONGEST_OUTAGE:
             return "offline"
         is_done = self._share.ends_when_idle and await self._has_nothing_left()
+        if self._budgets.spent() == "until-posts":  # only if they are still posts once their sites are judged
+            await self._settle_sections()
         spent = self._budgets.spent()
         self._spent_at = (self._spent_at or now()) if spent in ("max-pages", "until-posts") else None
         if self._spent_at and now() < self._spent_at + LAST_WISHES_SECONDS and self._dispatcher.ask_for_last_wishes():
@@ -165,10 +170,15 @@ class Session:
             await asyncio.sleep(0.01)
         await asyncio.sleep(0)  # the last answers' callbacks
         await self._write_outcomes()
+        await self._settle_sections()
         await self._window.close()
         await self._commit()
         await note_history(self._db, self._budgets.counts, await self._disk_bytes())
         await self._db.commit()
+
+    async def _settle_sections(self) -> None:
+        await settle_all(self._db)
+        self._budgets.counts = await self._db.counts()
 
     async def _write_outcomes(self) -> None:
         if outcomes := self._dispatcher.take_outcomes():

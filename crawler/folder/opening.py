@@ -5,7 +5,7 @@ import os
 import sqlite3
 from contextlib import suppress
 
-from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.folder import Folder, FolderBusy
 
 log = logging.getLogger(__name__)
 
@@ -35,4 +35,9 @@ def _brought_up_to_date(folder: Folder) -> Folder:
 
         with suppress(sqlite3.OperationalError):  # on a full disk the site stays hidden, and can wait
             see_applied(folder, seq=0, patience=0)
+    if folder.has_unsettled_sites() and not folder.is_read_only():  # as a writer that was killed leaves
+        with suppress(FolderBusy, sqlite3.OperationalError), folder.writer_lock(patience=0):
+            from blogtrawl.crawler.stores.sections import settle_folder
+
+            settle_folder(folder)
     return folder

@@ -6,6 +6,7 @@ from contextlib import suppress
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.stores.model_files import meta_of
 from blogtrawl.crawler.stores.removal import current_name, remove
+from blogtrawl.crawler.stores.sections import settle_all
 from blogtrawl.crawler.stores.wide_labels import set_wide_labels
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
@@ -15,6 +16,7 @@ from blogtrawl.storage.writing import pages
 from blogtrawl.storage.writing.database import Database
 from blogtrawl.storage.writing.frontier import urls
 from blogtrawl.storage.writing.removal import lift_block
+from blogtrawl.storage.writing.sections import save_judgements
 
 
 def needs_new_session(command: commands.Command) -> bool:
@@ -38,7 +40,9 @@ async def apply(folder: Folder, db: Database, frontier: Frontier, seq: int, comm
             await pages.set_user_labels(db, [given for given in command.labels if not is_wide(given.url)])
             await set_wide_labels(db, [given for given in command.labels if is_wide(given.url)])
         case commands.Relabel():
-            await pages.relabel(db, command.judgements)
+            await save_judgements(db, command.judgements)
+        case commands.Settle():
+            await settle_all(db)
         case commands.Rescore():
             await urls.rescore(db, command.scores)
         case commands.UseModel():
@@ -59,10 +63,13 @@ async def apply(folder: Folder, db: Database, frontier: Frontier, seq: int, comm
 
 async def apply_all(folder: Folder, db: Database, frontier: Frontier) -> None:
     """With nothing under way."""
+    command = None
     with folder.control() as control:
         for seq, command in commands.pending(control, await last_applied(db)):
             await apply(folder, db, frontier, seq, command)
             await db.commit()
+    if not isinstance(command, commands.Relabel):  # which comes in many steps, and ends with a `Settle`
+        await settle_all(db)
     await db.sync()
     forget_applied(folder, await last_applied(db))
 

@@ -20,7 +20,7 @@ def save_examples(path: Path, examples: Sequence[Example]) -> None:
     by_frequency = np.argsort(-counts, kind="stable")
     ranks = by_frequency.argsort()
     gaps = [np.diff(np.sort(ranks[terms.searchsorted(vector.terms)]), prepend=0) for vector in vectors]
-    notes = [(e.site, e.label, e.kind, e.author_type, e.weight, e.vector.shape, e.vector.spam) for e in examples]
+    notes = [(e.site, e.label, e.kind, e.author_type, e.weight, e.vector.spam) for e in examples]
     arrays: Arrays = {
         "layout": np.array(LAYOUT),
         "terms": terms[by_frequency],
@@ -43,9 +43,9 @@ def _examples_in(arrays: Arrays) -> list[Example]:
     start = 0
     notes = msgspec.json.decode(arrays["notes"].tobytes())
     for size, facts, note in zip(arrays["sizes"].tolist(), arrays["facts"].T.copy(), notes, strict=True):
-        site, label, kind, author_type, weight, shape, spam = note
+        site, label, kind, author_type, weight, *_, spam = note  # release 0.1.0 noted one more thing
         ranks = from_byte_planes(arrays["gaps"][:, start : start + size]).cumsum()
-        vector = Vector(np.sort(arrays["terms"][ranks]), facts, shape, spam)
+        vector = Vector(np.sort(arrays["terms"][ranks]), facts, spam)
         examples.append(Example(vector, site, label, kind, author_type, weight))
         start += size
     return examples

@@ -3,7 +3,7 @@
 import zlib
 from pathlib import Path
 
-from blogtrawl.models.detector.features.concepts import COUNTED_WORDS
+from blogtrawl.models.detector.features.concepts import CONCEPTS
 from blogtrawl.models.detector.features.fields import FIELDS
 from blogtrawl.models.detector.features.hashing import KEY_BYTES, TERM_BITS
 from blogtrawl.models.detector.features.vectors import FACTS
@@ -11,7 +11,8 @@ from blogtrawl.models.numeric.arrays import Arrays
 from blogtrawl.storage.records import UserError
 
 _VIEWS_OF_FIELDS = [(name, field.view) for name, field in FIELDS.items()]
-LAYOUT = zlib.crc32(ascii((KEY_BYTES, TERM_BITS, _VIEWS_OF_FIELDS, FACTS, COUNTED_WORDS)).encode())
+_COUNTED_WORDS = [word for words in CONCEPTS.words.values() for word in sorted(words)]
+LAYOUT = zlib.crc32(ascii((KEY_BYTES, TERM_BITS, _VIEWS_OF_FIELDS, FACTS, _COUNTED_WORDS)).encode())
 
 # The files of release 0.1.0 record another checksum of the same layout.
 _SAME_LAYOUT = {2137480860: 1309203291}

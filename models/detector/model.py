@@ -14,13 +14,10 @@ from blogtrawl.models.detector.features.vectors import FACTS_OF_URL, Vector, vec
 from blogtrawl.models.detector.layout import LAYOUT, check_layout
 from blogtrawl.models.detector.linear import TABLE_ROWS, view_matrix
 from blogtrawl.models.detector.scaling import Scaler
-from blogtrawl.models.detector.site import SiteEvidence
 from blogtrawl.models.numeric.arrays import Arrays, Floats, open_arrays, save_arrays
 from blogtrawl.models.numeric.network import Network
 from blogtrawl.models.reading.records import Reading
-from blogtrawl.storage.records import Judgement, Verdict
-
-__all__ = ["PageModel", "SiteEvidence"]
+from blogtrawl.storage.records import Judgement, OwnEvidence, Verdict
 
 SHIPPED = Path(__file__).with_name("data") / "model.npz"
 
@@ -28,6 +25,7 @@ SHIPPED = Path(__file__).with_name("data") / "model.npz"
 # feature for the network.
 QUESTIONS = ("blog", "index", "personal", "entry")
 WEIGHT_UNIT = np.float32(1 / 4096)  # the terms' weights are whole multiples of this
+_STEPS = 1024  # log odds are kept in whole steps, so that their sums are the same in any order
 INPUTS_OF_URL = np.concatenate((np.repeat([view == "url" for view in VIEWS], len(QUESTIONS)), FACTS_OF_URL))
 
 
@@ -68,14 +66,12 @@ class PageModel:
         }
         save_arrays(path, {**arrays, **self.scaler._asdict(), **self.network._asdict()})
 
-    def judge(self, reading: Reading, verdict: Verdict, site: SiteEvidence | None = None) -> Judgement:
-        """Judge a page alone or, given its site's evidence, in the light of the earlier pages too."""
-        return self.judge_vector(vectorise(reading, verdict), site)
+    def judge(self, reading: Reading, verdict: Verdict) -> Judgement:
+        """Of the page alone. `sections` judges it among its site's other pages."""
+        return self.judge_vector(vectorise(reading, verdict))
 
-    def judge_vector(self, vector: Vector, site: SiteEvidence | None = None) -> Judgement:
-        blog, index, personal, *_ = self.log_odds(vector)
-        if site is not None:
-            blog, personal = site.weigh(vector, blog, personal)
+    def judge_vector(self, vector: Vector) -> Judgement:
+        blog, index, personal = [round(each * _STEPS) / _STEPS for each in self.log_odds(vector)[:3]]
         score = round(0.5 + 0.5 * math.tanh(blog / 2), 4)
         return Judgement(
             label="blog" if score > 0.5 else "non-blog",
@@ -84,6 +80,7 @@ class PageModel:
             model=self.version,
             author_type="personal" if personal > 0 else "organisation",
             spam=vector.spam,
+            own=OwnEvidence(blog, index, personal, vector.traits) if vector.traits else None,
         )
 
     def explain(self, reading: Reading, verdict: Verdict) -> list[Reason]:

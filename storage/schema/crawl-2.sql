@@ -159,3 +159,30 @@ CREATE INDEX urls_by_target ON urls (detail) WHERE fate = 'redirected';
 -- The pages of its own site that each sitemap lists. They show what a blog's coverage lacks.
 CREATE TABLE sitemaps (id INTEGER PRIMARY KEY, site_id INTEGER NOT NULL, fetched_at REAL NOT NULL, urls BLOB NOT NULL);
 CREATE INDEX sitemaps_by_site ON sitemaps (site_id);
+
+-- Sections. A page arrives with the verdict that it gets alone, and crawler/stores/sections.py then sets `model_label`,
+-- `model_kind`, `score` and `model_author_type` from its whole site. A page with no traits keeps its verdict.
+ALTER TABLE pages ADD COLUMN own_blog REAL;  -- the model's log odds for the page alone
+ALTER TABLE pages ADD COLUMN own_index REAL;
+ALTER TABLE pages ADD COLUMN own_personal REAL;
+ALTER TABLE pages ADD COLUMN traits BLOB;    -- see models/detector/features/traits.py
+ALTER TABLE pages ADD COLUMN is_podcast INTEGER NOT NULL DEFAULT 0;  -- a feed whose entries mostly enclose audio
+CREATE INDEX entries_by_id ON entries (id) WHERE position > 0;
+
+-- The sites whose evidence has changed since their verdicts were set. `size` is the pages that they had then.
+CREATE TABLE unsettled (site_id INTEGER PRIMARY KEY, changes INTEGER NOT NULL, size INTEGER NOT NULL);
+CREATE VIEW unsettling (site_id) AS SELECT 0 WHERE 0;
+CREATE TRIGGER site_unsettled INSTEAD OF INSERT ON unsettling BEGIN
+    INSERT INTO unsettled VALUES (new.site_id, 1, coalesce((SELECT pages FROM sites WHERE id = new.site_id), 0))
+    ON CONFLICT DO UPDATE SET changes = changes + 1;
+END;
+CREATE TRIGGER evidence_added AFTER INSERT ON pages WHEN new.traits NOT NULL OR new.is_feed BEGIN
+    INSERT INTO unsettling VALUES (new.site_id);
+END;
+CREATE TRIGGER evidence_removed AFTER DELETE ON pages WHEN old.traits NOT NULL OR old.is_feed BEGIN
+    INSERT INTO unsettling VALUES (old.site_id);
+END;
+CREATE TRIGGER evidence_changed AFTER UPDATE OF site_id, traits, user_label, user_kind, user_author_type ON pages
+WHEN coalesce(old.traits, new.traits) NOT NULL BEGIN
+    INSERT INTO unsettling SELECT old.site_id UNION SELECT new.site_id;
+END;

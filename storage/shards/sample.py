@@ -131,6 +131,7 @@ def _read_pages(stored: sqlite3.Connection, seqs: list[int]) -> list[PackedPage]
     pages, dictionaries_sent = [], set()
     for seq, content, source, dictionary_id, *columns in stored.execute(query, (listed(seqs),)).fetchall():
         page, dictionary = PageRow(*columns), None
+        page.traits = None  # so that it keeps the verdict of its whole site, of which the head has but a part
         (site,) = _rows(stored, SiteRow, "SELECT * FROM sites WHERE id = ?", page.site_id)
         entries = _rows(stored, EntryRow, "SELECT * FROM entries WHERE seq = ?", seq)
         if dictionary_id not in dictionaries_sent:

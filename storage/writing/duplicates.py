@@ -43,7 +43,7 @@ class _StoredPage(Struct):
     fingerprint: int
     gone: bool
     noindex: bool
-    kind: str | None
+    is_post: bool  # by itself: its section's verdict depends on when it is asked
     content: Content
 
 
@@ -69,7 +69,8 @@ def _standing(page: _StoredPage, kept_for: dict[int, _StoredPage]) -> _StoredPag
 
 async def _load(db: Database, page_ids: set[int]) -> dict[int, _StoredPage]:
     rows = await db.rows(
-        f"""SELECT content, id, url, folded_id, canonical_id, fingerprint, gone, noindex, kind
+        f"""SELECT content, id, url, folded_id, canonical_id, fingerprint, gone, noindex,
+            coalesce(own_blog > 0 AND own_index <= 0, kind IS 'post')
         FROM pages JOIN bodies USING (seq) WHERE id {AMONG}""",
         listed(page_ids),
     )
@@ -113,7 +114,7 @@ def word_runs(text: str) -> set[tuple[str, ...]]:
 
 def _in_order_of_merit(one: _StoredPage, other: _StoredPage) -> tuple[_StoredPage, _StoredPage]:
     # A front page that shows the latest post will change; the post's own address will not.
-    shows_a_post = "post" in (one.kind, other.kind) and one.folded_id != other.folded_id
+    shows_a_post = (one.is_post or other.is_post) and one.folded_id != other.folded_id
 
     def demerits(page: _StoredPage) -> tuple[object, ...]:
         is_front = not page.url.split("/", 3)[3]

@@ -6,7 +6,7 @@ from msgspec.structs import astuple
 
 from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.packing import unpack_content
-from blogtrawl.storage.records import Judgement, UserLabel
+from blogtrawl.storage.records import UserLabel
 from blogtrawl.storage.rows import EntryRow, PackedPage, PageRow
 from blogtrawl.storage.writing.database import AMONG, Database, listed
 from blogtrawl.storage.writing.duplicates import fold_duplicates
@@ -142,16 +142,4 @@ async def _apply_user_labels(db: Database, page_ids: list[int]) -> None:
         WHERE id {AMONG}
             AND (user_label NOT NULL OR EXISTS (SELECT 1 FROM user_labels WHERE id = pages.id))""",
         listed(page_ids),
-    )
-
-
-async def relabel(db: Database, judgements: Sequence[tuple[int, Judgement]]) -> None:
-    await db.insert(
-        """UPDATE pages SET model_label = column2, model_kind = column3, score = column4, model = column5,
-            model_author_type = column6, spam = column7
-        FROM ({rows}) WHERE id = column1""",
-        [
-            (page_id, new.label, new.kind, new.score, new.model, new.author_type, new.spam)
-            for page_id, new in judgements
-        ],
     )

@@ -20,7 +20,8 @@ _RENEW = f"""
 # Like an earlier state that lists nothing, it is no part of the corpus. A later reader may take it back.
 # One that is withheld stays, with no text, to keep out what feeds show under its address.
 _SET_ASIDE = f"""
-    UPDATE pages SET is_feed = is_feed OR withheld IS NULL, heuristic_rule = 'refused', length = 0 WHERE seq {AMONG}
+    UPDATE pages SET is_feed = is_feed OR withheld IS NULL, heuristic_rule = 'refused', length = 0, traits = NULL
+    WHERE seq {AMONG}
 """
 # A URL that waits, or that failed when it was last asked for, has news that is later than the stored page.
 _SETTLE = """

@@ -12,7 +12,7 @@ from blogtrawl.storage.shards import journal
 ORDER_BYTES = 4_000_000
 
 # The trainer's work on its sample, and a pause, which the driver keeps by granting nothing.
-_HEAD_ONLY = (commands.Relabel, commands.Rescore, commands.Pause)
+_HEAD_ONLY = (commands.Relabel, commands.Settle, commands.Rescore, commands.Pause)
 
 
 def last_seq(folder: Folder) -> int:

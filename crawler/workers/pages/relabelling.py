@@ -6,14 +6,13 @@ It changes only what the model says of a page, so users' labels stay.
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.crawler.folder.control import see_queue_applied
 from blogtrawl.crawler.workers.pages.choice import model_in_use
 from blogtrawl.storage import rounds
-from blogtrawl.storage.commands import Relabel, enqueue
+from blogtrawl.storage.commands import Relabel, Settle, enqueue
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import LOWEST_ID
 from blogtrawl.storage.queries.learning import pages_by_site
@@ -52,6 +51,7 @@ def step(folder: Folder, progress: Callable[[str], None]) -> None:
         if rows:
             rounds.update_state(control, relabel_site=rows[-1].site_id, relabel_seq=rows[-1].seq)
         else:
+            enqueue(control, Settle())
             laps = state.relabel_laps - 1
             rounds.update_state(control, relabel_laps=laps, relabel_site=LOWEST_ID, relabel_seq=0)
     if judgements:
@@ -65,10 +65,5 @@ def step(folder: Folder, progress: Callable[[str], None]) -> None:
 
 def _judge(model: "PageModel", stored: sqlite3.Connection, ids: list[int]) -> list[tuple[int, Judgement]]:
     from blogtrawl.crawler.workers.pages.stored import Rereader
-    from blogtrawl.models.detector.model import SiteEvidence
 
-    judgements = []
-    for _, pages in groupby(Rereader(stored).read(ids), key=lambda page: page.row["site_id"]):
-        evidence = SiteEvidence()
-        judgements += [(page.row["id"], model.judge_vector(page.vector(), evidence)) for page in pages]
-    return judgements
+    return [(page.row["id"], model.judge_vector(page.vector())) for page in Rereader(stored).read(ids)]

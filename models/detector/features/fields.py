@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, TypeVar, get_args
 from urllib.parse import unquote
 
 from blogtrawl.models.reading.records import Box, Reading
+from blogtrawl.models.text.words import words
 
 View = Literal["url", "structure", "words", "text"]
 VIEWS: tuple[View, ...] = get_args(View)
@@ -34,6 +35,8 @@ FIELDS = {
 
 _Item = TypeVar("_Item")
 _LABEL_CHARS = 40
+_PAIRED_CHARS = 400
+_UNSPACED_LANGUAGES = ("zh", "ja", "th", "lo", "km", "my")
 _ARCHIVED = re.compile(r"https?://web\.archive\.org/web/\w+/(?=http)")
 
 
@@ -66,7 +69,7 @@ def read_fields(reading: Reading, address: Address | None) -> list[str]:
     byline = [line.text[:80] for line in lines[max(0, title - 3) : title] + lines[title + 1 : title + 5]]
     labels = [text for line in _ends(lines, 120) if len(text := line.text) < _LABEL_CHARS]
     links = {link.get("type") or link.get("rel") or "" for link in reading.head_links[:30]}
-    return [
+    texts = [
         " ".join([*segments, query[:60]]),
         " ".join(byline).lower(),
         " ".join([line.text[:80] for line in lines[end : end + 15]])[:400].lower(),
@@ -82,6 +85,14 @@ def read_fields(reading: Reading, address: Address | None) -> list[str]:
         " ".join([*dict.fromkeys(reading.item_types[:50]), "og" + meta.get("og:type", "")[:20]])[:300],
         _shorten(reading.content.text, 1500),
     ]
+    return list(map(_with_pairs, texts)) if reading.content.lang in _UNSPACED_LANGUAGES else texts
+
+
+def _with_pairs(text: str) -> str:
+    """A script without spaces has its pairs of characters for terms. A short label also stays a term as a whole."""
+    if text.isascii():
+        return text
+    return " ".join([text, *[word for word in words(_shorten(text, _PAIRED_CHARS)) if not word.isascii()]])
 
 
 def _ends(items: list[_Item], most: int) -> list[_Item]:

@@ -6,7 +6,7 @@ The weights are set by judgement, since the data holds no labelled spam. docs/ev
 import math
 from collections import Counter
 
-from blogtrawl.models.detector.features.concepts import concept_words
+from blogtrawl.models.detector.features.concepts import CONCEPTS
 from blogtrawl.models.text.words import words
 from blogtrawl.storage.records import Content
 
@@ -16,8 +16,8 @@ _LEAST_WORDS = 60  # a shorter text counts as this long, so that one word makes 
 _KEYWORD_LETTERS = 4
 _PROSE_CHARS = 120
 
-_TRADES = concept_words("spam_trades")
-_PITCH = concept_words("pitch")
+_TRADES = frozenset(CONCEPTS.words["spam_trades"])
+_PITCH = frozenset(CONCEPTS.words["pitch"])
 
 
 def spam_score(content: Content, has_spam_words: bool, repeats_itself: bool) -> float:

@@ -1,17 +1,17 @@
 """A page as the model sees it."""
 
 import math
-import zlib
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from blogtrawl.models.detector.features.concepts import COUNTS, COUNTS_IN_URL, count_concepts, count_number
+from blogtrawl.models.detector.features.concepts import CONCEPTS, COUNTS, TOPICS
 from blogtrawl.models.detector.features.facts import Facts, address_facts, content_facts, layout_facts, menu_facts
 from blogtrawl.models.detector.features.fields import FIELDS, Address, address_of, read_fields
 from blogtrawl.models.detector.features.hashing import TERM_BITS, Terms, distinct, terms_of, tokens_of
 from blogtrawl.models.detector.features.spam import spam_score
+from blogtrawl.models.detector.features.traits import MARKS, marks_of, pack_traits, record_type
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.storage.records import AuthorType, Document, Kind, Label, Verdict
 
@@ -19,11 +19,8 @@ from blogtrawl.storage.records import AuthorType, Document, Kind, Label, Verdict
 class Vector(Struct, gc=False, eq=False):
     terms: Terms  # the hashed words of `FIELDS`, sorted and distinct
     facts: NDArray[np.float32]  # as `FACTS` names them
-    shape: int  # shared by a site's pages of one sort
     spam: float
-    # Hashes of the page's address and of those that it lists. Files of examples do not keep them.
-    own: int = 0
-    listed: tuple[int, ...] = ()
+    traits: bytes | None = None  # a record of `TRAITS`; files of examples do not keep it
 
     def has_address(self) -> bool:
         return not math.isnan(self.facts[0])
@@ -54,18 +51,22 @@ _URL_FACTS = address_facts(_NO_ADDRESS) | menu_facts(_BLANK_PAGE[0], _NO_ADDRESS
 
 FACTS = [*_BLANK_FACTS, *COUNTS]
 YES_OR_NO_FACTS = {name for name, value in _BLANK_FACTS.items() if isinstance(value, bool)}
-FACTS_OF_URL = np.array([name in _URL_FACTS for name in _BLANK_FACTS] + COUNTS_IN_URL)
+FACTS_OF_URL = np.array([name in _URL_FACTS for name in _BLANK_FACTS] + CONCEPTS.in_url)
 
-_TRADES, _PITCH = count_number("spam_trades", "text"), count_number("pitch", "text")
+_TRADES, _PITCH = map(list(COUNTS).index, ("spam_trades:text", "pitch:text"))
 _FIRST_TEXT_TERM = np.uint32(list(FIELDS).index("text") << TERM_BITS)  # the text is the last field
-_MOST_LISTED = 30
+
+_KEPT = FACTS
+_KEPT_FACTS = np.array([FACTS.index(name) for name in _KEPT])
+CUES = [*_KEPT, *TOPICS.counts, *MARKS]
+TRAITS = record_type(len(CUES))
 
 
 def vectorise(reading: Reading, verdict: Verdict) -> Vector:
     address = address_of(reading.url)
     tokens = tokens_of(read_fields(reading, address))
     every_term = terms_of(tokens)
-    counts = count_concepts(tokens, every_term)
+    counts, topics = CONCEPTS.count(tokens, every_term), TOPICS.count(tokens, every_term)
     terms = distinct(every_term)
     facts = np.empty(len(FACTS), np.float32)
     facts[: -len(COUNTS)] = list(_page_facts(reading, verdict, address or _NO_ADDRESS).values())
@@ -76,21 +77,12 @@ def vectorise(reading: Reading, verdict: Verdict) -> Vector:
     has_spam_words = 2 * counts[_TRADES] + counts[_PITCH] > 2
     repeats_itself = not content.listed and _repeats_itself(every_term, terms)
     spam = spam_score(content, has_spam_words, repeats_itself)
-    listed = tuple([_key(entry.url) for entry in content.listed[:_MOST_LISTED] if entry.url])
-    return Vector(terms, facts, _shape(reading, address or _NO_ADDRESS), spam, _key(reading.url), listed)
+    if address is None:
+        return Vector(terms, facts, spam)
+    cues = np.concatenate((facts.take(_KEPT_FACTS), topics, marks_of(reading)))
+    return Vector(terms, facts, spam, pack_traits(reading, address, cues))
 
 
 def _repeats_itself(every_term: Terms, terms: Terms) -> bool:
     words = len(every_term) - int(every_term.searchsorted(_FIRST_TEXT_TERM))
     return words > 100 and len(terms) - int(terms.searchsorted(_FIRST_TEXT_TERM)) < 0.55 * words
-
-
-def _key(url: str) -> int:
-    return zlib.crc32(url.partition("//")[2].removesuffix("index.html").rstrip("/").encode(errors="replace"))
-
-
-def _shape(reading: Reading, address: Address) -> int:
-    """Pages at one depth of one section are of one sort, if all or none of them are dated or are lists."""
-    segments, content = address.segments, reading.content
-    section = segments[0].strip("0123456789") if len(segments) > 1 else ""
-    return _key(f"//{address.host} {section} {len(segments)} {content.published is None} {not content.listed}")

@@ -5,8 +5,7 @@ nothing of its accuracy on new sites. Where a change in reading is meant, rebuil
 import numpy as np
 import pytest
 
-from benchmarks.build_model import example_of, read_all
-from benchmarks.labelled import labelled_pages
+from benchmarks.labelled import example_of, labelled_pages, read_all
 from blogtrawl.models.detector.examples import load_examples
 from blogtrawl.models.detector.features.vectors import FACTS
 from blogtrawl.models.detector.model import PageModel

@@ -20,11 +20,11 @@ def test_another_process_gets_the_same_vector_and_needs_no_scikit_learn():
         from tests.samples import blog_post, vector
         page = vector(blog_post())
         PageModel.load().judge_vector(page)
-        print(page.terms.tolist(), page.shape, "sklearn" in sys.modules or "scipy" in sys.modules)"""
+        print(page.terms.tolist(), page.traits, "sklearn" in sys.modules or "scipy" in sys.modules)"""
     environment = os.environ | {"PYTHONHASHSEED": "7", "PYTHONPATH": os.pathsep.join(sys.path)}
     printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
     page = vector(blog_post())
-    assert printed == f"{page.terms.tolist()} {page.shape} False\n"
+    assert printed == f"{page.terms.tolist()} {page.traits} False\n"
 
 
 def test_the_evidence_has_words_for_every_fact():
