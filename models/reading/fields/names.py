@@ -59,9 +59,12 @@ def _declared(value: str) -> tuple[str, ...]:
     if "@" in value:  # as in "ann@example.org (Ann)"
         value = _EMAIL.sub("", value).strip(" <>()")
     value = value.removeprefix("By ").removeprefix("by ").strip("[]'\" ／")
-    parts = distinct([part for part in _parts(value) if "/" not in part])
-    # "Lee, Ann" and "Food and Drink" are one name each.
-    if len(_JOIN.findall(value)) == 1 and value.isascii() and not any(" " in part for part in parts):
+    parts = distinct([part for part in _parts(value) if "/" not in part and "=" not in part])
+    # "Lee, Ann" and "Food and Drink Weekly" are one name each.
+    pieces = _JOIN.split(value)
+    short = sum(" " not in piece for piece in pieces)
+    is_pair = len(pieces) == 2 and value.isascii() and "/" not in value and not value.islower()
+    if is_pair and short > ("," in value):
         parts = [value]
     return tuple(part for part in parts[:MOST_AUTHORS] if _may_be_name(part))
 
@@ -146,5 +149,5 @@ def _is_shown_name(name: str) -> bool:
         return False
     small = [word for word in words if word.islower()]
     if len(small) == len(words):  # a user name
-        return len(words) <= 2 and STOP_WORDS.isdisjoint(words)
+        return len(words) <= 2 and STOP_WORDS.isdisjoint(words) and not words[0].endswith("ing")
     return _PARTICLES.issuperset(small) and not words[-1].islower()

@@ -41,6 +41,8 @@ def test_a_marked_element_needs_no_lead_in(text, names):
     ("value", "names"),
     [
         ("Ann Lee and Bo Wu", ["Ann Lee", "Bo Wu"]),
+        ("Food and Drink Weekly", ["Food and Drink Weekly"]),
+        ("Ann Lee, PhD", ["Ann Lee"]),
         ("Lee, Ann", ["Lee, Ann"]),
         ("Salt &amp; Salt", ["Salt & Salt"]),
         ("ann@example.org (Ann)", ["Ann"]),
