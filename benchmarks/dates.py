@@ -57,20 +57,21 @@ def against_gold(data: Path) -> Outcomes:
 def against_feeds(sites: Path, rows: Rows) -> Outcomes:
     outcomes = defaultdict(list)
     for host in sorted((sites / "www").iterdir()):
-        for file, wanted in sorted(dict(feed_dates(host, rows)).items())[:POSTS_PER_SITE]:
+        dates = {file: item.published for file, item in feed_items(host, rows) if item.published}
+        for file, wanted in sorted(dates.items())[:POSTS_PER_SITE]:
             result = outcome(read_page(saved(sites / "www", file)).content.published, wanted, days=1)
             for group in ("all", part_of(host.name), f"in {rows[file]['lang']}"):
                 outcomes[group].append(result)
     return outcomes
 
 
-def feed_dates(host: Path, rows: Rows) -> Iterator[tuple[str, str]]:
-    """Each saved post that a feed of the host lists, with the feed's date for it."""
+def feed_items(host: Path, rows: Rows) -> Iterator[tuple[str, Entry]]:
+    """Each saved post that a feed of the host lists, with the feed's item for it."""
     for _, entry in feed_entries(host, rows):
         stem = host.name + unquote(urlsplit(entry.url or "").path)
         for name in (stem, stem.rstrip("/") + "/index.html", stem + ".html"):
-            if entry.published and name in rows and rows[name]["label"] == "post":
-                yield name, entry.published
+            if name in rows and rows[name]["label"] == "post":
+                yield name, entry
 
 
 def feed_entries(host: Path, pages: Container[str]) -> Iterator[tuple[str, Entry]]:
@@ -97,6 +98,11 @@ def against_site_language(sites: Path, rows: Rows) -> Outcomes:
     return outcomes
 
 
+def labels_of(sites: Path) -> Rows:
+    with (sites / "labels.tsv").open(encoding="utf-8") as table:
+        return {row["file"]: row for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)}
+
+
 def saved(www: Path, file: str) -> Document:
     return Document("http://" + file.removesuffix("index.html"), (www / file).read_bytes())
 
@@ -113,8 +119,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder with pages.tsv and posts-gold.jsonl")
     parser.add_argument("sites", type=Path, help="sites.tar.xz, unpacked")
     arguments = parser.parse_args()
-    with (arguments.sites / "labels.tsv").open(encoding="utf-8") as table:
-        rows = {row["file"]: row for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)}
+    rows = labels_of(arguments.sites)
     report("Date, against posts-gold.jsonl", against_gold(arguments.data))
     report("Date, against feeds", against_feeds(arguments.sites, rows))
     report("Language, against the site's", against_site_language(arguments.sites, rows))
