@@ -96,7 +96,10 @@ def _line_costs(reading: Reading) -> dict[int, int]:
         head = [line for line in range(max(0, first - HEAD_LINES), first) if not _is_beside_link(reading, line)]
     else:
         head = list(range(title, min(first, title + BELOW_TITLE + 1)))
-    costs = {line: AT_END + abs(line - last) for line in range(last - AROUND_END // 2, last + AROUND_END + 1)}
+    # A stray line under the post's <footer> may have been taken for the end of its text.
+    footer = [line for line in range(max(first, last - AROUND_END), last) if places[line] == "footer"]
+    end = [*footer, *range(last - AROUND_END // 2, last + AROUND_END + 1)]
+    costs = {line: AT_END + abs(line - last) for line in end}
     costs |= {line: ABOVE_TEXT + abs(first - line) for line in range(first - ABOVE_TITLE, first + 2)}
     for line in range(title - ABOVE_TITLE, title + BELOW_TITLE + 1):
         cost = line - title if line >= title else title - line + 1

@@ -47,7 +47,7 @@ class Vicinity:
         return line in main[:_EDGE] or line in main[-_EDGE:] or self.is_amid_text(line)
 
     def is_amid_text(self, line: int) -> bool:
-        return self.first + _EDGE <= line <= self.last - _EDGE
+        return self.first + _EDGE <= line <= self.last - _EDGE and self.reading.places[line] != "footer"
 
     def distance(self, line: int) -> int:
         """A place at the post's head counts as nearer than any under its text."""

@@ -75,3 +75,10 @@ def test_each_entry_of_an_index_has_its_own_authors_and_tags():
 def test_a_feed_gives_all_authors_and_categories(feed):
     (entry,) = read_listing(Document("https://example.org/feed", feed.encode())).entries
     assert (entry.author, entry.authors, entry.tags) == ("Ann, Bo", ["Ann", "Bo"], ["Woods", "soup"])
+
+
+def test_a_posts_footer_counts_though_a_stray_line_follows_it():
+    rows = ["<time>4 July 2019</time>", '<a href="/tags/soup/">soup</a>', "One", "Two", "Three", "Four"]
+    footer = "".join(f"<div>{row}</div>" for row in rows)
+    content = read(f"<article><h1>A walk</h1>{PROSE * 5}<footer>{footer}</footer><p>Goodbye.</p></article>").content
+    assert (content.published, content.tags) == ("2019-07-04", ["soup"])
