@@ -20,11 +20,29 @@ class PageToLabel(NamedTuple):
     judge: str  # a model's version or "heuristic"
 
 
+class LabelledPage(NamedTuple):
+    id: int
+    url: str
+    site: str
+    user_label: Label
+    heuristic_label: Label
+    model_label: Label | None  # which no label of a user has moved
+    model: str | None
+
+
 def read_page_to_label(stored: sqlite3.Connection, page_id: int) -> PageToLabel | None:
     query = """SELECT id, url, coalesce(model_label, heuristic_label), coalesce(model, 'heuristic')
         FROM pages WHERE id = ? AND NOT is_feed"""
     row = stored.execute(query, (page_id,)).fetchone()
     return PageToLabel(*row) if row else None
+
+
+def read_labelled(stored: sqlite3.Connection, most: int) -> list[LabelledPage]:
+    """A fixed random sample of the pages that have a label of their own."""
+    query = """SELECT pages.id, url, name, user_label, heuristic_label, model_label, model
+        FROM pages CROSS JOIN sites ON sites.id = site_id
+        WHERE in_corpus AND user_label NOT NULL ORDER BY pages.id & 0xFFFFFFFF LIMIT ?"""
+    return [LabelledPage(*row) for row in stored.execute(query, (most,))]
 
 
 def last_stored_seq(stored: sqlite3.Connection) -> int:

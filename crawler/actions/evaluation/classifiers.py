@@ -2,14 +2,14 @@
 
 from contextlib import closing
 
+from blogtrawl.crawler.actions.evaluation.model import show_model_beside_learners
 from blogtrawl.crawler.actions.evaluation.pages import labelled_ids, read_with_progress
+from blogtrawl.crawler.actions.evaluation.tables import SCORE_NAMES, record_of, row_of
 from blogtrawl.crawler.base.terminal import say, show, show_json, show_table
 from blogtrawl.crawler.workers.pages.stored import Rereader
-from blogtrawl.models.paper.experiment import FOLDS, LearnerResult, cross_validate, rules_of
-from blogtrawl.models.paper.scores import Scores
+from blogtrawl.models.paper.experiment import FOLDS, cross_validate, rules_of
 from blogtrawl.storage.folder import Folder
 
-SCORE_NAMES = [name.replace("non_", "non-").replace("_", " ") for name in Scores._fields]
 _SPLITS = {"site": "grouped by site", "page": "ungrouped, as in the paper"}
 
 
@@ -23,29 +23,12 @@ def evaluate_classifiers(folder: Folder, as_json: bool) -> None:
         results = cross_validate(pages, by_site=split == "site")
         if as_json:
             for result in results:
-                show_json({"split": split, "pages": len(pages)} | _record(result))
+                show_json({"split": split, "pages": len(pages)} | record_of(result))
         else:
             show(f"{len(pages):,} pages ({blogs:,} of blogs) from {sites:,} sites; {FOLDS} folds, {description}")
-            show_table(("learner", *SCORE_NAMES), map(_row, results))
+            show_table(("learner", *SCORE_NAMES), map(row_of, results))
             show()
     if not as_json:
+        show_model_beside_learners(folder)
         show("Per cent, with 95% confidence intervals from resampling whole sites.\n")
         show("\n  ".join(["JRip's rules, from all the pages:", *rules_of(pages)]))
-
-
-def rounded(scores: Scores) -> dict[str, float]:
-    return {name: round(value, 4) for name, value in scores._asdict().items()}
-
-
-def _record(result: LearnerResult) -> dict[str, object]:
-    low, high = rounded(result.low), rounded(result.high)
-    return {
-        "learner": result.learner,
-        **rounded(result.scores),
-        "intervals": {name: [low[name], high[name]] for name in low},
-    }
-
-
-def _row(result: LearnerResult) -> list[str]:
-    limits = zip(result.scores, result.low, result.high, strict=True)
-    return [result.learner, *(f"{100 * value:.1f} ({100 * low:.1f}-{100 * high:.1f})" for value, low, high in limits)]

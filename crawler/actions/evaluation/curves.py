@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from blogtrawl.crawler.actions.evaluation.charts import Series, write_chart
-from blogtrawl.crawler.actions.evaluation.classifiers import SCORE_NAMES
+from blogtrawl.crawler.actions.evaluation.tables import SCORE_NAMES
 from blogtrawl.models.learning.experiment import CurvePoint
 from blogtrawl.storage.records import UserError
 

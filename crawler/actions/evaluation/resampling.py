@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from blogtrawl.crawler.actions.evaluation.classifiers import SCORE_NAMES, rounded
 from blogtrawl.crawler.actions.evaluation.curves import check_chart_path, draw_curves
 from blogtrawl.crawler.actions.evaluation.pages import labelled_ids, read_with_progress, unlabelled_ids
+from blogtrawl.crawler.actions.evaluation.tables import SCORE_NAMES, rounded
 from blogtrawl.crawler.base.terminal import say, show, show_json, show_table
 from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.models.learning import agreement, experiment

@@ -19,13 +19,14 @@ def add_parsers(subparsers: Subparsers) -> None:
         subparsers,
         "evaluate",
         _evaluate,
-        "run one of the papers' experiments on a folder's pages",
+        "score a folder's model, or run one of the papers' experiments on its pages",
         "blogtrawl evaluate classifiers corpus",
     )
     evaluate.add_argument(
         "experiment",
-        choices=("classifiers", "resampling", "links"),
-        help="the learners on the labelled pages; learning from unlabelled pages; or predicting a link's target",
+        choices=("classifiers", "resampling", "links", "model"),
+        help="the paper's learners on the labelled pages; learning from unlabelled pages; predicting a link's target; "
+        "or the model that labels the corpus, against your labels",
     )
     evaluate.add_argument("folder", metavar="DIR", help="the crawl's folder")
     evaluate.add_argument("--chart", metavar="FILE", type=Path, help=f"resampling: an SVG file (DIR/{CHART})")
@@ -47,6 +48,10 @@ def _evaluate(arguments: argparse.Namespace) -> int:
         from blogtrawl.crawler.actions.evaluation.classifiers import evaluate_classifiers
 
         evaluate_classifiers(folder, arguments.json)
+    elif arguments.experiment == "model":
+        from blogtrawl.crawler.actions.evaluation.model import evaluate_model
+
+        evaluate_model(folder, arguments.json)
     elif arguments.experiment == "resampling":
         from blogtrawl.crawler.actions.evaluation.resampling import evaluate_resampling
 

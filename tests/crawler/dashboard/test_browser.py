@@ -184,6 +184,7 @@ def test_a_crawled_page_stays_text_and_loads_nothing(crawl, visit, web):
     tab = visit(crawl.path)
     click(tab, "ann.org", "link")
     expect(tab.get_by_role("link", name=markup)).to_be_visible()
+    expect(tab.locator(".card", has_text="1 post known").locator("tbody tr")).to_have_text(re.compile(r"exported\s*1"))
     assert tab.locator("main a:not([href^='#/'], [href^='https://ann.org/'])").count() == 0
     click(tab, "Review", "link")
     expect(tab.locator(".masthead h2")).to_have_text(markup)
