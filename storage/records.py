@@ -102,6 +102,7 @@ class Block(Struct, array_like=True, gc=False):
     path: int = 0  # a hash of the markup around it, which the pages of one template share
     is_body: bool = True  # false for what stands around a post, or was taken off it
     leads_inward: bool = False  # it is hardly more than links to its own site
+    leads_outward: bool = False  # it has a link to another
 
 
 class Clue(Struct, array_like=True, gc=False):

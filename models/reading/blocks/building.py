@@ -11,6 +11,7 @@ from blogtrawl.models.reading.blocks.plain import plain_text
 from blogtrawl.models.reading.records import Box, Figure, Line, Reading
 from blogtrawl.models.reading.roles import CODE, HEADING, NOTES, TABLES
 from blogtrawl.models.reading.tree.code import language_of
+from blogtrawl.models.urls.normalise import looks_like_file
 from blogtrawl.storage.records import Block, Inline, Nest
 
 _MOST_NESTS = 12
@@ -103,9 +104,12 @@ class Builder:
             block.kind, block.detail = "heading", str(max(1, int(heading.tag[1]) - is_lowered))
         elif block.inlines and block.inlines == [Inline("formula", 0, len(block.text))]:
             block.kind, block.inlines = "formula", []
-        if block.inlines and link_chars > _MOSTLY * len(block.text):
+        if link_chars and (links := [each for each in block.inlines if each.kind == "link"]):
             own = self._reading.own_starts
-            block.leads_inward = all(each.target.startswith(own) for each in block.inlines if each.kind == "link")
+            block.leads_outward = not all(link.target.startswith(own) for link in links)
+            is_teaser = box.tag == "li" and links[0].start == 0
+            if not block.leads_outward and (is_teaser or link_chars > _MOSTLY * len(block.text)):
+                block.leads_inward = not looks_like_file(links[0].target)
 
     def _joined(self, separators: list[str], lines: list[Line]) -> Block:
         """Each line after its separator, and then the last separator."""

@@ -2,12 +2,12 @@
 
 from itertools import accumulate
 
-from blogtrawl.models.reading.content.furniture import SENTENCE, Furniture, is_sentence
+from blogtrawl.models.reading.content.furniture import Furniture
+from blogtrawl.models.reading.content.looks import LABEL, SENTENCE, SENTENCE_ENDS, is_linked, is_sentence
 from blogtrawl.models.reading.paths import path_of
 from blogtrawl.models.reading.records import Box, Line, Reading
 from blogtrawl.models.reading.roles import BODY, CAPTION, CODE, HEADING, NOTES, POST
 
-_SHORT = 25  # characters; shorter lines are as likely to be labels as text
 _MAIN_SHARE = 0.85
 _BODY_SHARE = 0.3
 _OUTSIDE = 8  # a line above the title or below the comments weighs so many times less
@@ -68,11 +68,13 @@ def _weights(reading: Reading) -> list[int]:
 
 
 def _weight(line: Line) -> int:
-    """The short lines of a poem count too."""
+    """The short lines of a poem count too, and the links of a round-up where there is nothing else."""
     length = len(line.text)
+    if line.box.tag == "li" and length > LABEL:
+        return max(length - 2 * line.link_chars - LABEL, 1)
     if line.follows_break or (line.box.tag == "p" and not line.box.roles):
-        return max(length - 2 * line.link_chars - _SHORT, (length - line.link_chars) // 2)
-    return max(length - 2 * line.link_chars - _SHORT, 0)
+        return max(length - 2 * line.link_chars - LABEL, (length - line.link_chars) // 2)
+    return max(length - 2 * line.link_chars - LABEL, 0)
 
 
 def _main_box(reading: Reading, total: list[int]) -> Box:
@@ -93,24 +95,28 @@ def _whole_of(box: Box, reading: Reading) -> Box:
     ):
         box = box.parent
     for outer in list(box.outwards(_DEEPEST_SECTION)):
-        if outer.parent and outer.start > (reading.title_line or 0) and _is_section(outer, lines):
+        if outer.parent and outer.start > (reading.title_line or 0) and _is_part(outer, reading):
             box = outer.parent
     return box
 
 
-def _is_section(box: Box, lines: list[Line]) -> bool:
-    """Whether it opens with a heading, and stands beside a plain paragraph or another like itself."""
-    if not lines[box.start].box.roles & HEADING:
-        return False
-    beside = [
-        near for line in lines[box.start - 1 : box.end + 1 : box.end - box.start + 1] for near in line.box.outwards()
-    ]
-    return any(
-        (near.tag == "p" and not near.names)
-        or (path_of(near) == path_of(box) and lines[near.start].box.roles & HEADING)
-        for near in beside
-        if near.parent is box.parent
-    )
+def _is_part(box: Box, reading: Reading) -> bool:
+    """Whether text stands right beside it, in a plain paragraph or in another box like itself."""
+    lines = reading.lines
+    for index in (box.start - 1, box.end):
+        if index in (reading.title_line, len(lines)) or (line := lines[index]).box.parent is None:
+            continue
+        near = next((outer for outer in line.box.outwards() if outer.parent is box.parent), None)
+        if near is None:
+            continue
+        is_text = line.text.endswith(SENTENCE_ENDS) and reading.places[index] == "main" and not is_linked([line])
+        if near.tag == "p" and not near.names and (is_text or lines[box.start].box.roles & HEADING):
+            return True
+        are_sections = lines[near.start].box.roles & lines[box.start].box.roles & HEADING
+        is_typed = reading.places[index] == "main" and line.box.tag in ("p", "pre", "figcaption") and not line.box.names
+        if path_of(near) == path_of(box) and (are_sections or (is_typed and not is_linked([line]))):
+            return True
+    return False
 
 
 def _body_under_title(reading: Reading, total: list[int]) -> Box | None:
@@ -140,19 +146,21 @@ def _lead(reading: Reading, main: Box, furniture: Furniture) -> list[int]:
     title = reading.title_line
     if title is None or not 0 < main.start - title <= _HEAD_LINES:
         return []
-    lines, under_title = reading.lines, range(title + 1, main.start)
-    around = set(main.outwards())
+    lines, around = reading.lines, set(main.outwards())
     heads = set(lines[title].box.outwards()) - around  # what stands in one of these is a subtitle
-    return [
+    between = [
         index
-        for index in under_title
-        if (line := lines[index]).box not in heads
-        and (_is_loose(line, around) or (is_sentence(line) and not line.box.roles & CAPTION))
-        and heads.isdisjoint(line.box.outwards(4))
-        and not furniture.covers(line.box)
-        and not furniture.is_about_the_post(index)
-        and (is_sentence(line) or any(is_sentence(lines[other]) for other in under_title))
+        for index in range(title + 1, main.start)
+        if heads.isdisjoint(lines[index].box.outwards(4))
+        and not (furniture.covers(lines[index].box) or furniture.is_about_the_post(index))
     ]
+    sentences = [index for index in between if _is_opening(lines[index])]
+    return [index for index in between if index in sentences or (sentences and _is_loose(lines[index], around))]
+
+
+def _is_opening(line: Line) -> bool:
+    is_short_one = line.box.tag == "p" and line.text.endswith(SENTENCE_ENDS) and not any(map(str.isdigit, line.text))
+    return (is_sentence(line) or (is_short_one and not line.link_chars)) and not line.box.roles & CAPTION
 
 
 def _continued_to(reading: Reading, main: Box, furniture: Furniture) -> int:
@@ -166,7 +174,7 @@ def _continued_to(reading: Reading, main: Box, furniture: Furniture) -> int:
             break
         if furniture.is_about_the_post(index) or furniture.closes(index):
             break
-        if is_note or is_sentence(line) or end > main.end:
+        if is_note or is_sentence(line) or (end > main.end and not line.box.names):
             end = index + 1
     return end
 
@@ -178,4 +186,4 @@ def _is_loose(line: Line, around: set[Box]) -> bool:
         box = box.parent
     if box in around:
         return True
-    return (box.tag in _PARTS_OF_TEXT or bool(box.roles & HEADING)) and "class" not in box.attributes
+    return box.tag in _PARTS_OF_TEXT or bool((box.roles & HEADING) or line.box.roles & CODE)

@@ -127,7 +127,7 @@ class EntryReader:
             return [], None
         around = [box for box in lines[start].box.outwards() if box.end >= end or box.parent is None]
         box = next((box for box in around[:3] if box.roles & BODY), around[0])
-        kept = Furniture(self.reading, box).taken_off(start, end)
+        kept = Furniture(self.reading, box, range(start, end)).taken_off(start, end)
         return [at for at in kept if not self.dater.is_byline(lines[at].text)], box
 
     def _is_signed(self, line: int) -> bool:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from blogtrawl.models.reading.templates.boilerplate import Boilerplate, PostBody
+from blogtrawl.models.reading.content.looks import SENTENCE_ENDS
+from blogtrawl.models.reading.templates.boilerplate import Boilerplate
 from blogtrawl.models.reading.templates.places import Ballot, Places
+from blogtrawl.models.reading.templates.tally import PostBody
 from blogtrawl.storage.records import Block, Content, Entry
 
 _LEAST_AGREEMENT = 0.8  # a feed's item and a page agree on so much of each other's text, or it is an excerpt
@@ -59,7 +61,12 @@ def _in_feed(blocks: list[Block], item: Entry | None) -> list[bool] | None:
         lacking += len(block.text) * (block.is_body and not is_in and block.path in paths)
     if shared < _LEAST_AGREEMENT * len(item.text) or shared < _LEAST_AGREEMENT * (shared + lacking):
         return None
-    return found
+    # Feeds leave out leads and footnotes, which are the author's all the same.
+    first = found.index(True) if shared else 0
+    return [
+        is_in or (block.is_body and ((at < first and block.text.endswith(SENTENCE_ENDS)) or bool(block.nests)))
+        for at, (block, is_in) in enumerate(zip(blocks, found, strict=True))
+    ]
 
 
 def _is_among(block: Block, letters: str) -> bool:

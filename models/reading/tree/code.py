@@ -9,7 +9,9 @@ from blogtrawl.models.reading.roles import TABLES
 from blogtrawl.models.reading.tree.bulk import collapse
 
 _NUMBERS = ", ".join(f".{name}" for name in TABLES["code"]["numbers"].split())
-_ADDED = f"br, div, li, a[href], button, style, script, [style*=user-select], {_NUMBERS}"
+_ADDED = f"button, style, script, td:first-child:not(:last-child), [style*=user-select], {_NUMBERS}"
+_ONLY_NUMBERS = re.compile(r"[\d\s:.|]*")
+_ROWS = "br, div, li, tr, a[href]"
 _HIGHLIGHTERS = frozenset(TABLES["code"]["highlighters"].split())
 _NOT_LANGUAGES = _HIGHLIGHTERS | frozenset(TABLES["code"]["not_languages"].split())
 _LANGUAGE = re.compile(r"(?:^|\s)(?:lang(?:uage)?[-:]|highlight-(?:source-)?|brush: ?|src-)([\w+#.-]{1,20})(?![^\s;])")
@@ -21,27 +23,33 @@ def read_code(node: LexborNode, box: Box, heading: int, reading: Reading) -> Non
     lines = reading.lines
     if (code := node.css_first("code")) is not None:
         box.attributes = code.attributes | box.attributes | {"class": f"{code.attrs.get('class') or ''} {box.names}"}
-    for inner in node.css(_ADDED):
-        tag = inner.tag
-        if tag in ("br", "div", "li"):
-            if tag == "br" or (inner.prev is not None and inner.prev.tag == tag and _ends_unbroken(inner.prev)):
+    if node.css_first(f"{_ADDED}, {_ROWS}") is not None:
+        _remove_added(node)
+        for inner in node.css(_ROWS):
+            if inner.tag == "a":
+                href = inner.attrs.get("href") or ""
+                reading.anchors.append(Anchor(href, collapse(inner.text()), "", box, len(lines), heading))
+            elif inner.tag == "br" or _follows_an_open_row(inner):
                 inner.insert_before("\n")
-        elif tag in ("button", "style", "script") or inner.text().strip().isdecimal():
-            if inner != node:
-                inner.decompose(recursive=False)
-        elif tag == "a":
-            href = inner.attrs.get("href") or ""
-            reading.anchors.append(Anchor(href, collapse(inner.text()), "", box, len(lines), heading))
     text = node.text()
-    if "\n" not in text.strip() and len(rows := node.css("code > span[class*=line], pre > span[class*=line]")) > 1:
+    if "\n" not in text.strip() and len(rows := node.css(".line, .code-line, .token-line")) > 1:
         text = "\n".join([row.text() for row in rows])  # a style sheet puts each on a line
     text = text.rstrip().lstrip("\n").replace("\xa0", " ")
     if text and not _is_gutter(text, box):
         lines.append(Line(text, 0, box))
 
 
-def _ends_unbroken(row: LexborNode) -> bool:
-    return row.last_child is None or row.last_child.tag != "br"
+def _remove_added(code: LexborNode) -> None:
+    for inner in code.css(_ADDED):
+        is_added = inner.tag in ("button", "style", "script") or _ONLY_NUMBERS.fullmatch(inner.text())
+        if is_added and inner.mem_id != code.mem_id:
+            inner.decompose(recursive=False)
+
+
+def _follows_an_open_row(row: LexborNode) -> bool:
+    """The breaks before it have been given their line feeds."""
+    before = row.prev
+    return before is not None and before.tag == row.tag and not before.text().endswith("\n")
 
 
 def _is_gutter(text: str, box: Box) -> bool:

@@ -10,7 +10,7 @@ from blogtrawl.models.reading.records import Attributes, Box, Line
 from blogtrawl.models.reading.roles import HEADING, TABLES
 
 _EMOJI = re.compile("[\u203c-\u2bff\U0001f000-\U0001faff\u200d\ufe0f\U000e0020-\U000e007f]{1,12}")
-_SMILEY = re.compile(r"[:;8]-?[()DPpOo|?/x]|:[a-z]+:")
+_SMILEY = re.compile(r"[:;8]-?[()DPpOo|?/x]|:[\w+-]+:|.\ufe0f?\u20e3")
 _FORMULA = re.compile(rf"(?<![a-z])(?:{'|'.join(TABLES['pictures']['formulas'].split())})(?![a-z])")
 _DRAWER = re.compile(r"(?:latex|mimetex|mathtex)(?:\.php|\.cgi|\.codecogs.*)?$")  # draws the TeX in its query
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
@@ -24,7 +24,7 @@ def tex_of(formula: LexborNode) -> str | None:
     if (annotation := formula.css_first("annotation[encoding*=tex]")) is not None:
         return annotation.text().strip()
     math = formula.css_first("math")
-    return None if math is None else math.attrs.get("alttext") or "".join(math.text().split())
+    return None if math is None else math.attrs.get("alttext") or " ".join(math.text(separator=" ").split())
 
 
 def spelled_picture(attributes: Attributes) -> Literal["emoji", "formula"] | None:
@@ -33,7 +33,7 @@ def spelled_picture(attributes: Attributes) -> Literal["emoji", "formula"] | Non
     if not alt:
         return None
     classes = attributes.get("class") or ""
-    if _EMOJI.fullmatch(alt) or ("smiley" in classes and _SMILEY.fullmatch(alt)):
+    if _EMOJI.fullmatch(alt) or (("smiley" in classes or "emoji" in classes) and _SMILEY.fullmatch(alt)):
         return "emoji"
     service, has_query, _ = (attributes.get("src") or "")[:100].partition("?")
     return "formula" if _FORMULA.search(classes) or (has_query and _DRAWER.search(service)) else None

@@ -259,6 +259,8 @@ class _Walker(LineWriter):
         roles |= element.roles
         if roles & _UNSEEN:
             roles &= ~TERM
+        if roles & SIDE and self.pieces:  # a note in the margin
+            self.pieces.append(" ")
         if not roles & (_STAMPED | _UNSEEN):
             if not (roles & (FORMULA | VERBATIM) and self.read_exactly(node, roles, depth)):
                 self.children(node.first_child, depth)
@@ -283,7 +285,7 @@ class _Walker(LineWriter):
         line, piece = len(self.lines), len(self.pieces)
         anchor = Anchor(href, "", attributes.get("rel") or "", self.box, line, self.heading, roles)
         self.reading.anchors.append(anchor)
-        if roles & _UNSEEN:
+        if roles & _UNSEEN or (href[:1] == "#" and self.box.roles & HEADING and "aria-hidden" in attributes):
             return
         child = node.first_child
         text = child.text_content if child is not None and child.next is None else None
@@ -349,7 +351,7 @@ class _Walker(LineWriter):
         """One that opens a panel may be that panel's heading."""
         opens_panel = not self.is_around and "aria-controls" in node.attributes
         if (opens_panel and len(node.text(strip=True)) >= _SHORTEST_QUESTION) or (
-            self.box.roles & HEADING and not self.pieces and node.next is None
+            self.box.roles & HEADING and not self.pieces
         ):
             self.children(node.first_child, depth)
 

@@ -85,8 +85,8 @@ def test_all_that_is_in_the_box_is_the_authors(names, text, kept):
     [
         '<div class="sharedaddy"><h3>Share this:</h3><a href="https://a.example/">Post it</a></div>',
         f'<div class="toc"><ul>{LINKS}</ul></div>',
-        f"<h3>Related posts</h3><ul>{LINKS}</ul>",
-        '<p class="postmetadata">This was written on a Monday and filed with the other walks of that year.</p>',
+        '<h3>Related posts</h3><ul><li><a href="/hills/">Another walk, in the hills</a></li></ul>',
+        '<p class="postmetadata">This was written on 4 July and filed with the other walks of that year.</p>',
         f'<div hidden>{PROSE}</div><p class="sr-only">Skip this long stretch of text, which no one can see.</p>',
     ],
     ids=["sharing", "contents", "related", "byline", "copy"],
