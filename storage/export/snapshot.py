@@ -156,7 +156,8 @@ _WANTED_BODIES = {"pages": _OF_PAGES, "links": _OF_PAGES, "blogs": _OF_BLOGS, "e
 _TEACHING_FEEDS = """
     INSERT INTO feeds
     SELECT site_id, url, content FROM (
-        SELECT seq, site_id, url, row_number() OVER (PARTITION BY site_id ORDER BY length(url), url) AS place
+        SELECT seq, site_id, url, row_number() OVER (PARTITION BY site_id ORDER BY length(url), url, fetched_at DESC)
+            AS place
         FROM crawl.pages WHERE is_feed AND heuristic_rule = 'feed' AND {of_feeds}
     ) CROSS JOIN crawl.bodies USING (seq) WHERE place <= 3
 """

@@ -6,15 +6,15 @@ neither on the order of the crawl nor on the export's filters.
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from blogtrawl.storage.packing import pack_content, unpack_content
 from blogtrawl.storage.records import Content, Entry
 
 TEACHERS = 60  # posts of a blog
-FEED_TEACHERS = 20  # more, which a feed gives in full
+FEED_TEACHERS = 20  # more, which a feed has
 
 # The low bits of an id are a hash of the address. Of a page that two folders hold, the later state comes first.
 _POSTS = """
@@ -28,10 +28,16 @@ _LISTING = """
 _INDEXES = ("CREATE INDEX feeds_by_site ON feeds (site_id)", "CREATE INDEX pages_by_site ON pages (site_id)")
 
 
+class _Post(NamedTuple):
+    key: int
+    url: str
+    item: Entry | None  # in the blog's feed
+
+
 class SiteTemplate(Protocol):
     """`models.reading.templates.template.Template`, which storage may not import."""
 
-    def read_post(self, content: Content) -> Content: ...
+    def read_post(self, content: Content, item: Entry | None) -> Content: ...
     def read_listed(self, entry: Entry) -> Entry: ...
 
 
@@ -44,11 +50,14 @@ def apply_templates(database: sqlite3.Connection, learn: TemplateMaker) -> None:
         database.execute(statement)
     database.execute(f"CREATE TABLE posts AS {_POSTS}")
     for site_id, rows in groupby(database.execute("SELECT * FROM posts"), lambda row: row[0]):
-        posts = [(key, url) for _, key, url in rows]
-        teachers = {key: (content_of(database, key), item) for key, item in _teachers(database, site_id, posts)}
+        items = _feed_items(database, site_id)
+        posts = [_Post(key, url, items.get(_address(url))) for _, key, url in rows]
+        teachers = {post.key: (content_of(database, post.key), post.item) for post in _teachers(posts)}
         template = learn(list(teachers.values()))
-        for key, _ in posts:
-            _read_post(database, key, teachers[key][0] if key in teachers else content_of(database, key), template)
+        for key, _, item in posts:
+            alone = teachers[key][0] if key in teachers else content_of(database, key)
+            if (content := template.read_post(alone, item)) != alone:
+                _replace_post(database, key, content)
         for key, positions in database.execute(_LISTING, (site_id,)).fetchall():
             _read_listed(database, key, json.loads(positions), template)
     database.execute("COMMIT")
@@ -62,29 +71,28 @@ def replace_content(database: sqlite3.Connection, key: int, content: Content) ->
     database.execute("UPDATE bodies SET content = ? WHERE key = ?", (pack_content(content), key))
 
 
-def _teachers(
-    database: sqlite3.Connection, site_id: int, posts: list[tuple[int, str]]
-) -> Iterator[tuple[int, Entry | None]]:
+def _feed_items(database: sqlite3.Connection, site_id: int) -> dict[str, Entry]:
     feeds = database.execute("SELECT content FROM feeds WHERE site_id = ? ORDER BY url", (site_id,))
-    items = {_address(item.url): item for (feed,) in feeds for item in unpack_content(feed).listed if item.url}
-    taught: set[str] = set()
-    for key, url in posts:
-        item = items.get(_address(url))
-        if url not in taught and len(taught) < TEACHERS + FEED_TEACHERS * bool(item and item.complete):
-            taught.add(url)
-            yield key, item
+    items = [item for (feed,) in feeds for item in unpack_content(feed).listed if item.url]
+    return {_address(item.url or ""): item for item in sorted(items, key=lambda item: item.complete)}
+
+
+def _teachers(posts: list[_Post]) -> list[_Post]:
+    by_url: dict[str, _Post] = {}
+    for post in posts:
+        if len(by_url) < TEACHERS + FEED_TEACHERS * bool(post.item):
+            by_url.setdefault(post.url, post)
+    return list(by_url.values())
 
 
 def _address(url: str) -> str:
     return url.partition("//")[2].removeprefix("www.").removesuffix("index.html").removesuffix(".html").rstrip("/")
 
 
-def _read_post(database: sqlite3.Connection, key: int, alone: Content, template: SiteTemplate) -> None:
-    content = template.read_post(alone)
-    if content != alone:
-        replace_content(database, key, content)
-        query = "UPDATE pages SET length = ?, published = ? WHERE key = ?"
-        database.execute(query, (len(content.text), content.published, key))
+def _replace_post(database: sqlite3.Connection, key: int, content: Content) -> None:
+    replace_content(database, key, content)
+    query = "UPDATE pages SET length = ?, published = ? WHERE key = ?"
+    database.execute(query, (len(content.text), content.published, key))
 
 
 def _read_listed(database: sqlite3.Connection, key: int, positions: list[int], template: SiteTemplate) -> None:

@@ -32,13 +32,12 @@ Key = frozenset[str]
 class Fields:
     def __init__(self, posts: Sequence[tuple[Content, Entry | None]]) -> None:
         self._places = {kind: _Places(kind, posts) for kind in get_args(ClueKind)}
-        self._items = {_identity(content): item for content, item in posts if item}
         self._author = self._sole_author(posts)
 
-    def read_post(self, content: Content) -> Content:
+    def read_post(self, content: Content, item: Entry | None = None) -> Content:
         """The same object if the blog has nothing to add."""
-        title, published = (next(iter(self._values(content, kind)), None) for kind in ("title", "published"))
-        authors, tags = self._values(content, "authors") or self._author, self._values(content, "tags")
+        title, published = (next(iter(self._values(content, item, kind)), None) for kind in ("title", "published"))
+        authors, tags = self._values(content, item, "authors") or self._author, self._values(content, item, "tags")
         if not title and any(clue.kind == "title" and clue.trust == "firm" for clue in content.clues):
             title = content.title  # every post of a series may bear the same
         author = joined_names(authors)
@@ -51,16 +50,14 @@ class Fields:
             return entry
         return replace(entry, author=joined_names(self._author), authors=self._author)
 
-    def _values(self, content: Content, kind: ClueKind) -> list[str]:
+    def _values(self, content: Content, item: Entry | None, kind: ClueKind) -> list[str]:
         # A page that the first release stored has no clues.
         found = self._places[kind].values(content) if content.clues else _given(content, kind)
-        if not found and (item := self._items.get(_identity(content))):
-            return _given(item, kind)
-        return found
+        return found or (_given(item, kind) if item else [])
 
     def _sole_author(self, posts: Sequence[tuple[Content, Entry | None]]) -> list[str]:
         """Nobody, if the posts or the feed name different people."""
-        named = [names for content, _ in posts if (names := self._values(content, "authors"))]
+        named = [names for content, item in posts if (names := self._values(content, item, "authors"))]
         if not named:
             return self._places["authors"].standing
         in_feed = {_key("authors", _given(item, "authors")) for _, item in posts if item and item.author}
@@ -158,8 +155,3 @@ def _given(post: Content | Entry, kind: ClueKind) -> list[str]:
         return post.authors
     value = {"title": post.title, "published": post.published, "authors": post.author}[kind]
     return [value] if value else []
-
-
-def _identity(content: Content) -> tuple[str | None, str]:
-    """Tells a blog's posts apart, since their content does not hold their address."""
-    return content.title, content.text

@@ -80,7 +80,7 @@ class Places:
             path = blocks[index].path
             if path in self._outside:
                 break
-            if path in self._inside:
+            if path in self._inside and not (blocks[index].kind == "heading" and onwards.step > 0):
                 length = count
         return list(onwards[:length])
 

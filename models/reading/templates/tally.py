@@ -39,6 +39,9 @@ class Tally:
         self.mixed_paths = {block.path for body in bodies for block in body.blocks if not block.leads_inward}
         prose = Counter(_prose_path(body.blocks, self.texts) for body in bodies)
         self.prose_paths = {path for path, count in prose.items() if 5 * count >= self.paths[path]}
+        self._targets = Counter(
+            url for body in bodies for url in {each.target for block in _ends(body.blocks) for each in block.inlines}
+        )
         self.stock_paths = self._stock_paths()
         ends = [[(block, _edges(block)) for block in _ends(body.blocks)] for body in bodies]
         edges = Counter(edge for blocks in ends for edge in {edge for _, both in blocks for edge in both})
@@ -57,13 +60,20 @@ class Tally:
             repeated[path] += count * len(text) * (count >= FEWEST_POSTS and text not in self.habits)
         return {path for path, chars in every.items() if repeated[path] > _STOCK_SHARE * chars} - self.prose_paths
 
+    def _cites(self, block: Block, title: str | None) -> bool:
+        """Whether it links to something of its own on another site."""
+        links = (inline for inline in block.inlines if inline.kind == "link" and block.leads_outward)
+        return any(
+            self._targets[link.target] < FEWEST_POSTS and block.text[link.start : link.end] != title for link in links
+        )
+
     def count(self, block: Block, title: str | None) -> int:
         """A frame begins or ends alike each time, which is far quicker to learn than its words."""
         count = self.texts.get((block.path, block.text), 0)
         if count >= self.paths[block.path] or self._common_edges.isdisjoint(_edges(block)):
             return count
         pairs = list(_pairs(block, title))
-        if not pairs or (len(pairs) < _SHORT_FRAME and block.leads_outward):
+        if not pairs or (len(pairs) < _SHORT_FRAME and self._cites(block, title)):
             return count  # a few words around a link, such as "Photo by", are there for the link
         counts = [self._pairs.get(pair, 0) for pair in pairs]
         opening = (

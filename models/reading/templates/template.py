@@ -18,9 +18,9 @@ class Template:
         self._bodies = Bodies(posts)
         self._fields = Fields(posts)
 
-    def read_post(self, content: Content) -> Content:
+    def read_post(self, content: Content, item: Entry | None = None) -> Content:
         """The page as a post, whatever it lists."""
-        content = self._fields.read_post(content)
+        content = self._fields.read_post(content, item)
         blocks = self._bodies.marked(content)
         if blocks is not content.blocks or (blocks and content.listed):
             return replace(content, blocks=blocks, text=plain_text(blocks))
