@@ -55,6 +55,9 @@ class Fate(StrEnum):
     UNAVAILABLE = "unavailable"
     PARKED = "parked"
     SOFT_NOT_FOUND = "soft-not-found"
+    LOCKED = "locked"
+    EMPTY_SHELL = "empty-shell"
+    GARBLED = "garbled"
     UNREADABLE = "unreadable"
 
 
@@ -140,6 +143,15 @@ class Link(Struct, array_like=True, gc=False):
     rel: str = ""  # the rel attribute, or what we know it to be: "feed", "sitemap", "opml", "canonical", "next"
 
 
+class Part(Struct, array_like=True, gc=False):
+    """A page's place in a post that lies on several."""
+
+    first: str  # the folded address of the post's first page, or of the page that this one frames
+    number: int  # 0 for a page that frames the post
+    last: int  # the highest number that it knows of
+    is_gated: bool = False
+
+
 class Content(Struct, array_like=True, gc=False):
     """What was extracted from a page, whatever its label. A new label therefore needs no new reading."""
 
@@ -157,7 +169,8 @@ class Content(Struct, array_like=True, gc=False):
     clues: list[Clue] = []  # of each kind, the likeliest first
     authors: list[str] = []  # `author` joins them
     tags: list[str] = []
-    complete: bool = True  # false for a teaser
+    complete: bool = True  # false for a teaser, and for what is surely only a part
+    part: Part | None = None
 
 
 class Wishes(Struct, array_like=True, gc=False):
@@ -211,6 +224,7 @@ class PageMarks(Struct, array_like=True, gc=False):
     content_signal: str | None
     content_usage: str | None
     gone: bool
+    joined_to: int | None  # the page that stands for the post of which it is a part
 
 
 class Ruling(Struct, array_like=True, gc=False):

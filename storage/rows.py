@@ -144,6 +144,8 @@ class PageRow(Struct, array_like=True, gc=False):
     own_personal: float | None = None
     traits: bytes | None = None
     is_podcast: bool = False
+    is_whole: bool = True
+    part_of: int | None = None
 
     @property
     def kind(self) -> Kind | None:

@@ -20,6 +20,7 @@ from blogtrawl.crawler.engine.session import analysis_setup
 from blogtrawl.crawler.folder.control import see_applied
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.stores.opt_outs import review
+from blogtrawl.crawler.stores.sections import settle_all
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.packing import DAMAGE
 from blogtrawl.storage.queries.stored import PageReader, StoredPage
@@ -60,6 +61,7 @@ async def _reread(folder: Folder, settings: Settings, on_progress: Progress) -> 
                     on_progress(done + rereader.tally.total(), total)
         await rereader.wait_until(0)
         await rereader.write()
+        await settle_all(db)
         await readings.finish(db)
         await db.commit()
     return rereader.tally

@@ -18,8 +18,10 @@ from blogtrawl.models.formats.listings import Listing, read_listing
 from blogtrawl.models.links.scorer import LinkScorer, LinkSource
 from blogtrawl.models.reading.links import LinkMemory, PageLinks, read_links
 from blogtrawl.models.reading.page import Reading, read_page
+from blogtrawl.models.reading.wholeness.gates import screen_listed
+from blogtrawl.models.screening.stand_ins import STAND_INS
 from blogtrawl.models.screening.walls import refuse_walls
-from blogtrawl.models.screening.wishes import read_marks
+from blogtrawl.models.screening.wishes import read_marks, read_wishes
 from blogtrawl.models.text.language import detect_language
 from blogtrawl.models.urls.sites import host_of, origin_of, site_of
 from blogtrawl.storage.folder import Folder
@@ -135,7 +137,13 @@ class Analyser:
             work.answer = Analysis(Fate.STORED, echo=echo_of(reading))
 
     def _label(self, work: _Work) -> None:
-        work.judged = self._judge.judge_reading(work.reading)
+        try:
+            work.judged = self._judge.judge_reading(work.reading)
+        except Refused as refusal:
+            if refusal.fate not in STAND_INS or read_wishes(work.reading).nofollow:
+                raise
+            found = self._found(work.job, read_links(work.reading).links, LinkSource(work.job.url.url), is_novel=False)
+            work.answer = Analysis(refusal.fate, refusal.detail, found=found, is_novel=False)
 
     def _find_links(self, work: _Work) -> None:
         job, memory, content = work.job, work.memory, work.reading.content
@@ -154,6 +162,8 @@ class Analyser:
         source = LinkSource(row.url, "blog" if row.kind else "non-blog", row.kind, content.lang, content.text)
         found = self._found(job, links, source, is_novel)
         _mark_feeds(found, links, work.site)
+        if job.is_live and not wishes.nofollow and (row.kind == "post" or not (content.part and content.part.number)):
+            found += [candidates.sequel(url, job.url) for url in reading.sequels]
         work.links = links
         work.draft = Analysis(Fate.STORED, found=found, bad_links=bad, is_novel=is_novel, echo=echo_of(reading))
         work.draft.is_dead_end = not leads_on(reading)
@@ -184,6 +194,7 @@ class Analyser:
             own = pack_urls([link.url for link in listing.links if not link.rel and site_of(link.url) == site])
             analysis.sitemap = SitemapRow(url_id(job.url.url), name_id(site), job.document.fetched_at, own)
         if listing.entries:
+            screen_listed(listing.entries)
             sample = " ".join(f"{entry.title or ''} {entry.text[:500]}" for entry in listing.entries[:5])
             content = Content(listing.title, lang=detect_language(sample, memory.lang), listed=listing.entries)
             content.feed = job.url.url if is_taken else None

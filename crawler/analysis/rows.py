@@ -42,6 +42,8 @@ def page_row(document: Document, site: str, content: Content, wishes: Wishes, ve
         promising=verdict.promising,
         content_usage=wishes.content_usage,
         is_front=verdict is not FEED_VERDICT and is_front_page(document.url, verdict.kind == "index"),
+        is_whole=content.complete,
+        part_of=url_id(content.part.first) if content.part else None,
     )
 
 

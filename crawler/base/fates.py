@@ -37,5 +37,8 @@ EXPLANATIONS = {
     Fate.UNAVAILABLE: "a notice of an error or of maintenance stood in the page's place",
     Fate.PARKED: "a parked domain",
     Fate.SOFT_NOT_FOUND: 'a "not found" page, served as if it were found',
+    Fate.LOCKED: "a password prompt stood in the post's place",
+    Fate.EMPTY_SHELL: "only a script can fetch its text",
+    Fate.GARBLED: "its text is mostly replacement characters, as it declares the wrong encoding",
     Fate.UNREADABLE: "could not be read",
 }

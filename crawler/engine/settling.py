@@ -20,7 +20,7 @@ from blogtrawl.storage.writing.frontier import feeds
 
 SAVE_HOST_EVERY = 32  # requests
 
-_ABSENT = (Fate.NOT_FOUND, Fate.SOFT_NOT_FOUND)
+_ABSENT = (Fate.NOT_FOUND, Fate.SOFT_NOT_FOUND, Fate.LOCKED)
 _FEED_FATES = (Fate.LISTING, Fate.REDIRECTED)
 _PAGE_FATES = (Fate.STORED, Fate.DUPLICATE, Fate.NO_RESEMBLANCE)
 
@@ -78,9 +78,10 @@ class Settler:
         gone, lost_hosts = [], {}
         for outcome in absent:
             assert outcome.host
+            is_certain = outcome.status == 410 or outcome.url.fate is Fate.LOCKED
             if outcome.refused_at:
                 lost_hosts[outcome.host.name] = outcome.url.detail or ""
-            elif outcome.status == 410 or (outcome.url.again is Again.MISSING and not outcome.host.health.is_down):
+            elif is_certain or (outcome.url.again is Again.MISSING and not outcome.host.health.is_down):
                 gone.append(outcome.url.id)
         for name, detail in lost_hosts.items():
             gone += await deletions.lose_host(self._db, name, detail, now())

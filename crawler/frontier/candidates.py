@@ -32,6 +32,13 @@ def linked(url: str, parent: UrlRow, score: float, stale: int = 0) -> UrlRow:
     return row
 
 
+def sequel(url: str, page: UrlRow) -> UrlRow:
+    """Where more of the page's post lies. It goes first, and is no further from a seed than the page."""
+    row = linked(url, page, score=1.0, stale=page.stale)
+    row.depth = max(1, page.depth)
+    return row
+
+
 def redirected(target: str, origin: UrlRow) -> UrlRow:
     """A redirect's target queues like any link, under its own host's rules. Raises `Refused` past the hop budget."""
     if target == origin.url:

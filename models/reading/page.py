@@ -1,5 +1,7 @@
 """Reading a page: the steps in order."""
 
+from selectolax.lexbor import LexborNode
+
 from blogtrawl.models.reading.blocks.building import text_of
 from blogtrawl.models.reading.blocks.plain import plain_text
 from blogtrawl.models.reading.content.body import find_body, leave_out_teasers, take_entries_as_text
@@ -13,6 +15,14 @@ from blogtrawl.models.reading.fields.names import joined_names
 from blogtrawl.models.reading.records import Reading
 from blogtrawl.models.reading.tree.parsing import decode, parse
 from blogtrawl.models.reading.tree.walk import walk
+from blogtrawl.models.reading.wholeness.embedded import (
+    LONGEST_STAND_IN,
+    is_shell,
+    keep_only_embedded,
+    with_embedded_post,
+)
+from blogtrawl.models.reading.wholeness.gates import screen_listed, take_off_gate
+from blogtrawl.models.reading.wholeness.parts import find_frame, forget_parts, take_off_pager
 from blogtrawl.models.text.language import detect_language
 from blogtrawl.storage.records import Document, Fate, Refused
 
@@ -25,8 +35,24 @@ _ENOUGH_PROSE = 60  # characters
 
 def read_page(document: Document) -> Reading:
     """Everything that the page shows and says of itself. Raises `Refused` past a limit."""
+    root = parse(decode(document))
+    reading = _read(document, root)
+    content = reading.content
+    if len(content.text) > LONGEST_STAND_IN or content.listed or not content.complete:
+        return reading
+    if filled := with_embedded_post(reading, root):
+        again = _read(document, parse(filled), is_filled=True)
+        if len(again.content.text) > len(content.text):
+            return again
+    content.part = content.part or find_frame(reading, root)
+    if is_shell(reading):
+        reading.is_shell, content.text, content.blocks = True, "", []
+    return reading
+
+
+def _read(document: Document, root: LexborNode, is_filled: bool = False) -> Reading:
     reading = Reading(document.url, document)
-    walk(parse(decode(document)), reading)
+    walk(root, reading)
     if len(reading.anchors) > MAX_LINKS:
         raise Refused(Fate.TOO_LARGE, f"the page has more than {MAX_LINKS:,} links")
     declared_base, reading.base = reading.base, reading.url
@@ -37,6 +63,10 @@ def read_page(document: Document) -> Reading:
     read_titles(reading)
     reading.places = place_lines(reading)
     find_body(reading)
+    if is_filled:
+        keep_only_embedded(reading)
+    take_off_pager(reading)
+    take_off_gate(reading)
     _fill_content(reading)
     return reading
 
@@ -51,6 +81,8 @@ def _fill_content(reading: Reading) -> None:
     content.blocks = outline_of(reading)
     if listing:
         content.listed = listing.entries
+        forget_parts(reading)
+        screen_listed(content.listed)
         take_entries_as_text(reading, listing.start, listing.end)
         content.text = text_of(reading, reading.main_lines, reading.main)
     else:

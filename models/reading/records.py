@@ -141,6 +141,8 @@ class Reading:
     title_line: int | None = None  # the line that shows the page's title
     canonical: str | None = None
     refresh: str | None = None  # the target of a page that is only a meta refresh
+    sequels: list[str] = field(default_factory=list)  # the addresses that hold the rest of its post
+    is_shell: bool = False  # a script was to bring its text
     content: Content = field(default_factory=Content)
 
     @property

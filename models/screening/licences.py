@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from blogtrawl.models.reading.json_ld import as_list, types_of
 from blogtrawl.models.reading.records import Anchor, Reading
 from blogtrawl.models.reading.roles import CAPTION
-from blogtrawl.models.screening.phrases import Phrases, read_table
+from blogtrawl.models.screening.tables import read_table
+from blogtrawl.models.text.phrases import Phrases
 from blogtrawl.models.text.words import words
 
 LICENCE_META = ("license", "dcterms.license", "dc.license", "dc.rights", "dcterms.rights", "copyright")

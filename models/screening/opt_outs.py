@@ -1,7 +1,8 @@
 """The one rule for opt-outs. It looks only at the latest that is known, never at the order in which that arrived.
 
 A page has opted out if any of these refuses, whatever the others permit: its own marks, the front page above it, its
-host's robots.txt or tdmrep.json, or a copy of it under another address. To delete a page is to refuse too.
+host's robots.txt or tdmrep.json, a copy of it under another address, or another part of its post. To delete a page is
+to refuse too.
 """
 
 from collections import defaultdict
@@ -57,6 +58,7 @@ class OptOutRule:
         }
         for ruling in rulings:
             ruling.opt_out = ruling.opt_out or of_copies.get(ruling.id)
+        _share_among_parts(pages, rulings)
         return rulings
 
     def on_entry(self, url: str, site: str) -> OptOut | None:
@@ -120,6 +122,19 @@ def fronts_of(pages: Sequence[PageMarks]) -> Fronts:
         opt_outs={_reach_of(front.url): opt_out for front in fronts if (opt_out := _by_marks(front))},
         noindex=[_reach_of(front.url) for front in fronts if hides_posts and front.noindex and is_home(front.url)],
     )
+
+
+def _share_among_parts(pages: Sequence[PageMarks], rulings: list[Ruling]) -> None:
+    """Many sites mark the later pages of any list noindex, so that mark passes only among the parts of a dated post."""
+    posts = defaultdict(list)
+    for page, ruling in zip(pages, rulings, strict=True):
+        if page.joined_to is not None:
+            posts[page.joined_to].append((page, ruling))
+    for parts in posts.values():
+        opt_out = min((ruling.opt_out for _, ruling in parts if ruling.opt_out), default=None)
+        hidden = any(ruling.hidden for _, ruling in parts) and any(page.posted_on for page, _ in parts)
+        for _, ruling in parts:
+            ruling.opt_out, ruling.hidden = ruling.opt_out or opt_out, ruling.hidden or hidden
 
 
 def _reach_of(front: str) -> str:

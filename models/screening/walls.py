@@ -12,7 +12,9 @@ from blogtrawl.models.reading.published import stated_dates
 from blogtrawl.models.reading.records import Box, Line, Reading
 from blogtrawl.models.reading.roles import CHROME
 from blogtrawl.models.reading.shown_dates import shown_dates
-from blogtrawl.models.screening.phrases import Phrases, read_table, split_phrases
+from blogtrawl.models.screening.stand_ins import refuse_stand_ins
+from blogtrawl.models.screening.tables import read_table
+from blogtrawl.models.text.phrases import Phrases, split_phrases
 from blogtrawl.models.text.stamps import url_date
 from blogtrawl.models.text.words import words
 from blogtrawl.models.urls.sites import host_of
@@ -63,7 +65,13 @@ class _Page:
 
 
 def refuse_walls(reading: Reading) -> None:
-    """Raise `Refused` for a "not found" page, a bot challenge, an outage, a parked domain or a consent wall."""
+    """Raise `Refused` for a page that is not the one asked for, or that holds nothing of it."""
+    _refuse_notices(reading)
+    refuse_stand_ins(reading)
+
+
+def _refuse_notices(reading: Reading) -> None:
+    """A "not found" page, a bot challenge, an outage, a parked domain or a consent wall."""
     content = reading.content
     bare = len(reading.anchors) <= FEW_LINKS
     if len(content.text) > (LONGEST_WALL if bare else LONGEST_NOTICE):

@@ -15,6 +15,7 @@ from blogtrawl.storage.export.choosing.withholding import RuleMaker, rule_over
 from blogtrawl.storage.export.coverage import Addresses, PostShape, coverage_of, measure_coverage
 from blogtrawl.storage.export.filters import Filters, check_fit
 from blogtrawl.storage.export.masking import mask_link, mask_text
+from blogtrawl.storage.export.parts import join_texts
 from blogtrawl.storage.export.presenting import Presenter, Writer
 from blogtrawl.storage.export.records import (
     TIME_FORMAT,
@@ -115,6 +116,7 @@ class Corpus:
         if self._secrets and not filters.include_private:
             withhold_private_pages(self._database, self._secrets)
         apply_templates(self._database, learn_template)
+        join_texts(self._database, FOLDER_SHIFT, as_entries=unit not in ("pages", "links"))
         part_namesakes(self._database, fold)
         self._dictionary = lru_cache(maxsize=64)(self._load_dictionary)
         self.size, by_reason = choose(self._database, unit, filters, with_sources)

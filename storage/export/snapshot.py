@@ -33,7 +33,7 @@ _TABLES = """
         key INTEGER PRIMARY KEY, id INT, folded_id INT, url, site_id INT, site, fetched_at, is_feed,
         lang, published, length, noindex, noai, tdm_reserved, content_signal, licence,
         heuristic_label, heuristic_kind, heuristic_rule, promising,
-        label, kind, author_type, label_source, model, score, spam, hidden,
+        label, kind, author_type, label_source, model, score, spam, is_whole, joined_to INT, hidden,
         wish,      -- the author's wish that keeps it out by default
         withheld,  -- the one that does so under these filters
         filtered   -- the user's filter that does
@@ -71,7 +71,7 @@ _PAGES = f"""
     SELECT :base + seq, pages.id, folded_id, url, site_id, sites.name AS site, fetched_at, 0, lang, published, length,
            ruled_hidden, noai, tdm_reserved, ruled_signals, licence,
            heuristic_label, heuristic_kind, heuristic_rule, promising,
-           label, kind, author_type, label_source, model, score, spam,
+           label, kind, author_type, label_source, model, score, spam, is_whole, joined_to,
            ruled_hidden AS hidden, ruled_withheld AS withheld
     FROM ({_RULED}) AS pages CROSS JOIN crawl.sites ON sites.id = site_id
     WHERE in_corpus AND {{of_pages}}
@@ -104,7 +104,7 @@ _FEEDS = f"""
            coalesce(feed.licence, blog.licence) AS licence,
            'blog', NULL, 'feed-of-a-blog', 1,
            'blog' AS label, NULL AS kind, blog.author_type AS author_type, 'heuristic' AS label_source,
-           NULL, NULL AS score, blog.spam AS spam,
+           NULL, NULL AS score, blog.spam AS spam, TRUE, NULL,
            ruled_hidden OR blog.noindex AS hidden,
            coalesce(ruled_withheld, iif(blog.noindex, 'noindex', NULL)) AS withheld
     FROM feed JOIN blog USING (site_id) JOIN crawl.sites ON sites.id = site_id
@@ -141,7 +141,7 @@ _BODIES = """
     INSERT INTO main.bodies
     SELECT key, content, {source}
     FROM main.pages CROSS JOIN crawl.bodies ON seq = key - :base
-    WHERE key > :base AND {wanted}
+    WHERE key > :base AND ({wanted} OR joined_to NOT NULL)
 """
 _PASSING = "withheld IS NULL AND filtered IS NULL"
 # A post that is left out is still needed, to keep its repeats out too, unless its whole site is.

@@ -56,6 +56,13 @@ ALTER TABLE pages ADD COLUMN signals TEXT;                         -- the Conten
 CREATE INDEX pages_marked_fronts ON pages (site_id)
 WHERE is_front AND (noindex OR noai OR tdm_reserved OR content_signal NOT NULL OR content_usage NOT NULL);
 
+-- A post that lies on several pages: see storage/writing/parts.py.
+ALTER TABLE pages ADD COLUMN part_of INTEGER;                      -- the folded id of its first page, by its own word
+ALTER TABLE pages ADD COLUMN joined_to INTEGER;                    -- the id of the part that stands for them all
+ALTER TABLE pages ADD COLUMN is_whole INTEGER NOT NULL DEFAULT 1;  -- it gives its whole post, so it is no teaser
+CREATE INDEX pages_by_part_of ON pages (part_of) WHERE part_of NOT NULL;
+CREATE INDEX pages_by_joined_to ON pages (joined_to) WHERE joined_to NOT NULL;
+
 -- The corpus is what an export gives by default: the pages that are `in_corpus` (no feed and no duplicate), less those
 -- that are `withheld`. The totals, the budgets, the export and the dashboard all read these two columns.
 ALTER TABLE pages ADD COLUMN withheld TEXT AS (coalesce(opt_out, iif(hidden, 'noindex', NULL)));
@@ -95,7 +102,7 @@ CREATE VIEW blog_pages AS SELECT * FROM pages WHERE in_corpus AND label = 'blog'
 CREATE VIEW non_blog_pages AS SELECT * FROM pages WHERE in_corpus AND label = 'non-blog';
 
 ALTER TABLE pages ADD COLUMN usable_as TEXT AS (
-    CASE WHEN kind = 'post' AND withheld IS NULL AND length > 0 THEN 'usable:' || coalesce(lang, '')
+    CASE WHEN kind = 'post' AND withheld IS NULL AND length > 0 AND is_whole THEN 'usable:' || coalesce(lang, '')
         WHEN kind = 'post' AND opt_out NOT NULL THEN 'opted-out:' || opt_out
         ELSE 'unusable' END
 );
@@ -142,10 +149,19 @@ WHEN new.duplicate_of IS NULL AND old.duplicate_of NOT NULL AND old.opt_out NOT 
     UPDATE sites SET fronts = NULL WHERE id = old.site_id;
 END;
 
+-- Likewise a part's.
+CREATE TRIGGER part_removed AFTER DELETE ON pages WHEN old.joined_to NOT NULL AND old.withheld NOT NULL BEGIN
+    UPDATE sites SET fronts = NULL WHERE id = old.site_id;
+END;
+CREATE TRIGGER part_released AFTER UPDATE OF joined_to ON pages
+WHEN new.joined_to IS NOT old.joined_to AND old.joined_to NOT NULL AND old.withheld NOT NULL BEGIN
+    UPDATE sites SET fronts = NULL WHERE id = old.site_id;
+END;
+
 CREATE VIEW page_marks AS
 SELECT id, url, site_id, folded_id, duplicate_of, is_front, coalesce(checked_at, fetched_at) AS checked_at,
     iif(kind = 'post' AND NOT is_front, published, NULL) AS posted_on,
-    noindex, noai, tdm_reserved, content_signal, content_usage, gone, opt_out, hidden, signals
+    noindex, noai, tdm_reserved, content_signal, content_usage, gone, joined_to, opt_out, hidden, signals
 FROM pages;
 
 INSERT INTO upgrade_steps (name) VALUES ('opt-outs');

@@ -9,13 +9,18 @@ from blogtrawl.storage.ids import host_id_range
 from blogtrawl.storage.records import OptOut, PageMarks, Ruling, SiteFile, Wishes
 from blogtrawl.storage.writing.database import AMONG, Database, listed, overwrite
 
-# A page is ruled on together with its other spellings and earlier states, and with the page that stands for it.
+# A page is ruled on together with its other spellings and earlier states, with the page that stands for it, and
+# with the other parts of its post.
 # The test for a marked front page is spelled as in the index `pages_marked_fronts`.
 _EVIDENCE = f"""
     WITH given AS (SELECT site_id, folded_id, duplicate_of FROM pages WHERE id {AMONG}),
+    near AS (
+        SELECT id, folded_id, joined_to FROM pages WHERE folded_id IN (SELECT folded_id FROM given)
+        UNION SELECT id, folded_id, joined_to FROM pages WHERE id IN (SELECT duplicate_of FROM given)
+    ),
     wanted AS (
-        SELECT id, folded_id FROM pages WHERE folded_id IN (SELECT folded_id FROM given)
-        UNION SELECT id, folded_id FROM pages WHERE id IN (SELECT duplicate_of FROM given)
+        SELECT id, folded_id FROM near
+        UNION SELECT id, folded_id FROM pages WHERE joined_to IN (SELECT joined_to FROM near)
     ),
     fronts AS (
         SELECT site_id, folded_id, noindex FROM pages

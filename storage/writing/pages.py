@@ -10,6 +10,7 @@ from blogtrawl.storage.records import UserLabel
 from blogtrawl.storage.rows import EntryRow, PackedPage, PageRow
 from blogtrawl.storage.writing.database import AMONG, Database, listed
 from blogtrawl.storage.writing.duplicates import fold_duplicates
+from blogtrawl.storage.writing.parts import join_parts, posts_with_parts
 
 _MARKS = ("noindex", "noai", "tdm_reserved", "content_signal", "content_usage", "licence")
 _SITE_UPDATE = """UPDATE SET
@@ -34,10 +35,12 @@ async def add_pages(db: Database, pages: Sequence[PackedPage]) -> dict[int, str]
     for page in pages:
         if page.row.fetched_at >= arriving.get(page.row.id, page).row.fetched_at:  # archives are in any order
             arriving[page.row.id] = page
+    earlier_posts = await posts_with_parts(db, list(arriving))
     released = await _make_way(db, arriving)
     await _insert(db, list(arriving.values()))
     await _apply_user_labels(db, list(arriving))
     await fold_duplicates(db, [*arriving, *released])
+    await join_parts(db, [*arriving, *released], earlier_posts)
     duplicates = await db.rows(
         f"""SELECT copy.id, kept.url FROM pages AS copy JOIN pages AS kept ON kept.id = copy.duplicate_of
         WHERE copy.id {AMONG}""",
@@ -99,8 +102,10 @@ async def stored_among(db: Database, page_ids: Iterable[int]) -> list[int]:
 
 
 async def drop_pages(db: Database, page_ids: Sequence[int]) -> None:
+    earlier_posts = await posts_with_parts(db, page_ids)
     await db.run(f"DELETE FROM pages WHERE id {AMONG}", listed(page_ids))
-    await fold_duplicates(db, await release_copies(db, page_ids))
+    await fold_duplicates(db, released := await release_copies(db, page_ids))
+    await join_parts(db, released, earlier_posts)
 
 
 async def release_copies(db: Database, page_ids: Sequence[int]) -> list[int]:

@@ -9,6 +9,7 @@ from blogtrawl.storage.rows import PackedPage, PageRow
 from blogtrawl.storage.writing.database import AMONG, Database, listed
 from blogtrawl.storage.writing.duplicates import fold_duplicates
 from blogtrawl.storage.writing.pages import add_entries, release_copies
+from blogtrawl.storage.writing.parts import join_parts, posts_with_parts
 
 _PLACE = "reread_after"
 _KEPT = ("id", "url", "site_id", "fetched_at")
@@ -20,7 +21,8 @@ _RENEW = f"""
 # Like an earlier state that lists nothing, it is no part of the corpus. A later reader may take it back.
 # One that is withheld stays, with no text, to keep out what feeds show under its address.
 _SET_ASIDE = f"""
-    UPDATE pages SET is_feed = is_feed OR withheld IS NULL, heuristic_rule = 'refused', length = 0, traits = NULL
+    UPDATE pages
+    SET is_feed = is_feed OR withheld IS NULL, heuristic_rule = 'refused', length = 0, traits = NULL, part_of = NULL
     WHERE seq {AMONG}
 """
 # A URL that waits, or that failed when it was last asked for, has news that is later than the stored page.
@@ -43,8 +45,9 @@ class NewReading(NamedTuple):
 async def renew(db: Database, readings: Sequence[NewReading]) -> list[int]:
     """Returns the pages whose standing may have changed."""
     page_ids = [each.id for each in readings]
+    earlier_posts = await posts_with_parts(db, page_ids)
     released = await release_copies(db, page_ids)
-    await db.run(f"UPDATE pages SET duplicate_of = NULL WHERE id {AMONG} AND duplicate_of NOT NULL", listed(page_ids))
+    await db.run(f"UPDATE pages SET duplicate_of = NULL, joined_to = NULL WHERE id {AMONG}", listed(page_ids))
     await db.insert(_SETTLE, [(each.id, each.fate, each.detail) for each in readings])
 
     taken = [(each.seq, each.page) for each in readings if each.page]
@@ -60,6 +63,7 @@ async def renew(db: Database, readings: Sequence[NewReading]) -> list[int]:
     await db.run(f"DELETE FROM entries WHERE seq {AMONG}", listed(each.seq for each in readings))
     await add_entries(db, [(seq, entry) for seq, page in taken for entry in page.entries])
     await fold_duplicates(db, [*page_ids, *released])
+    await join_parts(db, [*page_ids, *released], earlier_posts)
     return [*page_ids, *released]
 
 

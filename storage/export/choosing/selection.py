@@ -32,14 +32,16 @@ _STANDINGS = {
     "listed_withheld": 5,
 }
 
+# A teaser's own page beats a feed's full text: its author has put that behind a gate.
 # A page that is no post is no entry itself, but it keeps out those that are listed under its address.
 _SIGHTINGS = """
     SELECT folded_id AS id, key, 0 AS position, site_id, label, published,
-           coalesce(withheld, iif(label = 'blog', NULL, 'not_blog'), filtered, {own_text}) AS dropped,
+           coalesce(withheld, iif(label = 'blog', NULL, 'not_blog'), iif({own_counts}, NULL, 'teaser'),
+                    filtered, {own_text}) AS dropped,
            {own_page_counts} AS is_entry,
            CASE WHEN withheld NOT NULL THEN :own_page_withheld
                 WHEN label != 'blog' THEN :own_page_not_blog
-                WHEN length = 0 THEN :listed
+                WHEN length = 0 AND is_whole THEN :listed
                 ELSE :own_page END AS standing,
            TRUE AS complete, length
     FROM pages
@@ -133,6 +135,7 @@ def _choose_entries(database: sqlite3.Connection, unit: Unit, filters: Filters) 
         own_text=conditions.against_text(filters, "pages", needs_text),
         listed_text=conditions.against_text(filters, "listed", needs_text),
         own_page_counts="label = 'blog'" if unit == "blogs" else "kind IS 'post'",
+        own_counts="1" if unit == "blogs" or filters.include_teasers else "is_whole",
         listed_counts="1" if unit == "blogs" or filters.include_teasers else "complete",
     )
     database.execute(_FULLEST)

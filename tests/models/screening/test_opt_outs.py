@@ -28,6 +28,7 @@ def marks(url, at=0, copy_of=None, posted=None, index=False, **given):
         is_front_page(url, index),
         posted,
         gone=False,
+        joined_to=None,
         **unmarked | given,
     )
 

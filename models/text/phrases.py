@@ -1,17 +1,8 @@
 """Looking for any of hundreds of phrases in a text, at the cost of one look-up a word."""
 
-import tomllib
 from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
-from typing import Any
 
 from blogtrawl.models.text.words import words
-
-
-@cache
-def read_table(name: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 
 
 def split_phrases(listing: str) -> Iterator[list[str]]:
