@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 
 _TABLES = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
@@ -17,6 +18,7 @@ def any_of(table: str, name: str) -> str:
     return f"(?:{'|'.join(map(re.escape, sorted(listed(table, name), key=lambda phrase: (-len(phrase), phrase))))})"
 
 
+@lru_cache(maxsize=4096)  # a blog repeats its authors and tags
 def folded(value: str) -> str:
     """One spelling for "Open Source" and "open-source", but two for "C" and "C++"."""
     return _NOT_LETTERS.sub("", value).casefold()

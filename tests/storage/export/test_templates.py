@@ -7,7 +7,7 @@ from tests.corpora import change, exported
 from tests.models.reading.templates.test_bodies import LICENCE, prose, sentence
 
 BLOG = "https://ann.example/"
-HEAD = '<meta name="generator" content="WordPress 6.2"><title>{}</title>'
+HEAD = '<!doctype html><meta name="generator" content="WordPress 6.2"><title>{}</title>'
 
 
 def post(number):
