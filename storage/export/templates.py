@@ -18,7 +18,9 @@ FEED_TEACHERS = 20  # more, which a feed has
 
 # The low bits of an id are a hash of the address. Of a page that two folders hold, the later state comes first.
 _POSTS = """
-    SELECT site_id, key, url FROM pages WHERE kind = 'post' AND key IN (SELECT key FROM bodies)
+    SELECT site_id, key, url FROM pages
+    WHERE (kind = 'post' OR joined_to IN (SELECT id FROM pages WHERE joined_to = id AND kind = 'post'))
+        AND key IN (SELECT key FROM bodies)
     ORDER BY site_id, id & 0xFFFFFFFFFFFF, fetched_at DESC
 """
 _LISTING = """

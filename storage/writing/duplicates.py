@@ -119,7 +119,8 @@ def _in_order_of_merit(one: _StoredPage, other: _StoredPage) -> tuple[_StoredPag
     def demerits(page: _StoredPage) -> tuple[object, ...]:
         is_front = not page.url.split("/", 3)[3]
         is_plain_http = page.url.startswith("http:")
-        points_away = page.canonical_id is not None
+        # WordPress's block themes can call a post's first page of comments canonical.
+        points_away = page.canonical_id is not None or "/comment-page-" in page.url
         return (page.gone, page.noindex, shows_a_post and is_front, points_away, is_plain_http, len(page.url), page.url)
 
     return (one, other) if demerits(one) < demerits(other) else (other, one)

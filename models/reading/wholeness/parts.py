@@ -25,7 +25,7 @@ _MOST_FRAMES = 10
 _LONGEST_LABEL = 40
 _NUMBER = r"([1-9]\d?)"
 _PARAMETER = re.compile(rf"(?<=[?&])(?:{'|'.join(SIGNS['pager']['parameters'].split())})={_NUMBER}(?:&|$)", re.I)
-_IN_PATH = re.compile(rf"(?:([/_,-]page[/_-]?|[/_,-]p)|[/_,-]){_NUMBER}(?=(?:/|/index\.html|\.[a-z]{{3,5}})?(?:$|\?))")
+_IN_PATH = re.compile(rf"(?:([/_,-]page[/_-]?|[/_,-]p)|[/_,-]){_NUMBER}(?=(?:\.[a-z]{{3,5}})?(?:$|\?))")
 _MAY_BE_NUMBERED = re.compile(r"(?<!\d)[1-9]\d?(?:/|/index\.html|\.[a-z]{3,5})?(?:$|[?&#])")
 _NEXT_PAGE = Phrases(SIGNS["pager"]["next"])
 _PAGER_WORDS = frozenset(words(SIGNS["pager"]["words"]))
@@ -101,6 +101,7 @@ def _attributes_of(frame: LexborNode) -> Attributes | None:
 
 
 def _numbered(url: str) -> _Numbered | None:
+    url = fold(url)  # which drops the number of a page of comments
     if match := _PARAMETER.search(url):
         return _Numbered(fold((url[: match.start()] + url[match.end() :]).rstrip("?&")), int(match[1]), is_page=True)
     if match := _IN_PATH.search(url, url.find("/", len("https://")) + 1):
@@ -117,9 +118,7 @@ def _pager_anchors(reading: Reading) -> list[Anchor]:
     return [
         anchor
         for anchor in reading.anchors
-        if (start <= anchor.line < stop or title < anchor.line < top)
-        and (len(anchor.text) <= _LONGEST_LABEL or anchor.rel or _NEXT_PAGE.find(words(anchor.text[:_LONGEST_LABEL])))
-        and "comment" not in anchor.href
+        if (start <= anchor.line < stop or title < anchor.line < top) and "comment" not in anchor.href
     ]
 
 
