@@ -21,6 +21,7 @@ from blogtrawl.crawler.folder.control import see_applied
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.stores.opt_outs import review
 from blogtrawl.crawler.stores.sections import settle_all
+from blogtrawl.crawler.stores.wide_labels import label_arrivals
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.packing import DAMAGE
 from blogtrawl.storage.queries.stored import PageReader, StoredPage
@@ -97,6 +98,7 @@ class _Rereader:
         if read:
             # A failure of ours says nothing against the earlier reading.
             changed = await readings.renew(self._db, [each for each in read if each.fate is not Fate.UNREADABLE])
+            await label_arrivals(self._db, [each.page for each in read if each.page])
             await review(self._db, changed)
             await readings.note_place(self._db, read[-1].seq)
             await self._db.commit()

@@ -53,8 +53,6 @@ async def listed_pages(db: Database, entry_ids: Iterable[int]) -> list[int]:
 
 
 async def evidence_on(db: Database, page_ids: Sequence[int]) -> list[CoveredPage]:
-    # Made here, so that a crawl with no such label does not pay for it.
-    await db.run("CREATE INDEX IF NOT EXISTS entries_listed ON entries (id) WHERE position > 0")
     query = f"""
         SELECT own.id, url, name AS site, published NOT NULL AS is_dated,
             EXISTS (SELECT 1 FROM entries WHERE seq = own.seq AND position > 0) AS lists_entries,

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from blogtrawl.crawler.actions.inputs.addresses import parse_address, quoted
 from blogtrawl.crawler.actions.inputs.tables import Problems, Table, find_separator, read_table
@@ -92,7 +93,9 @@ def parse_label(address: str, label: str, kind: str = "", author_type: str = "")
         raise UserError(f"{quoted(address)} is not a web address")
     if value == _WITHDRAW:
         return UserLabel(url, None)
-    if is_wide(url) and its_author and (not value or value in _AUTHOR_TYPES):
+    if is_wide(url) and (value in _AUTHOR_TYPES or (author_type and not value)):
+        if its_author is None:
+            raise UserError(f"{quoted(author_type)} is not an author type: write personal or organisation")
         return UserLabel(url, None, None, its_author)
     if value in _UNSURE:
         return None
@@ -109,7 +112,8 @@ def _address(cell: str) -> str | None:
 
 def _key(cell: str) -> str:
     """A cell without case, spaces or hyphens. Spreadsheets may have turned 1 into 1.0, but -1 is not 1."""
-    return re.sub(r"(?<=[a-z])[\s_/‐-–-]+|(?<=\d)[.,]0+$|[?'\"]|(?<=[a-z])\.$", "", cell[:100].lower())
+    text = normalize("NFKC", cell[:100]).lower()
+    return re.sub(r"(?<=[a-z])[\s_/‐-–-]+|(?<=\d)[.,]0+$|[?'\"]|(?<=[a-z])\.$", "", text)
 
 
 def _columns(table: Table, path: Path) -> _Columns:

@@ -16,9 +16,9 @@ def test_the_model_is_scored_only_on_sites_that_it_has_not_learned_from(tmp_path
     assert "those of sites and prefixes do not count" in cli("evaluate", "model", folder.path)[2]
     with folder.control() as control:
         rounds.add_round(control, rounds.Round(1, time.time(), 0, "agreement", 0, 0, 0, 0, "promoted", ""))
-    change(folder.path, "UPDATE pages SET model = 'round-1', model_label = 'non-blog'")
     for each in documents:
         blogtrawl.label(folder.path, each.url, true_label(each.url))
+    change(folder.path, "UPDATE pages SET model = 'round-1', model_label = 'non-blog'")
     trained_on, train = [], model.train
     monkeypatch.setattr(model, "train", lambda given, name: trained_on.append(given) or train(given, name))
 
