@@ -43,7 +43,7 @@ class Status(Struct):
     exported_pages: int  # those that an export gives by default
     exported_posts: int  # likewise, in any language; an export adds the entries that are only listed
     left_out_pages: int  # opted out or noindex
-    left_out_posts: int  # opted out, noindex or without a text
+    left_out_posts: int  # opted out, noindex, without a text, teasers, and the later parts of posts
     blogs: int
     sites: int
     requests: int

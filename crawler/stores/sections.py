@@ -85,6 +85,7 @@ async def _settle(db: Database, site_ids: list[int]) -> None:
         await store.save_verdicts(db, [verdict for verdict in verdicts.pages if verdict.id in part])
         for site_id, vote in verdicts.personal.items():
             personal[site_id] += vote
+    await store.follow_heads(db, site_ids)
     await store.save_author_types(
         db, {site_id: "personal" if vote > 0 else "organisation" for site_id, vote in personal.items()}
     )

@@ -43,7 +43,7 @@ _OF_REASON: dict[str | None, str] = {
     "teaser": "teasers",
     "not_blog": "non_blog",
     "empty": "empty",
-    **dict.fromkeys((*OPT_OUTS, "noindex", "shows_withheld"), "opted_out"),
+    **dict.fromkeys((*OPT_OUTS, "noindex", "shows_withheld", "locked"), "opted_out"),
 }
 # Any other fate is a failure. None is an address of something else than a page.
 _OF_FATE: dict[str | None, str | None] = {
@@ -51,7 +51,7 @@ _OF_FATE: dict[str | None, str | None] = {
     **dict.fromkeys((None, Fate.OUT_OF_SCOPE, Fate.EXCLUDED, Fate.TOO_DEEP, Fate.SITE_BUDGET), "not_requested"),
     **dict.fromkeys((Fate.BLOCKED, Fate.PRIVATE_ADDRESS, Fate.TRAP), "not_requested"),
     **dict.fromkeys((Fate.NOT_HTML, Fate.LISTING, Fate.SITE_FILE)),
-    Fate.ROBOTS: "opted_out",
+    **dict.fromkeys((Fate.ROBOTS, Fate.LOCKED), "opted_out"),
     Fate.NO_RESEMBLANCE: "non_blog",
 }
 

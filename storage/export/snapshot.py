@@ -50,6 +50,7 @@ _TABLES = """
     CREATE TABLE held (id INTEGER PRIMARY KEY);  -- the folded ids of posts with a text
     CREATE TABLE seeded (site_id INTEGER PRIMARY KEY);
     CREATE TABLE redirects (url, target);
+    CREATE TABLE locked (url);
     CREATE TABLE aliases (id INTEGER PRIMARY KEY, target INT);  -- folded ids of addresses that lead to another page
 """
 
@@ -122,6 +123,7 @@ _SITES = (
 )
 
 _ADDRESSES = (
+    "INSERT INTO locked SELECT url FROM crawl.urls WHERE fate = 'locked'",
     """INSERT INTO redirects
        SELECT url, detail FROM crawl.urls WHERE fate = 'redirected' AND +detail LIKE 'http%://%' AND {redirects}""",
     """INSERT OR IGNORE INTO aliases

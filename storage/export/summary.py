@@ -28,6 +28,7 @@ _BY_DEFAULT = {
     "private": "seen only at an address with a seed's secret token (--include-private keeps them)",
     "shows_withheld": "show the text of a post that is left out",
     "teaser": "seen only as teasers (--include-teasers keeps them)",
+    "locked": "behind a password on their own page",
     "empty": "have no text (--min-length 0 keeps them)",
     "not_blog": "listed by a blog, but labelled non-blog (--include-listed keeps all but those that you labelled)",
 }

@@ -171,6 +171,8 @@ ALTER TABLE urls ADD COLUMN feed_of TEXT;
 
 -- The redirects that lead to one site, for its page in the dashboard.
 CREATE INDEX urls_by_target ON urls (detail) WHERE fate = 'redirected';
+-- The posts behind a password, which an export takes from no feed either.
+CREATE INDEX urls_locked ON urls (url) WHERE fate = 'locked';
 
 -- The pages of its own site that each sitemap lists. They show what a blog's coverage lacks.
 CREATE TABLE sitemaps (id INTEGER PRIMARY KEY, site_id INTEGER NOT NULL, fetched_at REAL NOT NULL, urls BLOB NOT NULL);

@@ -7,6 +7,8 @@ from msgspec.structs import astuple
 from blogtrawl.storage.records import AuthorType, Judgement, Member, SectionVerdict
 from blogtrawl.storage.writing.database import AMONG, Database, listed
 
+# A framed post is listed under the address of the page that frames it.
+_OUTER_ADDRESS = "(SELECT min(folded_id) FROM pages WHERE joined_to = page.joined_to AND part_of = page.folded_id)"
 _MEMBERS = f"""
     SELECT page.id, page.site_id, page.own_blog, page.own_index, page.own_personal, page.traits,
         page.user_label, page.user_kind, page.user_author_type,
@@ -20,7 +22,7 @@ _MEMBERS = f"""
             )
         )
     FROM pages AS page
-    LEFT JOIN entries ON entries.id IN (page.folded_id, page.canonical_id) AND entries.position > 0
+    LEFT JOIN entries ON entries.id IN (page.folded_id, page.canonical_id, {_OUTER_ADDRESS}) AND entries.position > 0
     LEFT JOIN pages AS list ON list.seq = entries.seq AND list.site_id = page.site_id
     WHERE page.id {AMONG} GROUP BY page.id ORDER BY page.id
 """
@@ -65,6 +67,17 @@ async def save_verdicts(db: Database, verdicts: Sequence[SectionVerdict]) -> Non
         """UPDATE pages SET model_label = column2, model_kind = column3, score = column4 FROM ({rows})
         WHERE id = column1 AND (model_label, model_kind, score) IS NOT (column2, column3, column4)""",
         [astuple(verdict) for verdict in verdicts],
+    )
+
+
+async def follow_heads(db: Database, site_ids: Iterable[int]) -> None:
+    """Nothing lists a post's later parts, which would count against them. They are what its head is."""
+    await db.run(
+        f"""UPDATE pages SET model_label = head.model_label, model_kind = head.model_kind, score = head.score
+        FROM pages AS head
+        WHERE pages.site_id {AMONG} AND head.id = pages.joined_to AND head.id != pages.id
+            AND pages.traits NOT NULL AND head.model_label = 'blog' AND head.model_kind = 'post'""",
+        listed(site_ids),
     )
 
 

@@ -55,6 +55,8 @@ _SIGHTINGS = """
     FROM listed CROSS JOIN pages USING (key) LEFT JOIN aliases ON aliases.id = listed.id
 """
 
+_LOCKED = "UPDATE listed SET withheld = 'locked' WHERE withheld IS NULL AND id IN (SELECT folded_id(url) FROM locked)"
+
 # Each entry's first sighting in this order stays.
 _FULLEST = """
     CREATE TABLE fullest (id INTEGER PRIMARY KEY, key, position, site_id, label, published, dropped, is_entry)
@@ -138,6 +140,7 @@ def _choose_entries(database: sqlite3.Connection, unit: Unit, filters: Filters) 
         own_counts="1" if unit == "blogs" or filters.include_teasers else "is_whole",
         listed_counts="1" if unit == "blogs" or filters.include_teasers else "complete",
     )
+    database.execute(_LOCKED)
     database.execute(_FULLEST)
     database.execute(_KEEP_FULLEST.format(sightings=sightings), conditions.parameters(filters) | _STANDINGS)
     database.execute(_ENTRIES)

@@ -22,6 +22,7 @@ BLOG = "https://boats.example"
 PATHS = ["/oars/", "/oars/2/", "/oars/3/"]
 WHOLE = "\n\n".join(prose(path) for path in PATHS)
 FRAME = '<html><title>Boats</title><iframe src="/view?n=1"></iframe>'
+PROMPT = '<input type="password" name="post_password">'
 NOAI = '<meta name="robots" content="noai">'
 
 
@@ -92,9 +93,15 @@ def test_a_feed_does_not_open_a_gate(tmp_path):
     assert exported([tmp_path], "entries") == ([], {"teaser": 1})
 
 
+def test_a_feed_does_not_open_a_locked_post(tmp_path):
+    pages = [("/about/", post("About")), feed("/oars/"), ("/oars/", post("Oars", text=PROMPT))]
+    assert [url for url, *_ in entries_after(tmp_path, pages, include_teasers=True)] == ["/about/"]
+    assert exported([tmp_path], "entries")[1] == {"locked": 1}
+
+
 def test_a_crawl_fetches_parts_and_frames_at_its_depth_limit_and_walks_through_locked_posts(web, crawl):
     def locked(next_path):
-        return post("Private", next_path, text='<input type="password" name="post_password">')
+        return post("Private", next_path, text=PROMPT)
 
     chain = {f"/private-{letter}": locked(f"/private-{chr(ord(letter) + 1)}") for letter in "abcdefgh"}
     site = web({**dict(map(part, PATHS)), "/framed": FRAME, "/view?n=1": post("Framed"), **chain})
