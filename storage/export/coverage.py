@@ -74,7 +74,7 @@ class Addresses(NamedTuple):
     post_shape: PostShape
 
 
-class _Page(NamedTuple):
+class _HeldPage(NamedTuple):
     url: str
     kind: str | None
     is_dated: bool
@@ -110,7 +110,7 @@ class _Blog:
         self, database: sqlite3.Connection, readers: list[sqlite3.Connection], addresses: Addresses, site_id: int
     ) -> None:
         self._database, self._readers, self._addresses, self._site_id = database, readers, addresses, site_id
-        self._pages = {row[0]: _Page(*row[1:]) for row in database.execute(_PAGES, (site_id,))}
+        self._pages = {row[0]: _HeldPage(*row[1:]) for row in database.execute(_PAGES, (site_id,))}
         self._sitemaps = [row[0] for stored in readers for row in stored.execute(_SITEMAPS, (site_id,))]
         self._seen: set[int] = set()
         self._votes: Counter[Hashable] = Counter()  # by shape: its posts, less its pages that are none
