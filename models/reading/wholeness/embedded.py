@@ -60,7 +60,7 @@ def with_embedded_post(reading: Reading, root: LexborNode) -> bytes | None:
     root.strip_tags(["noscript"])
     for script in root.css("script:not([src]):not([type='application/ld+json'])"):
         script.decompose()
-    page, post = (root.html or "").encode(), _markup(best, reading).encode()
+    page, post = (root.html or "").encode(), _markup(best, reading).encode(errors="replace")
     heading = max(0, page.find(b"<h1")) if reading.title_line is not None else None
     places = (place.search(page, heading) for place in _PLACES if heading is not None)
     at = next((match.end() for match in places if match), page.rfind(b"</body>"))

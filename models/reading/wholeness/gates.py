@@ -11,7 +11,7 @@ from blogtrawl.models.reading.content.looks import SENTENCE, is_sentence
 from blogtrawl.models.reading.records import Box, Reading
 from blogtrawl.models.reading.roles import CODE, HEADING
 from blogtrawl.models.reading.wholeness.signs import SIGNS, around_the_end, take_off
-from blogtrawl.models.text.phrases import Phrases
+from blogtrawl.models.text.phrases import Phrases, split_phrases
 from blogtrawl.models.text.words import words
 from blogtrawl.storage.records import Entry
 
@@ -24,6 +24,7 @@ _MOSTLY = 0.6  # of a line that needs no call beside it
 _NAME = re.compile("|".join(SIGNS["gate"]["names"].split()))
 _DENIED = re.compile(r"\b(?:no|not|non|without)[-_]")
 _SAYINGS, _EXCEPTIONS, _CALLS = (Phrases(SIGNS["gate"][name]) for name in ("sayings", "exceptions", "calls"))
+_BADGES = {" ".join(badge) for badge in split_phrases(SIGNS["gate"]["badges"])}
 _LOCKED = Phrases(SIGNS["password"]["notices"])
 _PROMPTS = Phrases(SIGNS["password"]["notices"] + SIGNS["password"]["sayings"])
 _PASSWORD_FIELDS = {f"password {name}" for name in SIGNS["password"]["fields"].split()}
@@ -37,9 +38,11 @@ def take_off_gate(reading: Reading) -> None:
     gate = _named_gate(reading, near) or _spoken_gate(reading, near, _SAYINGS, is_declared)
     if not gate and _has_lock(reading):
         gate = _spoken_gate(reading, near, _PROMPTS, is_likely=True)
-    if gate:
-        take_off(reading, gate)
     if gate or is_declared:
+        opening = reading.main_lines[:_CALL_LINES]
+        badges = [index for index in opening if " ".join(words(reading.lines[index].text)) in _BADGES]
+        if taken := [*badges, *(gate or ())]:
+            take_off(reading, taken)
         reading.content.complete = False
         if reading.content.part:
             reading.content.part.is_gated = True

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from blogtrawl.models.reading.addresses import is_archive, is_front_page
-from blogtrawl.models.reading.records import Anchor, Attributes, Reading
+from blogtrawl.models.reading.records import Anchor, Attributes, Line, Reading
 from blogtrawl.models.reading.roles import CHROME, HIDDEN, roles_of
 from blogtrawl.models.reading.wholeness.signs import SIGNS, around_the_end, take_off
 from blogtrawl.models.text.phrases import Phrases
@@ -63,7 +63,7 @@ def take_off_pager(reading: Reading) -> None:
         leads = _leads(reading, own, anchors, rels)
         is_sure = any(lead.is_sure for lead in leads)
         if is_sure or (own.number > 1 and (leads or not own.is_slug)):
-            if is_sure and (lines := _pager_lines(reading, [lead.line for lead in leads if lead.line is not None])):
+            if lines := _pager_lines(reading, {lead.line for lead in leads if lead.line is not None}):
                 take_off(reading, lines)
             reading.sequels += [lead.url for lead in leads if is_sure]
             reading.content.part = Part(own.first, own.number, max([own.number, *(lead.number for lead in leads)]))
@@ -135,7 +135,8 @@ def _leads(reading: Reading, own: _Numbered, anchors: list[Anchor], rels: dict[s
         other = url and (_Numbered(own.first, 1) if fold(url) == own.first else _numbered(url))
         if not (url and other and other.first == own.first and other.number != own.number):
             continue
-        if (is_sure := _is_pagers_link(own, other, text, rel)) or rel in ("next", "prev") or _is_pagers(text):
+        is_sure = _is_pagers_link(own, other, text, rel)
+        if is_sure or rel in ("next", "prev") or _is_pagers(text) or _NEXT_PAGE.find(words(text)):
             leads.append(_Lead(url, other.number, is_sure, line))
     return leads
 
@@ -163,11 +164,15 @@ def _is_pagers(text: str) -> bool:
     return len(text) < 3 * _LONGEST_LABEL and all(word.isdigit() or word in _PAGER_WORDS for word in words(text))
 
 
-def _pager_lines(reading: Reading, linking: list[int]) -> list[int]:
+def _is_only_a_link(line: Line) -> bool:
+    return len(line.text) - line.link_chars <= len("Next page: ")
+
+
+def _pager_lines(reading: Reading, linking: set[int]) -> list[int]:
     """Those with its links, and the numbers and labels next to them."""
     lines, found = reading.lines, set()
     for start in linking:
-        if start < len(lines) and lines[start].link_chars >= len(lines[start].text) - len("Next page: "):
+        if start < len(lines) and start != reading.title_line and _is_only_a_link(lines[start]):
             found.add(start)
         for step in (-1, 1):
             at = start + step * (start in found)

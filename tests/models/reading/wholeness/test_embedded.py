@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -56,3 +57,18 @@ def test_its_date_and_author_come_with_it():
 def test_a_short_post_takes_no_other_text_and_none_from_behind_its_gate(blob):
     body = f"<article><h1>{TITLE}</h1><p>They are smooth at last.</p></article>"
     assert read(as_json(blob, "ld+json"), body).text == "They are smooth at last."
+
+
+def test_json_of_any_shape_is_read_or_passed_over():
+    pick = random.Random(16)
+    keys = ["title", "slug", "content", "body", "author", "name", "date", "children", "text", "meta", "rendered"]
+    leaves = [None, 7, True, "", TITLE, HTML, f"\ud800 {ONE} {TWO}"]
+
+    def value(depth):
+        if depth == 0 or pick.random() < 0.3:
+            return pick.choice(leaves)
+        items = [value(depth - 1) for _ in range(4)]
+        return items if pick.random() < 0.2 else dict(zip(pick.sample(keys, 4), items, strict=True))
+
+    texts = [read(as_json(value(3)), "<div id=app></div>").text for _ in range(300)]
+    assert any(texts) and all(ONE in text for text in texts if text)

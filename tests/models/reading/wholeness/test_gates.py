@@ -41,7 +41,8 @@ def test_an_opening_before_a_gate_is_a_teaser_without_the_gates_words(gate, is_i
 
 def test_a_page_may_declare_its_gate_and_show_none():
     head = '<script type="application/ld+json">{"@graph": [{"isAccessibleForFree": "%s"}]}</script>'
-    assert not page(f"<p>{OPENING}</p>", head=head % "False").complete
+    gated = page(f"<p>Member-only story</p><p>{OPENING}</p>", head=head % "False")
+    assert (gated.text, gated.complete) == (OPENING, False)
     assert page(f"<p>{OPENING}</p>", head=head % "True").complete
 
 

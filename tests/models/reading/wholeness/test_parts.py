@@ -37,6 +37,11 @@ def test_a_pager_gives_a_page_its_place_and_is_no_text(path, pager, first, numbe
     assert (content.text, content.complete) == (TEXT, False)
 
 
+def test_a_middle_part_that_links_only_to_its_neighbours_leaves_the_verdict_to_the_first():
+    content = read("/oars/3/", '<p><a href="../2/">Previous page</a> | <a href="../4/">Next page</a></p>').content
+    assert (content.text, content.complete, content.part.last) == (TEXT, True, 4)
+
+
 def test_a_link_in_the_head_is_enough():
     assert read("/oars/", head='<link rel="next" href="/oars/2/">').sequels == [f"{BLOG}/oars/2/"]
 
