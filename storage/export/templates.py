@@ -30,7 +30,7 @@ _LISTING = """
 _INDEXES = ("CREATE INDEX feeds_by_site ON feeds (site_id)", "CREATE INDEX pages_by_site ON pages (site_id)")
 
 
-class _Post(NamedTuple):
+class _Pupil(NamedTuple):
     key: int
     url: str
     item: Entry | None  # in the blog's feed
@@ -53,7 +53,7 @@ def apply_templates(database: sqlite3.Connection, learn: TemplateMaker) -> None:
     database.execute(f"CREATE TABLE posts AS {_POSTS}")
     for site_id, rows in groupby(database.execute("SELECT * FROM posts"), lambda row: row[0]):
         items = _feed_items(database, site_id)
-        posts = [_Post(key, url, items.get(_address(url))) for _, key, url in rows]
+        posts = [_Pupil(key, url, items.get(_address(url))) for _, key, url in rows]
         teachers = {post.key: (content_of(database, post.key), post.item) for post in _teachers(posts)}
         template = learn(list(teachers.values()))
         for key, _, item in posts:
@@ -79,8 +79,8 @@ def _feed_items(database: sqlite3.Connection, site_id: int) -> dict[str, Entry]:
     return {_address(item.url or ""): item for item in sorted(items, key=lambda item: item.complete)}
 
 
-def _teachers(posts: list[_Post]) -> list[_Post]:
-    by_url: dict[str, _Post] = {}
+def _teachers(posts: list[_Pupil]) -> list[_Pupil]:
+    by_url: dict[str, _Pupil] = {}
     for post in posts:
         if len(by_url) < TEACHERS + FEED_TEACHERS * bool(post.item):
             by_url.setdefault(post.url, post)
