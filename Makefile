@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: install install-dev demo test lint lock wheels
+.PHONY: install install-dev demo test lint models lock wheels
 
 # pip compiles the libraries, but not an editable checkout.
 install: .venv/installed
@@ -32,6 +32,10 @@ lint: install-dev .typing
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	PYTHONPATH=.typing $(BIN)/lint-imports
+
+# The pages are read again only if the code that reads them has changed.
+models: install
+	$(BIN)/python -m benchmarks.build_model ../shared/data
 
 # Type checkers do not follow pyproject.toml's package map, so they get the installed layout as links.
 .typing:

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from benchmarks.build_model import MOST_PER_SITE_AND_LABEL, train_without
 from benchmarks.folds import fold_of
 from benchmarks.labelled import ARCHIVES, example_of, labelled_pages, read_all, saved_pages
+from benchmarks.stacking import MOST_PER_SITE_AND_LABEL, train_without
 from blogtrawl.models.detector.features.vectors import Example, vectorise
 from blogtrawl.models.detector.model import PageModel
 from blogtrawl.models.heuristic import detect

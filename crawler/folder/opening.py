@@ -5,7 +5,10 @@ import os
 import sqlite3
 from contextlib import suppress
 
+from blogtrawl.storage.commands import Settle
 from blogtrawl.storage.folder import Folder, FolderBusy
+
+SETTLING_SECONDS = 5.0
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +26,15 @@ def open_folder(path: str | os.PathLike[str]) -> Folder:
 def create_folder(path: str | os.PathLike[str]) -> Folder:
     """The crawl at this path, started empty if there is none."""
     return _brought_up_to_date(Folder.create(path))
+
+
+def see_settled(folder: Folder) -> None:
+    """Ask a running crawl to bring its verdicts up to date, and wait a little. Opening settles any other folder."""
+    if folder.has_unsettled_sites() and not (folder.is_read_only() or folder.is_spread()):
+        from blogtrawl.crawler.folder.control import submit
+
+        with suppress(sqlite3.OperationalError):  # on a full disk, the verdicts are given as they stand
+            submit(folder, Settle(), SETTLING_SECONDS)
 
 
 def _brought_up_to_date(folder: Folder) -> Folder:

@@ -14,7 +14,7 @@ from blogtrawl.models.numeric.arrays import Floats, Mask, Sparse
 from blogtrawl.models.numeric.fitting import fit_svm
 
 TABLE_ROWS = len(FIELDS) << TERM_BITS
-COST = 0.3
+COST = 3.0
 EPOCHS = 4
 
 _FIELD_STARTS = np.arange(len(FIELDS) + 1, dtype=np.uint32) << TERM_BITS

@@ -34,7 +34,7 @@ class PageModel:
         self, version: str, terms: Terms, weights: NDArray[np.int16], biases: Floats, scaler: Scaler, network: Network
     ) -> None:
         self.version = version
-        self.scores: dict[str, float] = {}  # accuracy and f1 on sites left out of training, where measured
+        self.scores: dict[str, float] = {}  # shares by name, on sites left out of training, where measured
         self.table = np.zeros((TABLE_ROWS, len(QUESTIONS)), np.int16)
         self.table[terms] = weights
         self.biases = biases

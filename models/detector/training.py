@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from blogtrawl.models.detector.features.hashing import Terms
-from blogtrawl.models.detector.features.vectors import Example
+from blogtrawl.models.detector.features.vectors import FACTS, Example
 from blogtrawl.models.detector.linear import TABLE_ROWS, TermMatrix
 from blogtrawl.models.detector.model import INPUTS_OF_URL, QUESTIONS, WEIGHT_UNIT, PageModel, network_inputs
 from blogtrawl.models.detector.scaling import Scaler
@@ -27,6 +27,10 @@ LEARNING_RATE = 0.006
 DROPOUT = 0.5
 HIDE_ADDRESS_ONE_IN = 10  # as for a saved file that does not say where it came from
 
+# A one-line note, a poem and a list of links are posts like any other, so the networks do not see these facts.
+UNHEEDED = ("text_length", "text_lines", "text_line_length", "page_length", "main_text_share", "link_density")
+_UNHEEDED_INPUTS = [FACTS.index(name) - len(FACTS) for name in UNHEEDED]
+
 
 def train(examples: Sequence[Example], version: str) -> PageModel:
     """The network must learn how far to trust the SVMs on a new site. So it learns from out-of-fold margins, and the
@@ -42,6 +46,7 @@ def train(examples: Sequence[Example], version: str) -> PageModel:
     margins = [svms[fold].margins[row] for row, fold in enumerate(folds)]
     inputs = np.array([network_inputs(own, example.vector) for own, example in zip(margins, examples, strict=True)])
     scaler = Scaler.fit(inputs)
+    scaler.spreads[_UNHEEDED_INPUTS] = np.inf
     network = _fit_ensembles(scaler.standardise(inputs), labels, sample_weight)
 
     weights = np.mean([each.weights for each in svms], axis=0) / WEIGHT_UNIT

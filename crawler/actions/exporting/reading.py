@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from blogtrawl.crawler.actions.exporting.request import check_sites
 from blogtrawl.crawler.actions.exporting.texts import WRITERS
-from blogtrawl.crawler.folder.opening import open_folder
+from blogtrawl.crawler.folder.opening import open_folder, see_settled
 from blogtrawl.crawler.stores.wide_labels import refusals
 from blogtrawl.models.reading.templates.template import Template
 from blogtrawl.models.screening.opt_outs import OptOutRule
@@ -35,6 +35,8 @@ def open_folders(paths: Folders) -> list[Folder]:
     folders = [open_folder(path) for path in as_list(paths)]
     if not folders:
         raise UserError("No crawl folder was named. Name at least one.")
+    for folder in folders:
+        see_settled(folder)
     return folders
 
 

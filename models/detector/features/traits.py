@@ -37,17 +37,18 @@ MARKS = ["has_player", *_MARKED_TYPES]
 def record_type(cues: int) -> np.dtype[np.void]:
     """Keys are hashes, and 0 is none. `link` is the key under which other pages' `menu` would hold this page."""
     keys = [(name, "<u4") for name in _KEYS]
-    return np.dtype([*keys, ("link", "<u2"), ("menu", "<u2", MENU_LINKS), ("cues", "u1", cues)])
+    return np.dtype([("mark", "V4"), *keys, ("link", "<u2"), ("menu", "<u2", MENU_LINKS), ("cues", "u1", cues)])
 
 
 def pack_traits(reading: Reading, address: Address, cues: NDArray[np.floating]) -> bytes:
     host, segments, _ = address
     content = reading.content
     folder = segments[0] if segments and not segments[0][0].isdigit() else ""
+    inner = segments[1] if len(segments) > 2 and segments[1].isalpha() else ""  # as in /en/blog/ and /en/news/
     shows_title = reading.title_line is not None
     keys = (
         _key(f"{host} {folder}"),
-        _key(f"{host} {pattern_of(reading.url)}"),
+        _key(f"{host} {pattern_of(reading.url)} {inner}"),
         path_of(reading.lines[reading.title_line or 0].box) if shows_title else 0,
         _key(content.author or ""),
         date.fromisoformat(content.published[:10]).toordinal() if content.published else 0,

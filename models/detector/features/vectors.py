@@ -1,6 +1,7 @@
 """A page as the model sees it."""
 
 import math
+import zlib
 
 import numpy as np
 from msgspec import Struct
@@ -56,10 +57,19 @@ FACTS_OF_URL = np.array([name in _URL_FACTS for name in _BLANK_FACTS] + CONCEPTS
 _TRADES, _PITCH = map(list(COUNTS).index, ("spam_trades:text", "pitch:text"))
 _FIRST_TEXT_TERM = np.uint32(list(FIELDS).index("text") << TERM_BITS)  # the text is the last field
 
-_KEPT = FACTS
+# What a page's traits keep for the section model: these facts, its topics and its marks.
+_KEPT_NAMES = """
+    path_has_date blog_in_host_or_section inside_menu_blog outside_menu_blog front_page_is_menu_blog
+    site_named_after_author blog_mentions declares_news_article comment_lines blog:section blog:slug blog:title
+    blog:labels journal:section journal:slug about:slug posted:byline posted:after shop:labels first_person:text
+    first_person:labels we:text we:labels reported:text company:foot company:labels institution:host
+    institution:foot
+"""
+_KEPT = _KEPT_NAMES.split()
 _KEPT_FACTS = np.array([FACTS.index(name) for name in _KEPT])
 CUES = [*_KEPT, *TOPICS.counts, *MARKS]
 TRAITS = record_type(len(CUES))
+TRAITS_MARK = zlib.crc32(ascii((TRAITS.descr, CUES)).encode()).to_bytes(4)  # with which each record begins
 
 
 def vectorise(reading: Reading, verdict: Verdict) -> Vector:
@@ -80,7 +90,7 @@ def vectorise(reading: Reading, verdict: Verdict) -> Vector:
     if address is None:
         return Vector(terms, facts, spam)
     cues = np.concatenate((facts.take(_KEPT_FACTS), topics, marks_of(reading)))
-    return Vector(terms, facts, spam, pack_traits(reading, address, cues))
+    return Vector(terms, facts, spam, TRAITS_MARK + pack_traits(reading, address, cues))
 
 
 def _repeats_itself(every_term: Terms, terms: Terms) -> bool:

@@ -21,7 +21,7 @@ def follow_labels(pages: Pages, blog: Floats, index: Floats) -> tuple[Floats, Fl
     new_index = _voted(alike, index, _said(pages, "user_kind", "index"), _said(pages, "user_kind", "post"))
 
     # An index goes with its entries, unless its own kind has been labelled.
-    first = pages.first_entries()
+    first = pages.first_entries
     has_turned = ((new_blog > 0) != (blog > 0))[first] & (index[first] <= 0)
     new_blog = np.where((index > 0) & has_turned & (alike.total(is_labelled) == 0), new_blog[first], new_blog)
     # A labelled page keeps the model's verdict beneath the user's, so that the two can be compared.

@@ -57,6 +57,7 @@ class Pages:
         counts: Floats = self.traits["cues"][:, [_CUE_NUMBERS[cue] for cue in cues]].sum(axis=1, dtype=float)
         return (counts >= least).astype(float)
 
+    @cached_property
     def first_entries(self) -> Indices:
         """The row of the first page that each lists, or else its own."""
         rows = {member.id: row for row, member in enumerate(self.members)}

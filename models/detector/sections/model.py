@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from blogtrawl.models.detector.features.vectors import TRAITS
+from blogtrawl.models.detector.features.vectors import TRAITS_MARK
 from blogtrawl.models.detector.sections import signals
 from blogtrawl.models.detector.sections.corrections import follow_author_labels, follow_labels
 from blogtrawl.models.detector.sections.groups import Pages
@@ -49,7 +49,7 @@ class SectionModel:
 
     def judge(self, members: Sequence[Member]) -> Verdicts:
         """Pages whose traits another release laid out get no verdict."""
-        members = sorted((each for each in members if len(each.traits) == TRAITS.itemsize), key=lambda each: each.id)
+        members = sorted((each for each in members if each.traits.startswith(TRAITS_MARK)), key=lambda each: each.id)
         if not members:
             return Verdicts([], {})
         pages = Pages(members)

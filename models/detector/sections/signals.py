@@ -24,7 +24,7 @@ _SEASON_DAYS = 100
 def kind_signals(pages: Pages) -> Signals:
     """That a page is an index. A round-up of links looks like one, but is listed and laid out as the posts are."""
     own = _bounded(pages.column("index"))
-    is_entry = _is_listed(pages) * (1 - pages.in_menus)
+    is_entry = _is_listed(pages) * (1 - _standing(pages))
     return {
         "own": own,
         "section": pages.section.mean(own),
@@ -35,34 +35,35 @@ def kind_signals(pages: Pages) -> Signals:
 
 def entry_signals(pages: Pages, is_index: Mask) -> Signals:
     """That a page which is no index is a blog's post."""
-    own, listed, dated = _bounded(pages.column("blog")), _is_listed(pages), pages.traits["day"] > 0
+    own, listed = _bounded(pages.column("blog")), _is_listed(pages)
     in_feed, on_list, lists = pages.column("feeds") > 0, pages.column("dated_lists") > 0, pages.column("lists")
     section = pages.section.split(is_index)
     # Posts often share a URL pattern with standing pages, and may vary in template.
-    series = pages.pattern.split(is_index, dated | (listed > 0))
-    is_entry = listed * (pages.in_menus * ~on_list < 0.5)
+    series = pages.pattern.split(is_index, (pages.traits["day"] > 0) | (listed > 0))
+    standing = _standing(pages)
+    is_entry = (listed > 0) & (standing < 0.5)
     return {
         "own": np.where(is_entry, series.mean(own), own),
         "section": np.where(is_entry, series.mean(own), section.mean(own)),
-        "series": series.mean(own),
         "lists": _bounded(series.mean(pages.column("lists_blog") / np.maximum(lists, 1), lists > 0, doubt=1)),
         "listed": listed,
-        "series_in_feed": np.sqrt(series.mean(in_feed, doubt=1)),
+        "series_in_feed": np.sqrt(series.mean(in_feed, doubt=1)) * (1 - standing),
         "series_not_in_feed": (pages.site.total(in_feed) > 0) * (series.total(in_feed) == 0) * 1.0,
         "podcast_feed": np.sqrt(series.mean(pages.column("podcast_feeds") > 0, doubt=1)),
         "unlisted": pages.site.mean(1, listed, doubt=2) * (1 - listed) * (1 - section.mean(listed, doubt=0.5)),
-        "standing": pages.in_menus * ~on_list,
+        "standing": standing,
         "many_authors": np.log1p(np.maximum(0, series.distinct(pages.traits["author"]) - _USUAL_AUTHORS)),
         **_date_signals(pages, series),
         **{name: series.mean(shown, doubt=1) ** 2 for name, shown in _cues(pages, "entry", "genre").items()},
         **{name: series.mean(shown, doubt=1) for name, shown in _cues(pages, "entry", "share").items()},
         **{name: shown * ~on_list for name, shown in _cues(pages, "entry", "page").items()},
+        **_list_signals(pages, series, is_index),
     }
 
 
 def index_signals(pages: Pages, is_index: Mask, as_entries: Floats) -> Signals:
     """That an index is a blog's. It is what its entries are."""
-    own, entries, first = _bounded(pages.column("blog")), _bounded(as_entries), pages.first_entries()
+    own, entries, first = _bounded(pages.column("blog")), _bounded(as_entries), pages.first_entries
     has_entry = ~is_index[first]
     may_be_post = ~is_index & ((pages.column("lists") > 0) | (pages.traits["day"] > 0))
     section = pages.section.split(is_index)
@@ -99,12 +100,31 @@ def _is_listed(pages: Pages) -> Floats:
     return ((pages.column("feeds") > 0) | (pages.column("dated_lists") > 0)).astype(float)
 
 
+def _standing(pages: Pages) -> Floats:
+    """Sidebars link to the latest posts as menus do to standing pages. Those have a date, and a list that gives it."""
+    on_list = pages.column("dated_lists") > 0
+    is_new = (pages.column("feeds") > 0) & (pages.traits["day"] > 0)  # an index of it may not have been fetched
+    is_post = np.maximum(np.maximum(on_list, pages.has("path_has_date")), is_new * pages.pattern.mean(on_list))
+    standing: Floats = pages.in_menus * (1 - is_post)
+    return standing
+
+
 def _date_signals(pages: Pages, series: Groups) -> Signals:
     days = pages.traits["day"]
     dated = days > 0
     spread = np.sqrt(series.mean((days - series.mean(days, dated, doubt=1e-12)) ** 2, dated))
     shared = series.total(dated) - series.distinct(days)
     return {"date_spread": np.log1p(spread / _SEASON_DAYS), "shared_dates": shared / (series.total() + 2)}
+
+
+def _list_signals(pages: Pages, series: Groups, is_index: Mask) -> Signals:
+    """The share of a series' indexes that show each cue. An index speaks for the series of its first entry."""
+
+    def of_indexes(values: Floats) -> Floats:
+        return series.total(np.bincount(pages.first_entries, values * is_index, len(values)))
+
+    indexes = of_indexes(np.ones(len(is_index))) + 0.5
+    return {name: of_indexes(shown) / indexes for name, shown in _cues(pages, "entry", "indexes").items()}
 
 
 def _cues(pages: Pages, question: str, use: str) -> Signals:
