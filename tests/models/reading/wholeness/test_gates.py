@@ -28,6 +28,10 @@ GATES = [
     '<p>Dieser Beitrag ist nur für Abonnenten. <a href="/konto">Anmelden</a></p>',
     "<h2>Subscribe to continue reading</h2><p>A subscription opens every post that I have written since the spring.</p>"
     '<a href="/plans">See the plans</a>',
+    '<div class="paywall"><h3>Vain tilaajille</h3><a href="/tilaa">Tilaa nyt</a></div>',
+    '<div><h2>Subscribe to Boats Plus to read the rest.</h2><a href="/upgrade">Upgrade</a></div>',
+    "<div><h2>More?</h2><p>Pay the harbour fee to keep reading this exclusive post.</p><button>Pay</button></div>",
+    "<p>Exclusivo para suscriptores</p>",
     '<form><p>Enter the password to read on.</p><input type="password" name="key"></form>',
 ]
 
@@ -40,7 +44,8 @@ def test_an_opening_before_a_gate_is_a_teaser_without_the_gates_words(gate, is_i
 
 
 def test_a_page_may_declare_its_gate_and_show_none():
-    head = '<script type="application/ld+json">{"@graph": [{"isAccessibleForFree": "%s"}]}</script>'
+    head = '<script type="application/ld+json">{"@graph": [%s]}</script>'
+    head %= '{"@type": "Event", "isAccessibleForFree": false}, {"@type": "Article", "isAccessibleForFree": "%s"}'
     gated = page(f"<p>Member-only story</p><p>{OPENING}</p>", head=head % "False")
     assert (gated.text, gated.complete) == (OPENING, False)
     assert page(f"<p>{OPENING}</p>", head=head % "True").complete
@@ -56,6 +61,12 @@ def test_a_gate_with_no_opening_leaves_no_text():
     [
         '<div class="subscribe"><p>Subscribe to get new posts.</p><a href="/subscribe">Subscribe</a></div>',
         '<p>And then it said “this post is for paid subscribers”, so I <a href="/join">joined</a>.</p>',
+        '<p>The boathouse is restricted to members, so <a href="/join">join the club</a> before May.</p>',
+        '<p>Die Regatta ist nur für Mitglieder. <a href="/anmelden">Anmelden</a></p>',
+        '<p>You must be a member to comment. <a href="/login">Log in</a></p>',
+        '<p>To keep reading my notes, <a href="/subscribe">subscribe</a>.</p>',
+        '<div class="read-next"><a href="/keel/">The keel</a><p>This post is for paid subscribers</p></div>',
+        '<div class="paywall" hidden><p>Subscribe to continue reading</p><a href="/join">Join</a></div>',
         "<blockquote><p>This post is for paid subscribers</p></blockquote>",
         f"<h2>This content is for members only</h2><p>{prose('more', 2)}</p>",
         "<p>I am glad that no post is for paid subscribers here, and that none ever will be.</p>",
