@@ -21,7 +21,7 @@ from blogtrawl.models.reading.wholeness.embedded import (
     keep_only_embedded,
     with_embedded_post,
 )
-from blogtrawl.models.reading.wholeness.gates import screen_listed, take_off_gate
+from blogtrawl.models.reading.wholeness.gates import asks_for_password, screen_listed, take_off_gate
 from blogtrawl.models.reading.wholeness.parts import find_frame, forget_parts, take_off_pager
 from blogtrawl.models.text.language import detect_language
 from blogtrawl.storage.records import Document, Fate, Refused
@@ -38,7 +38,7 @@ def read_page(document: Document) -> Reading:
     root = parse(decode(document))
     reading = _read(document, root)
     content = reading.content
-    if len(content.text) > LONGEST_STAND_IN or content.listed or not content.complete:
+    if len(content.text) > LONGEST_STAND_IN or content.listed or not content.complete or asks_for_password(reading):
         return reading
     if filled := with_embedded_post(reading, root):
         again = _read(document, parse(filled), is_filled=True)

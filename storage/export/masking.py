@@ -43,6 +43,7 @@ _ANNOUNCED = re.compile(
 )
 _PHONE_SIGN = re.compile(rf"\d(?:(?:{_GAP}|[()]){{0,3}}+\d){{6}}")  # far quicker to rule out than the forms
 _DATE = re.compile(r"\d\d?[ ./-]\d\d?[ ./-](?:19|20)\d\d(?!\d)")
+_CONTACT = re.compile(r"mailto:|tel:|https?://(?:wa\.me/\d|(?:t|signal)\.me/(?:#p/)?\+\d|.{0,99}[?&]phone=)", re.I)
 _VERBATIM = ("code", "formula")  # kinds of block and of inline
 
 
@@ -67,7 +68,7 @@ def mask_link(link: Link) -> Link:
 
 
 def _is_contact(target: str) -> bool:
-    return target.lower().startswith(("mailto:", "tel:")) or bool(_emails(unquote(target)))
+    return bool(_CONTACT.match(target) or _emails(unquote(target)))
 
 
 def _emails(text: str) -> list[Edit]:

@@ -59,7 +59,9 @@ async def join_parts(db: Database, page_ids: Sequence[int], earlier_posts: Seque
         standing: dict[int, tuple[int | None, bool, int]] = {
             each.id: (None, each.content.complete, len(each.content.text)) for each in members
         }
-        joined, is_whole = _numbered(members) or _framed(members) or ([], False)
+        series = _series(members)
+        standing |= {each.id: (each.id, not each.is_gated, len(each.content.text)) for each in series}
+        joined, is_whole = (None if series else _numbered(members) or _framed(members)) or ([], False)
         for each in joined:
             standing[each.id] = (joined[0].id, False, len(each.content.text))
         if joined:
@@ -81,6 +83,13 @@ def _numbered(members: list[_Member]) -> tuple[list[_Member], bool] | None:
     return [head, *own], {each.number for each in later} >= set(range(2, last + 1))
 
 
+def _series(members: list[_Member]) -> list[_Member]:
+    """Numbered pages that each have a title and a day of their own are posts, whatever their pager says."""
+    own = [each for each in members if each.number and each.duplicate_of is None]
+    titles, days = {each.content.title for each in own}, {(each.content.published or "")[:10] for each in own}
+    return own if len(titles - {None}) == len(days - {""}) == len(own) > 1 else []
+
+
 def _framed(members: list[_Member]) -> tuple[list[_Member], bool] | None:
     """The one that has a date is the likelier to be labelled a post."""
     outers = [each for each in members if each.number == 0 and each.duplicate_of is None]
@@ -91,7 +100,4 @@ def _framed(members: list[_Member]) -> tuple[list[_Member], bool] | None:
         return None
     if len(outers[0].content.text) > LONGEST_LABEL and not inner.content.published:  # a short post's illustration
         return None
-    return [inner, outers[0]] if inner.content.published or not outers[0].content.published else [
-        outers[0],
-        inner,
-    ], True
+    return sorted([inner, outers[0]], key=lambda each: not each.content.published), True

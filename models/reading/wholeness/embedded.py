@@ -25,8 +25,8 @@ _LONGEST_PLACEHOLDER = 200
 _FEW_WORDS = 4
 _MOST_BLOBS = 20
 _DEEPEST = 40
-_TEXTS, _TITLES, _DATES, _AUTHORS, _ELSEWHERE = (
-    SIGNS["json"][name].split() for name in ("texts", "titles", "dates", "authors", "elsewhere")
+_TEXTS, _TITLES, _DATES, _AUTHORS, _ELSEWHERE, _GATES, _GATED = (
+    SIGNS["json"][name].split() for name in ("texts", "titles", "dates", "authors", "elsewhere", "gates", "gated")
 )
 _BLOB = re.compile(r"""\A\s*(?=[\[{])|=\s*(?=\{\s*")|JSON\.parse\((?=")""")
 _UNDEFINED = re.compile(r'(?<="):undefined')  # JavaScript's, in what is otherwise JSON
@@ -52,10 +52,13 @@ def with_embedded_post(reading: Reading, root: LexborNode) -> bytes | None:
     """The page's markup with the post in it, if its scripts hold one that it does not show."""
     shown = reading.content.text
     found = [post for blob in _blobs(root) for post in _posts_in(blob, reading, {}, 0)]
-    if not any(post.is_named for post in found) and (len(shown) > _EMPTY or len({post.text for post in found}) > 1):
+    if not any(post.is_named for post in found) and not _is_the_only_text(found, shown):
         return None
     best = max(found, key=lambda post: (post.is_named, len(post.text)), default=None)
     if best is None or len(_TAG.sub("", best.text)) < max(_SHORTEST, 1.5 * len(shown)):
+        return None
+    if any(str(best.fields.get(key)).lower() in _GATED for key in _GATES):
+        reading.content.complete = False
         return None
     root.strip_tags(["noscript"])
     for script in root.css("script:not([src]):not([type='application/ld+json'])"):
@@ -81,6 +84,12 @@ def is_shell(reading: Reading) -> bool:
     if text:
         return all(_is_placeholder(line) for line in text.split("\n") if line)
     return _MEDIA.isdisjoint(reading.tags) and any(names.endswith(_MOUNTS) for names in reading.names)
+
+
+def _is_the_only_text(found: list[_Found], shown: str) -> bool:
+    """Of a text that nothing ties to the page. One paragraph may as well be a cookie notice or a site's blurb."""
+    texts = {post.text for post in found}
+    return len(shown) <= _EMPTY and len(texts) == 1 and len(_BLOCK_TAG.findall(_as_html(*texts))) > 1
 
 
 def _is_placeholder(line: str) -> bool:

@@ -136,6 +136,8 @@ def _leads(reading: Reading, own: _Numbered, anchors: list[Anchor], rels: dict[s
         if not (url and other and other.first == own.first and other.number != own.number):
             continue
         is_sure = _is_pagers_link(own, other, text, rel)
+        if is_sure and other.is_slug:  # a second post may have such an address, and a link to it says more
+            is_sure = line is not None and _is_pagers(text) and _is_only_a_link(reading.lines[line])
         if is_sure or rel in ("next", "prev") or _is_pagers(text) or _NEXT_PAGE.find(words(text)):
             leads.append(_Lead(url, other.number, is_sure, line))
     return leads

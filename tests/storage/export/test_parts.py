@@ -80,6 +80,15 @@ def test_a_pager_whose_pages_repeat_the_post_is_the_comments(tmp_path):
     assert entries_after(tmp_path, [part(path, text=WHOLE) for path in PATHS[:2]])[0][2]
 
 
+def test_pages_with_their_own_titles_and_days_are_a_series(tmp_path):
+    def dated(path, day):
+        head = f'<meta property="article:published_time" content="2021-06-0{day}">'
+        return path, part(path, head)[1].replace("Oars", f"Day {day}")
+
+    pages = [dated(path, day) for day, path in enumerate(PATHS, 1)]
+    assert entries_after(tmp_path, pages) == [(path, prose(path), True) for path in PATHS]
+
+
 def test_a_framed_post_is_one_entry_under_the_outer_address(tmp_path):
     pages = [("/oars/", FRAME), ("/view?n=1", post("Oars")), feed("/oars/")]
     for at, order in enumerate(itertools.permutations(pages[:2])):

@@ -73,7 +73,8 @@ def test_masking_crosses_inlines_and_spares_code():
     html = (
         "<p><b>ann</b>@example.org or <i>020 7946</i> 0958, <code>git@example.org</code> <i>now</i></p>"
         '<pre>ssh bo@example.org</pre><p><a href="mailto:ann%40example.org">Write</a> '
-        '<a href="/to?who=ann%40example.org">here</a> <img src="/a.png" alt="ann@example.org"></p>'
+        '<a href="/to?who=ann%40example.org">he</a><a href="https://wa.me/442079460958">re</a> '
+        '<img src="/a.png" alt="ann@example.org"></p>'
     )
     assert (
         shown(html, "plain", mask=True) == "[email] or [phone], git@example.org now\n\nssh bo@example.org\n\nWrite here"

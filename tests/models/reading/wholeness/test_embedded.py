@@ -52,11 +52,22 @@ def test_its_date_and_author_come_with_it():
 
 
 @pytest.mark.parametrize(
-    "blob", [OTHER, {"title": TITLE, "comments": [{"body": HTML}]}, {"isAccessibleForFree": False, "articleBody": HTML}]
+    "blob",
+    [
+        OTHER,
+        {"title": TITLE, "comments": [{"body": HTML}]},
+        {"@type": "Article", "isAccessibleForFree": False, "articleBody": HTML},
+        {"title": TITLE, "visibility": "paid", "html": HTML},
+        {"cookies": {"text": ONE + TWO}},
+    ],
 )
 def test_a_short_post_takes_no_other_text_and_none_from_behind_its_gate(blob):
     body = f"<article><h1>{TITLE}</h1><p>They are smooth at last.</p></article>"
     assert read(as_json(blob, "ld+json"), body).text == "They are smooth at last."
+
+
+def test_a_script_does_not_open_a_locked_post():
+    assert not read(SCRIPTS[1], f'<h1>{TITLE}</h1><input type="password" name="post_password">').text
 
 
 def test_json_of_any_shape_is_read_or_passed_over():

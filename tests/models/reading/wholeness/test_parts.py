@@ -50,6 +50,8 @@ def test_a_link_in_the_head_is_enough():
     ("path", "after"),
     [
         ("/oars/", '<a rel="next" href="/oars-2/">Next</a>'),
+        ("/oars/", '<a href="/oars-2/"><span>Next Page »</span><br>More about oars</a>'),
+        ("/oars/", '<p>I tried it again in the autumn [<a href="/oars-2/">2</a>].</p>'),
         ("/oars-1/", '<a href="/oars-2/">Next page</a>'),
         ("/posts/1/", '<a rel="next" href="/posts/2/">Next</a>'),
         ("/posts/5/", '<a href="/posts/4/">4</a> <a href="/posts/">Back</a> <a rel="next" href="/posts/6/">6</a>'),
