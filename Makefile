@@ -36,6 +36,8 @@ lint: install-dev .typing
 # The pages are read again only if the code that reads them has changed.
 models: install
 	$(BIN)/python -m benchmarks.build_model ../shared/data
+	../shared/tools/webbox ../shared/data/sites.tar.xz \
+		$(BIN)/python -m benchmarks.links.build ../shared/data build/archives/links
 
 # Type checkers do not follow pyproject.toml's package map, so they get the installed layout as links.
 .typing:

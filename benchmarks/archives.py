@@ -6,7 +6,6 @@ import hashlib
 import pickle
 import shutil
 import tarfile
-import tempfile
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -25,10 +24,12 @@ from blogtrawl.storage.records import Document
 from blogtrawl.storage.writing.database import open_database
 from blogtrawl.storage.writing.pages import add_pages
 
-CACHE = Path(tempfile.gettempdir()) / "blogtrawl-archives"
-
 _ROOT = Path(__file__).parent.parent
-_READERS = ("models/reading", "models/text", "models/heuristic", "models/detector/features", "crawler/analysis")
+_READERS = """
+    models/urls models/formats models/text models/reading models/screening models/heuristic models/detector/features
+    crawler/analysis storage/schema
+"""
+CACHE = _ROOT / "build" / "archives"
 
 
 class SavedPage(NamedTuple):
@@ -48,7 +49,7 @@ class Archives(NamedTuple):
 
 def read_archives(data: Path, reuse: bool = False) -> Archives:
     """With `reuse`, an earlier reading is taken even if the code has changed since."""
-    files = sorted(file for name in _READERS for file in (_ROOT / name).rglob("*.*") if file.suffix != ".pyc")
+    files = sorted(file for name in _READERS.split() for file in (_ROOT / name).rglob("*.*") if file.suffix != ".pyc")
     mark = CACHE / hashlib.sha1(b"".join(map(Path.read_bytes, files))).hexdigest()
     if not (mark.exists() or reuse):
         shutil.rmtree(CACHE, ignore_errors=True)

@@ -1,17 +1,23 @@
+import asyncio
 import random
 
 import pytest
 
+from blogtrawl.crawler.actions.exporting.reading import open_folders
 from blogtrawl.crawler.actions.importing import import_documents
 from blogtrawl.crawler.analysis.analyser import Analyser
 from blogtrawl.crawler.analysis.messages import Job, Setup
 from blogtrawl.crawler.base.settings import Settings
-from blogtrawl.crawler.folder.control import submit_labels
+from blogtrawl.crawler.folder.control import submit, submit_labels
 from blogtrawl.crawler.folder.opening import create_folder, open_folder
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.stores import sections
+from blogtrawl.models.detector.model import PageModel
+from blogtrawl.storage.commands import Relabel, Settle
+from blogtrawl.storage.ids import url_id
 from blogtrawl.storage.records import UserLabel
 from tests.corpora import change, store
+from tests.samples import read
 from tests.sections import POSTS, documents, post_paths, site_routes
 from tests.web import Crawl
 
@@ -107,3 +113,32 @@ def test_one_author_type_holds_for_the_whole_blog(tmp_path, analysed):
     assert crawl.query(types) == [("personal",)]
     submit_labels(crawl.folder, [UserLabel(BLOG + post_paths()[0], "blog", "post", "organisation")], "test")
     assert crawl.query(types) == [("organisation",)]
+
+
+def test_an_export_has_a_running_crawl_catch_up(crawl, web, monkeypatch):
+    monkeypatch.setattr(sections.SectionKeeper, "tend", lambda _: asyncio.sleep(0))
+    site, posts = web({}), []
+    site.routes.update(site_routes(site.url.rstrip("/"), AUDIO, PLAYER))
+
+    def has_exported():
+        if crawl.query("SELECT count(*) FROM pages")[0][0] == len(site.routes):
+            posts.append(len(posts_of(crawl, site.url)))
+            open_folders(crawl.path)
+            posts.append(len(posts_of(crawl, site.url)))
+        return posts
+
+    crawl.run(site.url, detector="model", follow=True, workers=False, until=has_exported)
+    assert posts[:2] == [POSTS + 1, 0]
+
+
+def test_pages_that_a_new_model_judged_alone_are_settled_again(tmp_path, analysed):
+    crawl = stored(tmp_path / "c", analysed)
+    before = crawl.query(VERDICTS)
+    pages = [each for each in both_sites() if not each.url.endswith("/feed/")]
+    model = PageModel.load()
+    submit(
+        crawl.folder, Relabel([(url_id(each.url), model.judge(*read(each.body.decode(), each.url))) for each in pages])
+    )
+    assert crawl.query(VERDICTS) != before
+    submit(crawl.folder, Settle())
+    assert crawl.query(VERDICTS) == before
