@@ -14,7 +14,10 @@ _BARE = re.compile(
 )
 _IN_TEXT = re.compile(r"https?://(?:[^\s\"<>()\[\]“”]|\([^\s()]*+\))++", re.IGNORECASE)
 _FILE_WITH_SPACES = re.compile(r"https?://[^\s/]++/[^\s:]++(?: [^\s:]+)+\.(?:html?|php|aspx?)", re.IGNORECASE)
-_HOST = re.compile(r"(?:[a-z0-9_.-]++|\[[\da-f:.]++\])(?::\d+)?")
+# A host named "http" comes of a scheme that was written twice.
+_HOST = re.compile(r"(?!https?\Z)(?:[a-z0-9_-]++(?:\.[a-z0-9_-]++)*+\.?|\[[\da-f:.]++\])(?::\d+)?")
+_SPACE_IN_HOST = re.compile(r"https?://(?!localhost\b)(?:www\.)?+[\w-]++\.?(?: ++[\w-]*+)++\.\S*+", re.IGNORECASE)
+_ITEM = re.compile(r"[^\s,;|]*://\S*+|[^\s,;|]++")
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
 _BULLET = re.compile(r"(?:[-*•]|\d{1,7}[.)])\s++")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c\u2060"))
@@ -39,12 +42,26 @@ def find_addresses(text: str) -> list[str]:
     """The addresses in a cell or a line, which may hold a bullet, a name or a remark too."""
     if url := parse_address(text):
         return [url]
-    words = (text[bullet.end() :] if (bullet := _BULLET.match(text)) else text).split()
+    text = _SPACE_IN_HOST.sub("?", text)
+    words = _without_bullet(text).split()
     leading = list(filter(None, takewhile(bool, map(parse_address, words))))
     if len(leading) == len(words):
         return leading
     # Among other words "etc.it" would pass for a domain, so there a bare one counts only as the first.
     return [url for each in _IN_TEXT.findall(text) if (url := parse_address(each.rstrip(".")))] or leading[:1]
+
+
+def split_list(text: str) -> list[str]:
+    """The items of a line that lists several addresses, the bad ones too. Any other line is one item."""
+    if parse_address(text) or _SPACE_IN_HOST.search(text):
+        return [text]
+    items = [item for item in _ITEM.findall(_without_bullet(text).partition(" # ")[0]) if any(map(str.isalnum, item))]
+    found = sum(bool(parse_address(item)) for item in items)
+    return items if found > 1 and 2 * found >= len(items) else [text]
+
+
+def _without_bullet(text: str) -> str:
+    return text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
 
 
 def has_credentials(text: str) -> bool:

@@ -2,9 +2,16 @@
 
 import re
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import NamedTuple
 
-from blogtrawl.crawler.actions.inputs.addresses import find_addresses, has_credentials, parse_address, quoted
+from blogtrawl.crawler.actions.inputs.addresses import (
+    find_addresses,
+    has_credentials,
+    parse_address,
+    quoted,
+    split_list,
+)
 from blogtrawl.crawler.actions.inputs.tables import Problems, Row, Table, find_separator, read_table
 from blogtrawl.crawler.base.text import text_of
 from blogtrawl.models.formats.opml import outlines
@@ -86,18 +93,28 @@ def _from_page(html: str, url: str) -> list[str]:
 def _from_table(table: Table) -> SeedList:
     urls: list[str] = []
     problems = Problems()
-    # With no header and nothing but addresses, it is a list with several on a line.
-    is_list = not table.headings and all(parse_address(cell) for row in table.sample for cell in row.cells if cell)
+    is_list = not (table.headings or _has_column_of_words(table.sample))
     for row in table.rows:
-        cells = row.cells if is_list else [row.cell(table.address_column)]
-        found = [url for cell in cells for url in find_addresses(cell)] or _elsewhere(row)
+        cells = [cell for cell in (row.cells if is_list else [row.cell(table.address_column)]) if cell]
+        items = [(item, find_addresses(item)) for cell in cells for item in split_list(cell)]
+        if found := [url for _, each in items for url in each]:
+            bad = [item for item, each in items if not each]
+        else:
+            found = _elsewhere(row)
+            bad = [] if found else [" ".join(cells or filter(None, row.cells))]
         urls += found
-        if not found:
-            shown = row.cell(table.address_column) or " ".join(filter(None, row.cells))
-            problems.add(row.line, f"{quoted(shown)} is not a web address")
-        elif any(map(has_credentials, cells)):
+        for item in bad:
+            problems.add(row.line, f"{quoted(item)} is not a web address")
+        if found and any(map(has_credentials, cells)):
             problems.add(row.line, _CREDENTIALS_DROPPED)
     return _seeds(urls, problems.listed())
+
+
+def _has_column_of_words(rows: list[Row]) -> bool:
+    """Names or notes beside the addresses make a table. Without them, it is a list with several on a line."""
+    columns = zip_longest(*(row.cells[:100] for row in rows), fillvalue="")
+    words = ([cell for cell in column if cell and not parse_address(cell)] for column in columns)
+    return any(len(cells) > 1 and 2 * len(cells) > len(rows) for cells in words)
 
 
 def _elsewhere(row: Row) -> list[str]:

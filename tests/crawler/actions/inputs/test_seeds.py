@@ -62,6 +62,22 @@ def test_a_line_that_is_no_address_is_reported_by_number():
     assert [problem[:6] for problem in seeds.problems] == [f"line {n}" for n in range(3, 8)]
 
 
+@pytest.mark.parametrize("separator", [", ", ",", "; ", " ", "\t", " | "])
+@pytest.mark.parametrize("above", ["", "# mine\nc.org\nd.org\n", "url\nc.org\nd.org\ne.org\n"])
+def test_a_bad_item_on_a_line_of_several_is_named_and_costs_no_other(above, separator):
+    seeds = parse(above + separator.join(["a.org", "oops", "b.org", "ann.example.org"]))
+    assert seeds.urls[-3:] == ["http://a.org/", "http://b.org/", A]
+    assert [problem.partition(": ")[2] for problem in seeds.problems] == ['"oops" is not a web address']
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["http://http://x.org/", "https://https//x.org", "http://x..org", "http://.x.org", "https://www.my tea blog.org/"],
+)
+def test_a_mistyped_address_is_named_and_gives_no_seed(text):
+    assert parse(f"{A}\n{text}") == ([A], [f'line 2: "{text}" is not a web address'])
+
+
 def test_a_password_is_removed_and_never_shown():
     seeds = parse("http://ann:secret@ann.example.org/\nftp://ann:secret@example.org/")
     assert seeds.urls == [A]
