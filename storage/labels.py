@@ -13,11 +13,13 @@ from msgspec.structs import asdict, astuple
 
 from blogtrawl.storage.commands import SetLabels, enqueue
 from blogtrawl.storage.ids import url_id
-from blogtrawl.storage.records import AuthorType, Kind, Label, UserError, UserLabel
+from blogtrawl.storage.records import AuthorType, Kind, Label, UserLabel
 
 COUNT_LABELS = "SELECT (SELECT count(*) FROM labels) + (SELECT count(*) FROM wide_labels)"
 _COLUMNS = "url, label, kind, author_type, origin, at"
 _STANDING = f"SELECT {_COLUMNS} FROM label_history WHERE url = ? AND NOT undone ORDER BY number DESC LIMIT 1"
+_LATEST = "SELECT max(number) FROM label_history WHERE url = own.url AND NOT undone"
+_CHANGES = f"SELECT *, number IS ({_LATEST}) AS is_latest FROM label_history AS own"
 
 
 class LabelRecord(Struct):
@@ -32,6 +34,11 @@ class LabelRecord(Struct):
     @property
     def given(self) -> UserLabel:
         return UserLabel(self.url, self.label, self.kind, self.author_type)
+
+
+class Change(LabelRecord, kw_only=True):
+    name: str
+    is_latest: bool  # for its address, among those that were not undone
 
 
 def is_wide(address: str) -> bool:
@@ -57,26 +64,49 @@ def read_history(control: sqlite3.Connection) -> Iterator[LabelRecord]:
     return (convert(dict(row), LabelRecord, strict=False) for row in rows)
 
 
-def last_change(control: sqlite3.Connection) -> int:
-    """Its number, which `undo_change` takes."""
-    return int(control.execute("SELECT coalesce(max(number), 0) FROM label_history").fetchone()[0])
+def find_changes(
+    control: sqlite3.Connection, text: str, only_standing: bool, offset: int, most: int
+) -> tuple[int, list[Change]]:
+    """How many have the text in their address, and some of them, the newest first."""
+    found = f"""FROM ({_CHANGES}) WHERE instr(lower(url), lower(?))
+        AND (NOT ? OR (is_latest AND coalesce(label, author_type) NOT NULL))"""
+    total = control.execute(f"SELECT count(*) {found}", (text, only_standing)).fetchone()[0]
+    rows = control.execute(
+        f"SELECT * {found} ORDER BY number DESC LIMIT ? OFFSET ?", (text, only_standing, most, offset)
+    )
+    return total, [convert(dict(row), Change, strict=False) for row in rows]
 
 
-def record_labels(control: sqlite3.Connection, labels: Sequence[UserLabel], origin: str) -> int:
-    """Returns the command's seq."""
+def is_recorded(control: sqlite3.Connection, name: str) -> bool:
+    """Begins the transaction, so that the answer holds until it ends."""
+    control.execute("BEGIN IMMEDIATE")
+    return control.execute("SELECT 1 FROM label_history WHERE name = ?", (name,)).fetchone() is not None
+
+
+def is_latest(control: sqlite3.Connection, address: str, name: str) -> bool:
+    query = f"SELECT 1 FROM ({_CHANGES}) WHERE url = ? AND name = ? AND is_latest"
+    return control.execute(query, (address, name)).fetchone() is not None
+
+
+def record_labels(control: sqlite3.Connection, labels: Sequence[UserLabel], origin: str, name: str = "") -> int:
+    """Returns the command's seq. With a `name` they are one change, and otherwise each is its own."""
     at = time.time()
     records = [_completed(control, LabelRecord(**asdict(given), origin=origin, at=at)) for given in labels]
     control.executemany(f"INSERT INTO label_history ({_COLUMNS}, undone) VALUES (?{', ?' * 6})", map(astuple, records))
+    if name:
+        control.execute(
+            "UPDATE label_history SET name = ? WHERE number > last_insert_rowid() - ?", (name, len(records))
+        )
     return _put(control, records)
 
 
-def undo_change(control: sqlite3.Connection, number: int) -> int:
+def undo_change(control: sqlite3.Connection, name: str) -> int:
     """As if it had never been made: an earlier label comes back, and a later one stays. Returns the command's seq."""
-    query = "UPDATE label_history SET undone = TRUE WHERE number = ? AND NOT undone RETURNING url"
-    if not (rows := control.execute(query, (number,)).fetchall()):
-        raise UserError("That can no longer be undone. Open the page and give it the right label.")
-    address = rows[0]["url"]
-    return _put(control, [read_standing(control, address) or LabelRecord(address, None, None, None, "", 0)])
+    query = "UPDATE label_history SET undone = TRUE WHERE name = ? AND NOT undone RETURNING url"
+    addresses = [address for (address,) in control.execute(query, (name,)).fetchall()]
+    return _put(
+        control, [read_standing(control, url) or LabelRecord(url, None, None, None, "", 0) for url in addresses]
+    )
 
 
 def erase_labels(control: sqlite3.Connection, is_meant: Callable[[str], bool]) -> list[str]:

@@ -4,13 +4,19 @@ import logging
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from blogtrawl.crawler.actions.inputs.addresses import has_credentials
 from blogtrawl.crawler.actions.inputs.seeds import parse_seeds, seed_url
 from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.base.text import MAX_INPUT_BYTES, read_input
+from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.blocks import is_blocked, read_blocks
 from blogtrawl.storage.commands import AddSeeds
+from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Document, UserError
 
 PROBLEMS_SHOWN = 20
@@ -37,12 +43,26 @@ def gather_seeds(typed: Sequence[str], lists: Sequence[str], settings: Settings)
     return commands
 
 
-def pasted_seeds(text: str) -> tuple[AddSeeds, list[str]]:
-    """Also what is wrong with the lines that were passed over."""
+def pasted_seeds(folder: Folder, text: str) -> tuple[AddSeeds, list[str]]:
+    """Also what is wrong with all that was passed over."""
     urls, problems = parse_seeds(text.encode(), "the list")
     if not urls:
-        raise UserError("The list holds no web address. Write one a line, such as https://example.org/.")
-    return AddSeeds(urls), _abridged(problems)
+        advice = "The list holds no web address. Write one a line, such as https://example.org/."
+        raise UserError("\n".join([advice, *_abridged(problems)]))
+    (seeds,), blocked = without_blocked(folder, [AddSeeds(urls)])
+    if not seeds.urls:
+        raise UserError("\n".join(["No seed was added.", *_abridged(blocked + problems)]))
+    return seeds, _abridged(blocked + problems)
+
+
+def without_blocked(folder: Folder, seeds: Sequence[AddSeeds]) -> tuple[list[AddSeeds], list[str]]:
+    """The seeds that the crawl would take, and a line for each site whose seeds it would not."""
+    with closing(folder.read()) as stored:
+        blocks = read_blocks(stored)
+    sites = {url: site_of(url) for each in seeds for url in each.urls} if blocks else {}
+    barred = {url: site for url, site in sites.items() if is_blocked(site, blocks)}
+    kept = [replace(each, urls=[url for url in each.urls if url not in barred]) for each in seeds]
+    return kept, [f"{site} is blocked: unblock it, then add it again" for site in dict.fromkeys(barred.values())]
 
 
 def report_problems(source: str, problems: Sequence[str]) -> None:

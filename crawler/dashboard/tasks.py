@@ -14,6 +14,7 @@ from blogtrawl.crawler.base.exits import FINISHED, INTERRUPTED
 
 TAIL_BYTES = 4000
 STOP_SECONDS = 3.0
+CLOCK_SLACK = 0.05  # a file's time is a little coarser than the clock's
 
 State = Literal["running", "done", "stopped", "failed"]
 _STATES: dict[int | None, State] = {None: "running", FINISHED: "done", INTERRUPTED: "stopped"}
@@ -49,6 +50,13 @@ class Task:
             log.seek(max(0, log.seek(0, os.SEEK_END) - TAIL_BYTES))
             tail = log.read().decode(errors="replace")
         return Progress(_STATES.get(code, "failed"), tail.rstrip().rpartition("\n")[2])
+
+    def news(self, overtaken_at: float) -> Progress | None:
+        """How it ended is no longer worth telling if something else has happened since."""
+        with suppress(FileNotFoundError):
+            if self.is_running or self._log.stat().st_mtime + CLOCK_SLACK >= overtaken_at:
+                return self.progress()
+        return None
 
     def stop(self) -> None:
         self._process.send_signal(signal.SIGINT)  # lets it clear away its drafts

@@ -21,6 +21,8 @@ def standing(folder: Folder) -> str:
         return "A model given with --page-model is in use, and is not replaced. To learn again: --pin 0, then --unpin."
     name = "The shipped model (0)" if state.in_use == rounds.SHIPPED else f"Model {state.in_use}"
     lines = [f"{name} is in use{', pinned' if state.pinned else ''}. Method: {state.method}."]
+    if state.pinned:
+        lines.append(f"No new model is tried until: blogtrawl models {folder.path} --unpin")
     if state.relabel_laps and history.has_worker:
         lines.append("The worker is labelling the stored pages again.")
     elif state.relabel_laps:

@@ -7,7 +7,7 @@ from blogtrawl.crawler.base.fates import EXPLANATIONS
 from blogtrawl.crawler.base.progress import ProgressView
 from blogtrawl.crawler.base.quantities import counted, spell_size, spell_time
 from blogtrawl.crawler.base.settings import Settings
-from blogtrawl.crawler.folder.status import Status
+from blogtrawl.crawler.folder.status import Status, read_status
 from blogtrawl.storage.export.summary import OPT_OUTS
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Fate, OptOut
@@ -58,12 +58,22 @@ def progress_of(status: Status, settings: Settings) -> ProgressView:
 def headline(status: Status) -> str:
     if status.state == "new":
         return "Not crawled yet."
+    if status.state == "paused" and not status.activity:
+        return f"Paused, as process {status.pid}."
     if status.state in ("running", "paused"):
         return f"Running as process {status.pid}{f', {status.activity}' if status.activity else ''}."
     if status.ending == "nothing-left" and status.waiting:
         cause = "hosts that fail or refuse us" if status.troubled_hosts else "the next run"
         return f"Finished: what is left waits for {cause}."
     return f"{status.state.capitalize()}: {_ENDINGS[status.ending]}."
+
+
+def after_lifting_a_pause(folder: Folder) -> str:
+    """A crawl also pauses itself, as for a low disk. A cluster shows the lifted pause for one step more."""
+    status = read_status(folder)
+    if status.state != "paused" or "by request" in (status.activity or ""):
+        return "Going on."
+    return f"The crawl cannot go on yet; {status.activity}."
 
 
 def totals(status: Status) -> list[str]:

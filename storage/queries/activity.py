@@ -14,10 +14,9 @@ class BusySite(Struct):
     posts: int
 
 
-def read_totals_over(stored: sqlite3.Connection, span: float) -> list[sqlite3.Row]:
-    """The running totals of the last `span` seconds of crawling, or of all of it for 0. The oldest come first."""
-    query = "SELECT * FROM history WHERE NOT ?1 OR at >= (SELECT max(at) FROM history) - ?1 ORDER BY at"
-    return stored.execute(query, (span,)).fetchall()
+def read_running_totals(stored: sqlite3.Connection) -> list[sqlite3.Row]:
+    """The oldest first."""
+    return stored.execute("SELECT * FROM history ORDER BY at").fetchall()
 
 
 def read_growth_since(stored: sqlite3.Connection, moment: float) -> list[tuple[float, int, int]]:

@@ -18,8 +18,10 @@ CREATE TABLE label_history (
     author_type TEXT,
     origin TEXT NOT NULL,
     at REAL NOT NULL,
-    undone INTEGER NOT NULL DEFAULT 0
+    undone INTEGER NOT NULL DEFAULT 0,
+    name TEXT NOT NULL DEFAULT (hex(randomblob(8)))  -- of the change, which its maker may choose; an undo gives it
 );
+CREATE INDEX label_history_by_name ON label_history (name);
 CREATE INDEX label_history_by_url ON label_history (url);
 INSERT INTO label_history (url, label, kind, author_type, origin, at)
 SELECT url, label, kind, author_type, origin, at FROM labels ORDER BY seq;

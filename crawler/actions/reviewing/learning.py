@@ -3,13 +3,13 @@
 from contextlib import closing
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from blogtrawl.crawler.actions.reviewing.accuracy import Accuracy, read_accuracy
 from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.crawler.workers.jobs import has_work
 from blogtrawl.crawler.workers.lock import worker_pid
-from blogtrawl.crawler.workers.pages.choice import model_in_use
+from blogtrawl.crawler.workers.pages.choice import describe_round, model_in_use
 from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.labelling import count_labels
@@ -66,6 +66,14 @@ def read_learning_totals(folder: Folder) -> LearningTotals:
 def is_unattended(folder: Folder) -> bool:
     """Whether neither a crawl nor a worker runs, so that nothing would label the pages again for a new model."""
     return folder.writer_pid() is None and worker_pid(folder) is None
+
+
+def in_words(line: str) -> str:
+    """A line that `train --json` printed."""
+    if not line.startswith("{"):
+        return line
+    done = json.decode(line, type=rounds.Round)
+    return f"Training has finished with round {done.number}: {describe_round(done)}."
 
 
 def model_name(number: int) -> str:

@@ -46,7 +46,7 @@ def add_parsers(subparsers: Subparsers) -> None:
     action = models.add_mutually_exclusive_group()
     action.add_argument("--pin", metavar="N", type=int, help="use model N and promote no other; 0 is the shipped one")
     action.add_argument("--unpin", action="store_true", help="let better models be promoted again")
-    action.add_argument("--roll-back", action="store_true", help="go back to the model that this one replaced")
+    action.add_argument("--roll-back", action="store_true", help="pin the model that this one replaced")
     action.add_argument("--labels", action="store_true", help="list the machine labels, with their round and voters")
 
 

@@ -54,13 +54,15 @@ def _suggest_resuming(folder: Folder) -> None:
 
 
 def _add(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.actions.seeding import gather_seeds
+    from blogtrawl.crawler.actions.seeding import gather_seeds, report_problems, without_blocked
     from blogtrawl.crawler.actions.upkeep import add_seeds
 
     folder = open_folder(arguments.folder)
     seeds = gather_seeds(arguments.urls, arguments.seeds, load_settings(folder))
     if not seeds:
         raise UserError("Name the seeds to add: URLs, or --seeds FILE.")
+    seeds, problems = without_blocked(folder, seeds)
+    report_problems(str(folder.path), problems)
     _tell_if_queued(add_seeds(folder, seeds))
     show(f"Gave {counted(sum(len(command.urls) for command in seeds), 'seed')} to {folder.path}.")
     _suggest_resuming(folder)
@@ -80,10 +82,13 @@ def _retry(arguments: argparse.Namespace) -> int:
 
 def _pause(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.actions.upkeep import pause
+    from blogtrawl.crawler.reports.summary import after_lifting_a_pause
 
     folder = open_folder(arguments.folder)
-    _tell_if_queued(pause(folder, not arguments.off))
-    show("Going on." if arguments.off else f"Paused. `blogtrawl pause {folder.path} --off` goes on.")
+    _tell_if_queued(is_applied := pause(folder, not arguments.off))
+    if is_applied:
+        paused = f"Paused. `blogtrawl pause {folder.path} --off` goes on."
+        show(after_lifting_a_pause(folder) if arguments.off else paused)
     return FINISHED
 
 

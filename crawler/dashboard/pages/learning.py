@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from blogtrawl.crawler.actions.learning import pin, roll_back, unpin
-from blogtrawl.crawler.actions.reviewing.learning import is_unattended, model_name, review_learning
+from blogtrawl.crawler.actions.reviewing.learning import in_words, is_unattended, model_name, review_learning
 from blogtrawl.crawler.dashboard.tasks import Task
 from blogtrawl.storage.folder import Folder
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from blogtrawl.crawler.actions.predicting import FolderPredictor
 
 
-class Pin(Struct):
+class Model(Struct):
     model: Annotated[int, Meta(ge=0, le=10**9)]
 
 
@@ -29,21 +29,26 @@ class Learning:
     def __init__(self, folder: Folder, scratch: Path) -> None:
         self._folder, self._scratch = folder, scratch
         self._training: Task | None = None
+        self._is_relabelling = False
+        self._task_lock = threading.Lock()
         self._predictor: tuple[object, FolderPredictor] | None = None
         self._predictor_lock = threading.Lock()
 
     def show(self) -> dict[str, Any]:
-        training = self._training.progress() if self._training else None
-        return asdict(review_learning(self._folder)) | {"training": training}
+        review = review_learning(self._folder)
+        changed_at = max([review.latest.at if review.latest else 0, *(change.at for change in review.changes)])
+        if training := self._training and self._training.news(changed_at):
+            training.line = in_words(training.line)
+        return asdict(review) | {"training": training, "is_relabelling": self._is_relabelling}
 
     def train(self) -> dict[str, str]:
-        self._start("train")
-        return {"message": "Training has started."}
+        return {"message": "Training has started." if self._start("train", "--json") else "It is at work already."}
 
-    def roll_back(self) -> dict[str, str]:
-        return self._relabel(f"Rolled back to {model_name(roll_back(self._folder))}.")
+    def roll_back(self, seen: Model) -> dict[str, str]:
+        name = model_name(roll_back(self._folder, seen.model))
+        return self._relabel(f"Rolled back to {name}, which stays in use until you unpin it.")
 
-    def pin(self, chosen: Pin) -> dict[str, str]:
+    def pin(self, chosen: Model) -> dict[str, str]:
         pin(self._folder, chosen.model)
         return self._relabel(f"Pinned {model_name(chosen.model)}.")
 
@@ -68,9 +73,13 @@ class Learning:
             self._start("worker", "--once")
         return {"message": done}
 
-    def _start(self, *command: str) -> None:
-        if not (self._training and self._training.is_running):
+    def _start(self, *command: str) -> bool:
+        with self._task_lock:
+            if self._training and self._training.is_running:
+                return False
             self._training = Task([*command, str(self._folder.path.resolve())], self._scratch / "train.log")
+            self._is_relabelling = command[0] == "worker"
+            return True
 
     def _current_predictor(self) -> "FolderPredictor":
         from blogtrawl.crawler.actions import predicting  # it brings SciPy

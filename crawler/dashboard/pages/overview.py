@@ -1,5 +1,6 @@
 """Overview: how the crawl stands, and the levers on it."""
 
+import threading
 from typing import Any
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from blogtrawl.crawler.actions import upkeep
 from blogtrawl.crawler.actions.removal import block_named, reach_of
 from blogtrawl.crawler.actions.reviewing.activity import ERRORS, can_start, read_activity, read_status
-from blogtrawl.crawler.actions.reviewing.health import check_health, is_stuck
+from blogtrawl.crawler.actions.reviewing.health import check_health, is_stuck, last_commit
 from blogtrawl.crawler.actions.seeding import pasted_seeds
 from blogtrawl.crawler.base.fates import EXPLANATIONS
 from blogtrawl.crawler.base.quantities import counted
@@ -36,6 +37,7 @@ class Overview:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._resumed: Task | None = None
+        self._resume_lock = threading.Lock()
 
     def state(self) -> dict[str, Any]:
         """What every page shows in its header."""
@@ -49,7 +51,7 @@ class Overview:
             "is_stuck": is_stuck(self._folder, status),
             "next_steps": [] if status.pid else summary.next_steps(self._folder, status),
             "can_start": can_start(status),
-            "resumed": self._resumed.progress() if self._resumed and not status.pid else None,
+            "resumed": self._resumed.news(last_commit(self._folder)) if self._resumed and not status.pid else None,
             "points": activity.points,
             "fates": [
                 {"fate": fate, "count": count, "meaning": EXPLANATIONS[Fate(fate)], "is_error": fate in ERRORS}
@@ -68,16 +70,18 @@ class Overview:
         """Lift a pause, or start the crawl as a process that outlives the dashboard."""
         status = read_status(self._folder)
         if status.pid is not None:
-            return _outcome(upkeep.pause(self._folder, paused=False, patience=PATIENCE_SECONDS), "Going on.")
+            is_applied = upkeep.pause(self._folder, paused=False, patience=PATIENCE_SECONDS)
+            return _outcome(is_applied, summary.after_lifting_a_pause(self._folder))
         if not can_start(status):
             raise UserError(" ".join([summary.headline(status), *summary.next_steps(self._folder, status)]))
         log = self._folder.path / "crawl.log"
-        if not (self._resumed and self._resumed.is_running):
-            self._resumed = Task(["resume", str(self._folder.path.resolve())], log)
+        with self._resume_lock:
+            if not (self._resumed and self._resumed.is_running):
+                self._resumed = Task(["resume", str(self._folder.path.resolve())], log)
         return {"message": f"Starting the crawl. It goes on if the dashboard stops, and reports to {log}."}
 
     def add_seeds(self, typed: TypedSeeds) -> dict[str, Any]:
-        seeds, problems = pasted_seeds(typed.text)
+        seeds, problems = pasted_seeds(self._folder, typed.text)
         is_applied = upkeep.add_seeds(self._folder, [seeds], PATIENCE_SECONDS)
         return _outcome(is_applied, f"Added {counted(len(seeds.urls), 'seed')}.") | {"problems": problems}
 

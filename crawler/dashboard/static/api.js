@@ -3,30 +3,54 @@
 import { authorisation } from "./token.js";
 
 const UNREACHABLE = "The dashboard's server does not answer. Is blogtrawl serve still running?";
+const UNCONFIRMED = "The server did not answer, so this may or may not have been done. It is safe to try again.";
+const PATIENCE_SECONDS = 120;
 
-export function get(path, query = {}) {
-  return send(`${path}?${new URLSearchParams(query)}`);
+export function get(path, query = {}, seconds = PATIENCE_SECONDS) {
+  return send(`${path}?${new URLSearchParams(query)}`, {}, seconds, UNREACHABLE);
 }
 
 export function post(path, body = {}) {
-  return send(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+  const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  return send(path, options, PATIENCE_SECONDS, UNCONFIRMED);
 }
 
-/** Call `refresh` now and then every few seconds, while the tab is in view and until `signal` ends it. */
-export async function keepFresh(refresh, seconds, signal) {
+/** For a change of labels, which the server makes once however often it is sent, and undoes by this name. */
+export function newName() {
+  return crypto.getRandomValues(new BigUint64Array(1))[0].toString(16).padStart(16, "0");
+}
+
+/**
+ * Call `refresh` now and then every few seconds, while the tab is in view and until `signal` ends it.
+ * Returns a function that brings the next call forward. Calls never overlap, so no old answer follows a newer one.
+ */
+export function keepFresh(refresh, seconds, signal) {
   const trouble = document.getElementById("trouble");
   let complaint = "";
+  let isWanted = true;
+  let wake = () => {};
   const withdraw = () => trouble.textContent === complaint && trouble.replaceChildren();
-  signal?.addEventListener("abort", withdraw);
-  for (let isFirst = true; !signal?.aborted; isFirst = false) {
-    try {
-      if (isFirst || !document.hidden) await refresh();
-      withdraw();
-    } catch (error) {
-      trouble.textContent = complaint = error.message;
+
+  async function loop() {
+    while (!signal?.aborted) {
+      const isDue = isWanted || !document.hidden;
+      isWanted = false;
+      try {
+        if (isDue) await refresh();
+        withdraw();
+      } catch (error) {
+        if (!signal?.aborted) trouble.textContent = complaint = error.message;
+      }
+      if (!isWanted) await new Promise((resolve) => setTimeout((wake = resolve), 1000 * seconds));
     }
-    await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
   }
+
+  signal?.addEventListener("abort", withdraw);
+  loop();
+  return () => {
+    isWanted = true;
+    wake();
+  };
 }
 
 /** A wrapper for requests of which only the last one matters: an answer that was overtaken never arrives. */
@@ -48,11 +72,13 @@ export async function download(path) {
   location.assign(`/api/${path}?${new URLSearchParams(await get("ticket"))}`);
 }
 
-async function send(path, options = {}) {
-  const headers = { ...options.headers, ...authorisation() };
-  const response = await fetch(`/api/${path}`, { ...options, headers }).catch(() => {
-    throw new Error(UNREACHABLE);
-  });
-  if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
-  return response.json();
+/** An error has a `status` only if the server answered. */
+async function send(path, options, seconds, silence) {
+  const headers = { ...authorisation(), ...options.headers };
+  const signal = AbortSignal.timeout(1000 * seconds);
+  const lost = () => Promise.reject(new Error(silence));
+  const response = await fetch(`/api/${path}`, { ...options, headers, signal }).catch(lost);
+  const text = await response.text().catch(lost);
+  if (!response.ok) throw Object.assign(new Error(text), { status: response.status });
+  return JSON.parse(text);
 }

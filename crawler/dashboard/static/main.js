@@ -7,6 +7,7 @@ import { showBlog } from "./pages/blog.js";
 import { showBlogs } from "./pages/blogs.js";
 import { showExport } from "./pages/export.js";
 import { showLabel } from "./pages/label.js";
+import { showLabels } from "./pages/labels.js";
 import { showLearning } from "./pages/learning.js";
 import { showOverview } from "./pages/overview.js";
 import { toast } from "./parts/notices.js";
@@ -18,10 +19,12 @@ const PAGES = {
   blogs: { show: showBlogs, tab: "Blogs" },
   blog: { show: showBlog, tab: "Blogs" },
   label: { show: showLabel, tab: "Label" },
+  labels: { show: showLabels, tab: "Label" },
   learning: { show: showLearning, tab: "Learning" },
   export: { show: showExport, tab: "Export" },
 };
 const STATE_TONES = { running: "good", paused: "warn", interrupted: "bad", stuck: "bad", unreadable: "bad" };
+const HEADER_SECONDS = 10;
 
 const main = document.querySelector("main");
 let visit = null;
@@ -42,14 +45,29 @@ async function navigate() {
   try {
     await page.show(root, Object.fromEntries(new URLSearchParams(query)), visit.signal);
   } catch (error) {
-    fill(root, h("section.card", empty("This cannot be shown", error.message)));
+    const again = h("button", { onclick: navigate }, "Try again");
+    fill(root, h("section.card", empty("This cannot be shown", error.message, again)));
   }
 }
 
+/** While the server is silent, all that is on show may be out of date. */
 async function refreshHeader() {
-  const { folder, state } = await get("state");
-  fill(document.getElementById("folder"), folder);
-  fill(document.getElementById("state"), badge(sentence(state), STATE_TONES[state]));
+  let state = "unknown";
+  try {
+    const answer = await get("state", {}, HEADER_SECONDS);
+    state = answer.state;
+    fill(document.getElementById("folder"), answer.folder);
+  } finally {
+    fill(document.getElementById("state"), badge(sentence(state), STATE_TONES[state]));
+    main.classList.toggle("stale", state === "unknown");
+  }
+}
+
+/** The second click of a double click would hit whatever the first has put under the pointer. */
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("button") || event.target.closest(".pager")) return;
+  event.stopPropagation();
+  event.preventDefault();
 }
 
 /** The system's theme holds until the user picks the other one. */
@@ -71,20 +89,22 @@ function setUpTheme() {
 }
 
 async function start() {
-  const wasGiven = takeToken();
-  const answer = await get("state").catch((error) => error);
-  if (answer.status === 401) {
+  const isRefused = async () => (await get("state").catch((error) => error)).status === 401;
+  const wasWrong = await takeToken(isRefused);
+  if (await isRefused()) {
     main.classList.add("narrow");
-    main.replaceChildren(tokenForm(wasGiven));
+    main.replaceChildren(tokenForm(wasWrong));
     main.querySelector("input").focus();
     return;
   }
+  if (wasWrong) toast("That token is wrong, so the one that this browser had kept is used.", { tone: "bad" });
   addEventListener("hashchange", navigate);
   navigate();
   keepFresh(refreshHeader, 2);
 }
 
 addEventListener("unhandledrejection", (event) => toast(event.reason.message, { tone: "bad" }));
+addEventListener("click", ignoreSecondClick, { capture: true });
 document.getElementById("skip").addEventListener("click", () => main.focus());
 setUpTheme();
 start();

@@ -3,17 +3,24 @@
 
 import { h } from "./dom.js";
 
-/** Keep the token that the address holds, and take it out of the address bar. */
-export function takeToken() {
-  const given = new URLSearchParams(location.search).get("token");
-  if (given === null) return false;
-  localStorage.token = given.replace(/[^!-~]/g, "");
+let offered = null;
+
+/**
+ * Take the token out of the address bar, and keep it unless `isRefused` finds it wrong: an old bookmark must not lock
+ * the other tabs out. Resolves to whether it was wrong.
+ */
+export async function takeToken(isRefused) {
+  offered = new URLSearchParams(location.search).get("token")?.replace(/[^!-~]/g, "") ?? null;
+  if (offered === null) return false;
   history.replaceState(null, "", location.pathname + location.hash);
-  return true;
+  const isWrong = await isRefused();
+  if (!isWrong) localStorage.token = offered;
+  offered = null;
+  return isWrong;
 }
 
 export function authorisation() {
-  return { Authorization: `Bearer ${localStorage.token ?? ""}` };
+  return { Authorization: `Bearer ${offered ?? localStorage.token ?? ""}` };
 }
 
 export function tokenForm(wasWrong) {

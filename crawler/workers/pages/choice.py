@@ -1,5 +1,6 @@
 """Which model labels a folder's pages: looking it up, pinning one, rolling back, and the method for the next."""
 
+import sqlite3
 from contextlib import closing
 from pathlib import Path
 
@@ -33,7 +34,9 @@ def has_foreign_model(folder: Folder) -> bool:
 
 def pin(folder: Folder, number: int) -> None:
     """Use this model, and promote no other until `unpin`."""
-    _choose(folder, number, "pinned")
+    with folder.control() as control:
+        _pin(folder, control, rounds.lock_state(control), number, "pinned")
+    see_queue_applied(folder)
 
 
 def unpin(folder: Folder) -> None:
@@ -46,13 +49,17 @@ def unpin(folder: Folder) -> None:
         rounds.record_change(control, "unpinned", state.in_use)
 
 
-def roll_back(folder: Folder) -> int:
-    """Go back to the model that the present one replaced, and return its number. A pin moves with it."""
+def roll_back(folder: Folder, seen: int | None = None) -> int:
+    """Pin the model that the present one replaced, and return its number. `seen` is the one that the user means."""
     with folder.control() as control:
-        present = rounds.read_models(control).get(rounds.read_state(control).in_use)
-    if present is None:
-        raise UserError(f"No promoted model is in use in {folder.path}, so there is nothing to roll back.")
-    _choose(folder, present.replaced, "rolled back")
+        state = rounds.lock_state(control)
+        if seen not in (None, state.in_use):
+            raise UserError(f"Model {seen} is no longer in use, so nothing was rolled back.")
+        if (present := rounds.read_models(control).get(state.in_use)) is None:
+            raise UserError(f"No promoted model is in use in {folder.path}, so there is nothing to roll back.")
+        # Unpinned, it would be replaced by the next round, which learns from the same labels.
+        _pin(folder, control, state, present.replaced, "rolled back")
+    see_queue_applied(folder)
     return present.replaced
 
 
@@ -70,17 +77,18 @@ def describe_round(done: rounds.Round) -> str:
     return f"{counted(done.pages, 'page')}, {labels}; {outcome}"
 
 
-def _choose(folder: Folder, number: int, action: rounds.Action) -> None:
+def _pin(folder: Folder, control: sqlite3.Connection, state: rounds.State, number: int, action: rounds.Action) -> None:
     from blogtrawl.models.detector.model import PageModel
 
-    with folder.control() as control:
-        if number != rounds.SHIPPED and number not in rounds.read_models(control):
-            raise UserError(f"{folder.path} has no model {number}. See them with: blogtrawl models {folder.path}")
-        if file := rounds.model_file(number):
-            if not (folder.path / file).exists():
-                raise UserError(f"The file of model {number} is gone, as old ones are deleted. Pin a later model.")
-            PageModel.load(folder.path / file)  # a damaged file is refused here, and never reaches a crawl
+    if number != rounds.SHIPPED and number not in rounds.read_models(control):
+        raise UserError(f"{folder.path} has no model {number}. See them with: blogtrawl models {folder.path}")
+    path = folder.path / file if (file := rounds.model_file(number)) else None
+    if path:
+        if not path.exists():
+            raise UserError(f"The file of model {number} is gone, as old ones are deleted. Pin a later model.")
+        PageModel.load(path)  # a damaged file is refused here, and never reaches a crawl
+    if number == state.in_use and path == model_in_use(folder):
+        rounds.record_change(control, action, number)
+    else:
         rounds.use_model(control, number, action)
-        if action == "pinned":
-            rounds.update_state(control, pinned=True)
-    see_queue_applied(folder)
+    rounds.update_state(control, pinned=True)

@@ -160,7 +160,7 @@ def _label(tab):
 def _train_and_roll_back(tab, crawl):
     click(tab, "Learning", "link")
     click(tab, "Train now")
-    expect(tab.get_by_text("Training has finished")).to_be_visible()
+    expect(tab.get_by_text(re.compile("Training has finished with round|No round was pending"))).to_be_visible()
     expect(stat(tab, "In use")).to_have_text("Model 1")
     wait_for(lambda: crawl.query("SELECT DISTINCT model FROM pages") == [("round-1",)])
     click(tab, "Roll back to the shipped model")

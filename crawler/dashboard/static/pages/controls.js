@@ -7,7 +7,7 @@ import { blockSite } from "../parts/sites.js";
 import { field } from "../parts/widgets.js";
 
 export function controls({ status, can_start, resumed }, refresh) {
-  const button = (selector, text, act) => h(selector, { onclick: () => act().then(refresh) }, text);
+  const button = (selector, text, act) => h(selector, { onclick: () => act().finally(refresh) }, text);
   const isStarting = resumed?.state === "running";
   const canResume = status.state === "paused" || (can_start && !isStarting);
   return [

@@ -1,5 +1,6 @@
 // Label: one page at a time, one key for each answer.
 
+import { keepFresh } from "../api.js";
 import { fill, h, route } from "../dom.js";
 import { counted } from "../format.js";
 import { accuracy, reasons, verdicts } from "../parts/evidence.js";
@@ -19,6 +20,14 @@ const MODES = {
   },
 };
 
+const FOREIGN_KEY = /^(Process|[^\p{Script=Latin}\p{ASCII}]+)$/u;
+
+export function labelTabs(current) {
+  const tab = (name, page, mode) => h("a", { href: route(page, { mode }), "aria-current": (mode ?? page) === current }, name);
+  const modes = Object.entries(MODES).map(([mode, { name }]) => tab(name, "label", mode));
+  return h("div.tabs", modes, tab("Your labels", "labels"));
+}
+
 export async function showLabel(root, parameters, signal) {
   const session = sessionFor(parameters.mode === "sample" ? "sample" : "queue", parameters.page);
   const actions = actionsOf(session);
@@ -28,21 +37,32 @@ export async function showLabel(root, parameters, signal) {
 
   /** A key pressed while the next page loads is dropped: it would label a page that the user has not seen. */
   async function perform(action) {
-    if (isBusy || !action.isOffered()) return;
+    // Space is for scrolling, and must not find a button to press.
+    document.querySelector("main").focus({ preventScroll: true });
+    if (isBusy || !action.isOffered()) return focusText();
     isBusy = true;
     try {
-      await action.run();
+      await session.inTurn(action.run);
     } finally {
       isBusy = false;
       draw();
     }
   }
 
+  function focusText() {
+    if (document.activeElement.matches("main, body")) stage.querySelector(".reading")?.focus({ preventScroll: true });
+  }
+
   function draw() {
     const button = (action) =>
       h(
         action.selector,
-        { disabled: !action.isOffered(), "aria-keyshortcuts": action.key, onclick: () => perform(action) },
+        {
+          disabled: !action.isOffered(),
+          "aria-keyshortcuts": action.key,
+          onclick: () => perform(action),
+          onmousedown: (event) => event.preventDefault(), // which would give it the focus
+        },
         action.text,
         h("kbd", { "aria-hidden": true }, action.key),
       );
@@ -50,25 +70,25 @@ export async function showLabel(root, parameters, signal) {
     fill(stage, session.page ? preview(session.page) : finished(session));
     fill(side, session.mode === "sample" ? measured(session) : judged(session.page), guide(session.tally));
     fill(last, session.history.length > 0 && lastStep(session.history.at(-1)));
-    // So that the arrow keys scroll the page under review.
-    if (document.activeElement.matches("main, body")) stage.querySelector(".reading")?.focus({ preventScroll: true });
+    focusText();
   }
 
   function onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector("dialog")) return;
-    const action = actions.find(({ key }) => key === event.key.toUpperCase());
+    // On a keyboard for another script, the key's place stands for its letter.
+    const letter = FOREIGN_KEY.test(event.key) ? event.code.replace("Key", "") : event.key.toUpperCase();
+    const action = actions.find(({ key }) => key === letter);
     if (action) perform(action);
   }
 
-  await session.load();
+  await session.inTurn(() => session.open());
   document.addEventListener("keydown", onKey, { signal });
-  const tabs = Object.entries(MODES).map(([mode, { name }]) =>
-    h("a", { href: route("label", { mode }), "aria-current": mode === session.mode }, name),
-  );
+  // The connection may come back, and a running crawl stores more pages.
+  keepFresh(() => !session.page && !isBusy && session.inTurn(() => session.load()).then(draw), 2, signal);
   const about =
     MODES[session.mode]?.about ?? "One page. Your label beats the model's, and the next model learns from it.";
   root.append(
-    heading("Label", about, h("div.tabs", tabs)),
+    heading("Label", about, labelTabs(session.mode)),
     h("div.desk", h("div.stack", h("div.actions", bar, last), stage), side),
   );
   draw();
@@ -76,10 +96,7 @@ export async function showLabel(root, parameters, signal) {
 
 function actionsOf(session) {
   const hasPage = () => session.page !== null;
-  const wholeSite = async () => {
-    const answer = await labelSite(session.page.site);
-    if (answer) await session.siteLabelled(answer);
-  };
+  const wholeSite = () => labelSite(session.page.site, (change) => session.labelSite(change));
   return [
     { key: "B", text: "Blog", selector: "button.primary", isOffered: hasPage, run: () => session.label("blog") },
     {
@@ -115,8 +132,9 @@ function actionsOf(session) {
 }
 
 function finished(session) {
+  if (session.problem) return h("section.card", empty("The page cannot be loaded", session.problem));
   const next = h("a", { href: route("learning") }, "See what the models learn");
-  if (session.tally.labels || session.history.length) {
+  if (session.tally?.labels || session.history.length) {
     return h("section.card", empty("Nothing is left to label", "Every page has your label, or was skipped.", next));
   }
   return h("section.card", empty("No pages yet", "Come back when the crawl has stored some."));
@@ -133,14 +151,17 @@ function measured({ tally, skipped }) {
   return card(
     "This crawl's accuracy",
     null,
-    h("div.stack", tally.accuracy.length ? accuracy(tally.accuracy) : h("p.muted", advice), caveat),
+    h("div.stack", tally?.accuracy.length ? accuracy(tally.accuracy) : h("p.muted", advice), caveat),
   );
 }
 
 /** What Undo would take back. */
-function lastStep({ page, label, wholeSite }) {
-  const name = wholeSite ? `all of ${wholeSite}` : page.title || page.site;
-  return [label ? labelBadge(label) : badge("skipped", "warn"), h("span.clipped.muted", name)];
+function lastStep({ page, label, site, isUnconfirmed }) {
+  return [
+    isUnconfirmed && badge("not confirmed", "bad"),
+    label ? labelBadge(label) : badge("skipped", "warn"),
+    h("span.clipped.muted", site ? `all of ${site}` : page.title || page.site),
+  ];
 }
 
 function guide(tally) {

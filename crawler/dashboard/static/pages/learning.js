@@ -9,13 +9,14 @@ import { command } from "../parts/notices.js";
 import { badge, card, empty, field, heading, meter, notice, stat, table } from "../parts/widgets.js";
 
 const modelName = (number) => (number ? `Model ${number}` : "Shipped model");
+const inSentence = (number) => (number ? `model ${number}` : "the shipped model");
 
 export function showLearning(root, _, signal) {
   const [top, sampled, trials] = [h("div.page"), h("div.stack"), h("div.page")];
   const chart = lineChart({
     title: "Accuracy by round",
     x: (round) => round.number,
-    spellX: (number) => `round ${number}`,
+    spellX: ({ number }) => `round ${number}`,
     series: [
       { name: "New model", y: (round) => round.candidate_accuracy },
       { name: "In use before", y: (round) => round.incumbent_accuracy },
@@ -24,9 +25,10 @@ export function showLearning(root, _, signal) {
     fromZero: false,
     waiting: "Drawn once a model has been tried",
   });
-  const act = (path, body) => () => command(path, body).then(refresh);
+  const refresh = keepFresh(draw, 1.5, signal);
+  const act = (path, body) => () => command(path, body).finally(refresh);
 
-  async function refresh() {
+  async function draw() {
     const learning = await get("learning");
     const about =
       "Each new model is tested on labelled sites that it has not seen, and promoted only if it does no worse.";
@@ -36,50 +38,47 @@ export function showLearning(root, _, signal) {
     fill(trials, trialTable(learning, act), changeTable(learning.changes));
     if (!root.firstChild) root.append(top, h("div.desk", chart.element, sampled), predictor(), trials);
   }
-
-  keepFresh(refresh, 1.5, signal);
 }
 
-function buttons({ state, rolls_back_to, detector, training }, act) {
-  const isTraining = training?.state === "running";
+function buttons({ state, rolls_back_to, detector, training, is_relabelling, has_given_model }, act) {
+  const isAtWork = training?.state === "running";
+  const pin = (model) => h("button", { onclick: act("pin", { model }) }, `Pin ${inSentence(model)}`);
+  const back = { onclick: act("roll-back", { model: state.in_use }) };
   return [
     state.pinned && h("button", { onclick: act("unpin") }, "Unpin"),
-    rolls_back_to !== null &&
-      h(
-        "button",
-        { onclick: act("roll-back") },
-        `Roll back to ${rolls_back_to ? `model ${rolls_back_to}` : "the shipped model"}`,
-      ),
+    (has_given_model || (detector === "model" && !state.pinned)) && pin(state.in_use),
+    rolls_back_to > 0 && pin(0),
+    rolls_back_to !== null && h("button", back, `Roll back to ${inSentence(rolls_back_to)}`),
     h(
       "button.primary",
-      { disabled: isTraining || detector !== "model", onclick: act("train") },
-      isTraining ? "Training…" : "Train now",
+      { disabled: isAtWork || detector !== "model", onclick: act("train") },
+      isAtWork && !is_relabelling ? "Training…" : "Train now",
     ),
   ];
 }
 
-function activity({ detector, training, has_worker, has_work, state }) {
-  const said = prose(training?.line ?? "");
+function activity({ detector, training, is_relabelling, has_worker, has_work, state }) {
+  const [job, said] = [is_relabelling ? "Updating the pages' labels" : "Training", prose(training?.line ?? "")];
   if (detector !== "model") {
     return notice(
       "warn",
       prose("This crawl is labelled by the heuristic, which learns nothing. Resume it with `--detector model`."),
     );
   }
-  if (training?.state === "running") return notice("good", h("strong", "Training. "), said);
-  if (training?.state === "failed") return notice("bad", h("strong", "Training failed. "), said);
-  if (has_worker && has_work) return notice("good", "The crawl's worker is learning in the background.");
+  if (training?.state === "running") return notice("good", h("strong", `${job}. `), said);
+  if (training?.state === "failed") return notice("bad", h("strong", `${job} failed. `), said);
+  if (state.relabel_laps && has_worker) return notice("good", "The worker is labelling the stored pages again.");
   if (state.relabel_laps)
     return notice("warn", "Some pages still have an earlier model's label. “Train now” labels them again.");
+  if (state.pinned) return notice("plain", `${modelName(state.in_use)} is pinned. No other is tried until you unpin it.`);
+  if (has_worker && has_work) return notice("good", "The crawl's worker is learning in the background.");
   if (has_work) return notice("plain", "New pages or labels are waiting to be learned from.");
-  return (
-    training?.state === "done" &&
-    notice("plain", "Training has finished. New pages or labels will give it more to learn from.")
-  );
+  return training?.state === "done" && !is_relabelling && notice("plain", said);
 }
 
 function totals({ state, latest, trials, labels, has_new_labels, has_given_model }) {
   const promoted = trials.filter((round) => round.decision === "promoted").length;
+  const waiting = has_new_labels ? "some not learned from yet" : "none is waiting";
   return [
     stat(
       "In use",
@@ -92,7 +91,7 @@ function totals({ state, latest, trials, labels, has_new_labels, has_given_model
       whole(trials.length),
       `${whole(promoted)} promoted, ${whole(trials.length - promoted)} refused`,
     ),
-    stat("Your labels", whole(labels), has_new_labels ? "some not learned from yet" : "none is waiting"),
+    stat("Your labels", whole(labels), state.pinned ? "a pinned model learns from none" : waiting),
   ];
 }
 

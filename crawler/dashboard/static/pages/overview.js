@@ -1,6 +1,6 @@
 // Overview: is the crawl healthy?
 
-import { get, keepFresh, latestOnly } from "../api.js";
+import { get, keepFresh } from "../api.js";
 import { fill, h, prose } from "../dom.js";
 import { compact, counted, duration, moment, percent, sentence, size, whole } from "../format.js";
 import { lineChart } from "../parts/charts.js";
@@ -19,17 +19,17 @@ const SPANS = { 0: "The whole crawl", 300: "Last 5 minutes", 3600: "Last hour", 
 
 export function showOverview(root, _, signal) {
   const [top, notices, stats, lists] = [h("div"), h("div.stack"), h("div.stats"), h("div.columns")];
-  const span = select({ "aria-label": "Time shown", onchange: refresh }, SPANS, "0");
+  const span = select({ "aria-label": "Time shown", onchange: () => refresh() }, SPANS, "0");
   const charts = CHARTS.map(({ title, name, spellY }) => {
     const series = [{ y: (point) => point[name] }];
-    const spellX = (at) => moment(at, true);
-    return lineChart({ title, series, spellY, x: (point) => point.at, spellX, waiting: "Drawn as the crawl runs" });
+    const spellX = (point) => moment(point.at, true);
+    return lineChart({ title, series, spellY, x: (point) => point.clock, spellX, waiting: "Drawn as the crawl runs" });
   });
   const trend = h("div.subheading", h("h2", "Over time"), span);
-  const latest = latestOnly();
+  const refresh = keepFresh(draw, 1.5, signal);
 
-  async function refresh() {
-    const overview = await latest(get("overview", { seconds: span.value }));
+  async function draw() {
+    const overview = await get("overview", { seconds: span.value });
     fill(top, heading("Overview", prose(overview.headline), controls(overview, refresh)));
     fill(notices, explanations(overview));
     fill(stats, totals(overview));
@@ -52,8 +52,6 @@ export function showOverview(root, _, signal) {
         lists,
       );
   }
-
-  keepFresh(refresh, 1.5, signal);
 }
 
 function explanations({ status, is_stuck, next_steps, resumed }) {

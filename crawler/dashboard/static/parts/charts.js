@@ -30,7 +30,7 @@ export function lineChart({ title, x, spellX, series, spellY, fromZero = true, w
       name && h(`span.key.series-${number}`, name),
       h("strong", !point || y(point) === null ? "–" : spellY(y(point))),
     ]);
-    fill(readout, picked !== null && h("span.muted", spellX(x(point))), values);
+    fill(readout, picked !== null && h("span.muted", spellX(point)), values);
     plot.ariaLabel = `${title}: ${readout.textContent}`;
     cursor.hidden = picked === null;
     if (point) cursor.style.left = `${across(point)}%`;
@@ -49,7 +49,7 @@ export function lineChart({ title, x, spellX, series, spellY, fromZero = true, w
     fill(yAxis, values.length > 0 && [high, (low + high) / 2, low].map((value) => h("span", spellY(value))));
     fill(
       xAxis,
-      points.length > 0 && [...new Set([points[0], points.at(-1)])].map((point) => h("span", spellX(x(point)))),
+      points.length > 0 && [...new Set([points[0], points.at(-1)])].map((point) => h("span", spellX(point))),
     );
     pick(picked);
   }

@@ -1,6 +1,6 @@
 // What can be done to a whole site, from any page.
 
-import { get, post } from "../api.js";
+import { get, newName, post } from "../api.js";
 import { h } from "../dom.js";
 import { counted } from "../format.js";
 import { ask, command } from "./notices.js";
@@ -14,12 +14,16 @@ export async function blockSite(typed) {
   return ask(`Block ${site}?`, [warning, spared && h("p", spared)], [block]);
 }
 
-/** Resolves to the server's answer with the `label` given, or to nothing. */
-export async function labelSite(site) {
+/** Resolves to the server's answer with the `label` given, or to nothing. `give` sends it. */
+export async function labelSite(site, give = (change) => post("label-site", change)) {
   const { pages } = await get("site", { site });
+  let change;
   const choice = (text, label) => ({
     text,
-    run: async () => ({ ...(await post("label-site", { site, label })), label }),
+    run: async () => {
+      if (change?.label !== label) change = { site, label, name: newName() }; // or else it is tried again
+      return { ...(await give(change)), label };
+    },
   });
   const advice = [
     h("p", `This covers its ${counted(pages, "stored page")} and all later ones. Your narrower labels still hold.`),

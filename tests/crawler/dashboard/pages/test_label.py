@@ -34,7 +34,23 @@ async def test_undo_brings_back_the_earlier_label_whole(dashboard, crawl):
     assert users_labels(crawl) == {FIRST: "non-blog"}
     await dashboard.send("undo", undo=answer["undo"])
     assert crawl.query("SELECT kind, author_type FROM pages WHERE url = ?", FIRST) == [("index", "personal")]
-    assert "no longer" in await dashboard.refusal("undo", undo=answer["undo"])
+    await dashboard.send("undo", undo=answer["undo"])
+    assert users_labels(crawl) == {FIRST: "blog"}
+
+
+async def test_a_change_that_is_sent_twice_is_made_once(dashboard, crawl):
+    await asyncio.gather(*(dashboard.send("label", page=page_id(FIRST), label="blog", name="the-first") for _ in "123"))
+    await dashboard.send("label", page=page_id(FIRST), label="non-blog")
+    await dashboard.send("label", page=page_id(FIRST), label="blog", name="the-first")
+    assert "has changed" in await dashboard.refusal("withdraw", url=FIRST, withdraws="the-first")
+    assert users_labels(crawl) == {FIRST: "non-blog"}
+    assert [(await dashboard.read("labels", among=among))["total"] for among in ("standing", "all")] == [1, 2]
+
+
+async def test_undoing_a_sites_label_brings_back_the_first_releases_labels_of_its_pages(dashboard, crawl):
+    await asyncio.to_thread(submit_labels, crawl.folder, [UserLabel(url, "blog") for url in URLS], "site")
+    await dashboard.send("undo", undo=(await dashboard.send("label-site", site="ann.org", label="non-blog"))["undo"])
+    assert users_labels(crawl) == dict.fromkeys(URLS, "blog")
 
 
 async def test_a_whole_site_keeps_the_labels_given_one_by_one(dashboard, crawl):

@@ -25,13 +25,14 @@ async def test_rolling_back_with_no_crawl_running_labels_the_pages_again(dashboa
     learning = await dashboard.read("learning")
     assert [trial["decision"] for trial in learning["trials"]] == ["promoted", "refused"]
     assert (learning["state"]["in_use"], learning["rolls_back_to"]) == (1, 0)
-    await dashboard.send("roll-back")
-    while (await dashboard.read("learning"))["training"]["state"] == "running":
+    await dashboard.send("roll-back", model=1)
+    assert "no longer in use" in await dashboard.refusal("roll-back", model=1)
+    while ((await dashboard.read("learning"))["training"] or {}).get("state") == "running":
         await asyncio.sleep(0.05)
     assert crawl.query("SELECT model FROM pages") == [(PageModel.load().version,)]
 
 
 async def test_what_cannot_be_done_is_explained(dashboard):
-    assert "nothing to roll back" in await dashboard.refusal("roll-back")
+    assert "nothing to roll back" in await dashboard.refusal("roll-back", model=0)
     assert "no model 7" in await dashboard.refusal("pin", model=7)
     assert "no words" in await dashboard.refusal("predict", text="  ")

@@ -12,6 +12,16 @@ async def test_rates_come_from_the_running_totals(dashboard, crawl):
     assert len((await dashboard.read("overview", seconds=10))["points"]) == 1
 
 
+async def test_a_stop_is_no_part_of_a_rate_even_among_thinned_totals(dashboard, crawl):
+    times = [*range(0, 600, 60), *range(40_000, 40_100), *range(40_130, 40_200)]
+    pages = [*range(0, 6000, 600), *range(5900, 6900, 10), *range(6890, 7590, 10)]
+    rows = ", ".join(f"({at}, {count}, {count}, 0, 7, 9)" for at, count in zip(times, pages, strict=True))
+    change(crawl.path, f"INSERT INTO history VALUES {rows}")
+    points = (await dashboard.read("overview"))["points"]
+    assert {point["pages_per_second"] for point in points} == {10}
+    assert points[-1]["clock"] == 540 + 99 + 69
+
+
 async def test_errors_and_stalled_hosts_are_named(dashboard, crawl, web):
     site = web({"/": page("Home", "/missing")})
     await asyncio.to_thread(crawl.run, site.url)

@@ -31,6 +31,7 @@ def test_a_roll_back_is_recorded_and_brings_the_older_models_labels_back(promote
     assert code == 0
     assert f"blogtrawl worker {promoted.path} --once" in output
     assert choice.model_in_use(promoted) is None
+    assert read(promoted, rounds.read_state).pinned
     subprocess.run([sys.executable, "-m", "blogtrawl", "worker", promoted.path, "--once"], check=True)
     assert query(promoted, "SELECT DISTINCT model FROM pages") == [(PageModel.load().version,)]
     assert [each["action"] for each in records(cli, promoted, "change")] == ["promoted", "rolled back"]
