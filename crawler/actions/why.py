@@ -127,6 +127,10 @@ def _page_notes(stored: sqlite3.Connection, row: KnownUrl) -> list[str]:
         notes.append(f"your label for {given.url} passes it over: it shows no sign of a post or of a list of posts")
     if by_author and page.kind and not page.user_author_type:
         notes.append(f"author type: {by_author.author_type}, by your label for {by_author.url}")
+    if page.joined_to not in (None, row.id):
+        notes.append("it is one of a post's several pages, which an export of entries joins")
+    elif page.kind == "post" and not page.is_whole:
+        notes.append("it is a teaser: the rest is behind a gate, or on a page that the corpus lacks")
     if page.model:
         notes.append(f"model: {page.model_label}, probability of blog {page.score:.2f} ({page.model})")
     promise = ", though it looked promising" if page.promising and page.heuristic_label != "blog" else ""

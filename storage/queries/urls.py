@@ -37,6 +37,8 @@ class PageLabels(Struct):
     user_label: Label | None
     user_author_type: AuthorType | None
     wide_label: Label | None
+    is_whole: bool
+    joined_to: int | None
 
 
 _URLS = """SELECT urls.id, url, fate, detail, depth, parent_id, problem, ready_at

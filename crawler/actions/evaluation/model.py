@@ -35,6 +35,7 @@ _SPLITS = {
     "unseen": "on sites that the model has not learned from, with the verdicts that it gave in this corpus",
     "site": f"with the model trained anew in {FOLDS} folds, grouped by site, and each page judged alone",
 }
+_FEWEST_SITES = 10  # the intervals come from drawing whole sites
 
 Verdicts = list[tuple[LabelledPage, Label]]
 
@@ -127,4 +128,6 @@ def _show(split: str, verdicts: Verdicts, as_json: bool) -> None:
     show(f"{counted(len(pages), 'page')} ({truth.sum():,} of blogs) from {counted(len(set(sites)), 'site')},")
     show(_SPLITS[split])
     show_table(("detector", *SCORE_NAMES), map(row_of, results))
+    if len(set(sites)) < _FEWEST_SITES or len(set(truth)) < 2:
+        show(f"These say little. Label pages of both classes, on {_FEWEST_SITES} sites or more.")
     show()

@@ -3,16 +3,20 @@
 from bisect import bisect_left
 from itertools import accumulate
 
+from blogtrawl.models.reading.phrases import ABOUT_THE_POST
 from blogtrawl.models.reading.records import Box, Reading
 from blogtrawl.models.reading.roles import BODY, CHROME, COLLAPSED, COMMENTS, FOOTER, HIDDEN, NAVIGATION, SIDE
+from blogtrawl.models.text.dates import written_dates
 from blogtrawl.storage.records import Place
 
 _SET_ASIDE = CHROME | HIDDEN | COLLAPSED
 _SMALL_PAGE = 3000  # characters of prose
+_LONGEST_SIGNATURE = 120
 
 
 def place_lines(reading: Reading) -> list[Place]:
     """Names can mislead: "sidebar-right" may wrap the whole page. A box around the post is never set aside."""
+    _mark_loose_comments(reading)
     prose = [0, *accumulate([len(line.text) - line.link_chars for line in reading.lines])]
     marked = [box for box in reading.boxes if box.roles & _SET_ASIDE and box.tag not in ("body", "main")]
     for start, end in _landmarks(reading, prose):
@@ -27,6 +31,23 @@ def place_lines(reading: Reading) -> list[Place]:
         kept = [box for box in marked if box.roles & COMMENTS or not _holds_any(box, starts)]
         places = _paint(kept, len(reading.lines))
     return places
+
+
+def _mark_loose_comments(reading: Reading) -> None:
+    """Older themes give them only a heading. Unlike a section of the post, it has signatures before and after it."""
+    heading = next((box for box in reading.headings if "comment" in box.names), None)
+    if heading is None or heading.parent is None:
+        return
+    before, after = range(max(0, heading.start - 2), heading.start), range(heading.end, heading.parent.end)
+    if _has_signature(reading, before) and _has_signature(reading, after):
+        for box in reading.boxes:
+            if box.parent is heading.parent and box.start >= heading.start:
+                box.roles |= COMMENTS
+
+
+def _has_signature(reading: Reading, indexes: range) -> bool:
+    texts = (text for index in indexes if len(text := reading.lines[index].text) <= _LONGEST_SIGNATURE)
+    return any(ABOUT_THE_POST.match(text.lower()) and written_dates(text) for text in texts)
 
 
 def _wrappers(marked: list[Box], prose: list[int]) -> set[Box]:

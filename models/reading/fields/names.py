@@ -58,6 +58,8 @@ def _declared(value: str) -> tuple[str, ...]:
     value = " ".join(unescape(value).split())
     if "@" in value:  # as in "ann@example.org (Ann)"
         value = _EMAIL.sub("", value).strip(" <>()")
+    if _LEAD_IN.match(value) and (names := shown_names(value)) and " " in names[0]:  # a whole byline
+        return names
     value = value.removeprefix("By ").removeprefix("by ").strip("[]'\" ／")
     parts = distinct([part for part in _parts(value) if "/" not in part and "=" not in part])
     # "Lee, Ann" and "Food and Drink Weekly" are one name each.

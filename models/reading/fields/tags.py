@@ -12,7 +12,7 @@ from blogtrawl.models.reading.fields.words import folded
 from blogtrawl.models.reading.json_ld import as_list, own_items
 from blogtrawl.models.reading.paths import path_of, path_within
 from blogtrawl.models.reading.records import Anchor, Box, Line, Reading
-from blogtrawl.models.reading.roles import TABLES
+from blogtrawl.models.reading.roles import POST, SIDE, TABLES
 from blogtrawl.storage.records import Clue, Trust
 
 KEYWORDS = path_within(None, "keywords")  # as often written for search engines as they are the post's tags
@@ -45,7 +45,14 @@ def tag_clues(vicinity: Vicinity) -> Iterator[Clue]:
 
 def listed_tags(reading: Reading, anchors: Iterable[Anchor]) -> list[str]:
     """The tags of an entry on an index page, among its links."""
-    return clean_tags(_name(anchor) for anchor in anchors if _is_term_link(anchor, reading))
+    return clean_tags(_name(link) for link in anchors if _is_term_link(link, reading) and not _is_in_side_bar(link))
+
+
+def _is_in_side_bar(link: Anchor) -> bool:
+    """A page's last entry may seem to run on into it."""
+    return any(
+        box.roles & SIDE and box.end - box.start > LONGEST_LIST and not box.roles & POST for box in link.box.outwards(3)
+    )
 
 
 def _clue(path: int, tags: list[str], trust: Trust) -> Clue:

@@ -74,9 +74,11 @@ class Vicinity:
 
     def _is_foreign(self, inner: Box) -> bool:
         for box in inner.outwards():
+            if box.tag == "blockquote" and (box.start > self.first or box.end <= self.last):  # not a mere indent
+                return True
             if id(box) in self._own:
                 break
-            if box.roles & COMMENTS or box.tag == "blockquote" or _tells_of_others(box.names):
+            if box.roles & COMMENTS or _tells_of_others(box.names):
                 return True
             if box.tag == "article" and box.end - box.start > 1 and not self.top <= box.start <= self.last:
                 return True

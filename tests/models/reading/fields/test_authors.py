@@ -47,3 +47,17 @@ def test_others_on_the_page_are_not_the_author(after):
 def test_a_meta_tag_beats_a_credit_in_the_text():
     page = post(text="<p>By Bob Hill</p>" + PROSE)
     assert read(page, '<meta name="author" content="Ann Lee">').content.author == "Ann Lee"
+
+
+def test_whom_a_post_opens_by_quoting_is_not_its_author():
+    quotation = '<blockquote><p>Walk on.</p><p><span itemprop="author">Bob Hill</span></p></blockquote>'
+    assert read(post(text=quotation + PROSE)).content.author is None
+
+
+def test_comments_with_only_a_heading_give_neither_text_nor_author():
+    signed, heading = "<p>Posted by{} at August 22, 2006 01:25 PM</p>".format, '<h2 id="comments">Comments</h2>'
+    lovely = PROSE.replace("late.", "late. Lovely.")
+    comments = f"<div>{lovely}</div>{signed(': Bob')}" * 3
+    content = read(f"<title>A walk</title><div><h3>A walk</h3>{PROSE}{signed(' Ann')}{heading}{comments}</div>").content
+    assert content.author == "Ann" and "soup" in content.text and "Lovely" not in content.text
+    assert "Lovely" in read(post(text=PROSE + heading + lovely)).content.text

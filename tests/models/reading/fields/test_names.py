@@ -61,3 +61,7 @@ def test_any_line_gives_only_names_that_stand_in_it():
     for _ in range(2000):
         line = " ".join(" ".join(chance.choices(pieces, k=chance.randrange(8))).split())
         assert all(name and name in line for name in shown_names(line) + credited_names(line))
+
+
+def test_a_declared_byline_gives_its_names():
+    assert declared_names(["Von Anna Roth, Leipzig", "Von Miller"]) == ["Anna Roth", "Von Miller"]

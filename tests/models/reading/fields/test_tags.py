@@ -1,6 +1,7 @@
 import pytest
 
 from blogtrawl.models.formats.listings import read_listing
+from blogtrawl.models.reading.fields.tags import listed_tags
 from blogtrawl.storage.records import Document
 from tests.models.samples import PROSE, post, read
 
@@ -82,3 +83,10 @@ def test_a_posts_footer_counts_though_a_stray_line_follows_it():
     footer = "".join(f"<div>{row}</div>" for row in rows)
     content = read(f"<article><h1>A walk</h1>{PROSE * 5}<footer>{footer}</footer><p>Goodbye.</p></article>").content
     assert (content.published, content.tags) == ("2019-07-04", ["soup"])
+
+
+def test_a_listed_entry_does_not_take_the_side_bars_categories():
+    links = "".join(f'<li><a href="/category/c{at}/">Kind {at}x</a></li>' for at in range(20))
+    own = '<p><a href="/category/soup/">soup</a></p>'
+    reading = read(f'<div>{PROSE}{own}</div><div class="sidebar"><ul>{links}</ul></div>')
+    assert listed_tags(reading, reading.anchors) == ["soup"]
