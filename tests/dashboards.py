@@ -3,6 +3,7 @@
 from contextlib import asynccontextmanager
 
 from aiohttp.test_utils import TestClient, TestServer
+from playwright.sync_api import expect
 
 from blogtrawl.crawler.dashboard.app import make_app
 from blogtrawl.storage.folder import Folder
@@ -35,6 +36,23 @@ async def serving(path, holds_token=True, is_on_loopback=True):
         TestServer(make_app(Folder.create(path), TOKEN, is_on_loopback)), headers=headers
     ) as dashboard:
         yield dashboard
+
+
+def click(tab, name, role="button"):
+    tab.get_by_role(role, name=name, exact=True).click()
+
+
+def stat(tab, name):
+    return tab.locator(".stat", has=tab.get_by_text(name, exact=True)).locator("strong")
+
+
+def answer(tab, key):
+    """Press a key, and return the address of the page that it was for."""
+    address = tab.locator(".address")
+    url = address.inner_text()
+    tab.keyboard.press(key)
+    expect(address).not_to_have_text(url)
+    return url
 
 
 def page_id(url):

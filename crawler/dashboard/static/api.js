@@ -1,10 +1,12 @@
-// Talking to the server. A failure is an Error whose message is fit to show.
+// Talking to the server. A `Failure`'s message is fit to show.
 
 import { authorisation } from "./token.js";
 
 const UNREACHABLE = "The dashboard's server does not answer. Is blogtrawl serve still running?";
 const UNCONFIRMED = "The server did not answer, so this may or may not have been done. It is safe to try again.";
 const PATIENCE_SECONDS = 120;
+
+export class Failure extends Error {}
 
 export function get(path, query = {}, seconds = PATIENCE_SECONDS) {
   return send(`${path}?${new URLSearchParams(query)}`, {}, seconds, UNREACHABLE);
@@ -72,13 +74,13 @@ export async function download(path) {
   location.assign(`/api/${path}?${new URLSearchParams(await get("ticket"))}`);
 }
 
-/** An error has a `status` only if the server answered. */
+/** A failure has a `status` only if the server answered. */
 async function send(path, options, seconds, silence) {
   const headers = { ...authorisation(), ...options.headers };
   const signal = AbortSignal.timeout(1000 * seconds);
-  const lost = () => Promise.reject(new Error(silence));
+  const lost = () => Promise.reject(new Failure(silence));
   const response = await fetch(`/api/${path}`, { ...options, headers, signal }).catch(lost);
   const text = await response.text().catch(lost);
-  if (!response.ok) throw Object.assign(new Error(text), { status: response.status });
+  if (!response.ok) throw Object.assign(new Failure(text), { status: response.status });
   return JSON.parse(text);
 }

@@ -1,6 +1,6 @@
 // The frame: the header, the theme, and the page that the address names.
 
-import { get, keepFresh } from "./api.js";
+import { Failure, get, keepFresh } from "./api.js";
 import { fill, h } from "./dom.js";
 import { sentence } from "./format.js";
 import { showBlog } from "./pages/blog.js";
@@ -103,7 +103,10 @@ async function start() {
   keepFresh(refreshHeader, 2);
 }
 
-addEventListener("unhandledrejection", (event) => toast(event.reason.message, { tone: "bad" }));
+addEventListener("unhandledrejection", (event) => {
+  toast(event.reason.message, { tone: "bad" });
+  if (event.reason instanceof Failure) event.preventDefault(); // no fault of the page's
+});
 addEventListener("click", ignoreSecondClick, { capture: true });
 document.getElementById("skip").addEventListener("click", () => main.focus());
 setUpTheme();

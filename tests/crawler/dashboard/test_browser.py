@@ -2,15 +2,11 @@
 
 import html
 import json
-import os
 import re
-import shutil
 import subprocess
-import sys
-from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from blogtrawl.crawler.actions.importing import import_documents
 from blogtrawl.crawler.base.settings import Settings
@@ -19,43 +15,8 @@ from blogtrawl.models.detector.model import PageModel
 from blogtrawl.models.learning.gate import is_gate_site
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Document
+from tests.dashboards import answer, click, stat
 from tests.web import page, post, wait_for
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH; install it to run the browser tests")
-
-PATIENCE = 60_000  # milliseconds
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
-
-
-@pytest.fixture
-def visit(browser):
-    """Serves a folder and opens it. The test fails if the page meets an error or asks anything of another host."""
-    errors, strays = [], []
-
-    def open_dashboard(path, token=""):
-        command = [sys.executable, "-m", "blogtrawl", "serve", str(path), "--port", "0"]
-        environment = os.environ | {"BLOGTRAWL_TOKEN": token}
-        server = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment))
-        stack.callback(server.terminate)
-        printed = server.stdout.readline().strip()
-        address = printed.partition("?")[0]
-        tab = stack.enter_context(browser.new_context()).new_page()
-        tab.set_default_timeout(PATIENCE)
-        tab.on("pageerror", lambda error: errors.append(error.message))
-        tab.on("request", lambda request: request.url.startswith(address) or strays.append(request.url))
-        tab.goto(address if token else printed)
-        return tab
-
-    with ExitStack() as stack:
-        yield open_dashboard
-    assert (errors, strays) == ([], [])
 
 
 @pytest.fixture
@@ -77,23 +38,6 @@ def small_starter():
     for_gate = [each for each in examples if is_gate_site(each.site)]
     plainest = min(for_gate, key=lambda each: model.log_odds(each.vector)[0])
     return [plainest, *(each for each in examples if not is_gate_site(each.site))]
-
-
-def click(tab, name, role="button"):
-    tab.get_by_role(role, name=name, exact=True).click()
-
-
-def stat(tab, name):
-    return tab.locator(".stat", has=tab.get_by_text(name, exact=True)).locator("strong")
-
-
-def answer(tab, key):
-    """Press a key, and return the address of the page that it was for."""
-    address = tab.locator(".address")
-    url = address.inner_text()
-    tab.keyboard.press(key)
-    expect(address).not_to_have_text(url)
-    return url
 
 
 def test_from_a_live_crawl_through_labels_to_a_new_model_and_a_download(live_crawl, visit, web):
@@ -213,6 +157,8 @@ def test_an_empty_crawl_behind_a_token_can_be_walked_by_keyboard(crawl, visit):
         tab.get_by_role("link", name=name, exact=True).press("Enter")
         expect(tab.get_by_text(advice)).to_be_visible()
         expect(tab.locator("main")).to_be_focused()
+    tab.get_by_role("button", name="Train now").press("Enter")
+    expect(tab.get_by_text("No round was pending")).to_be_visible()
     tab.get_by_role("button", name="Dark theme").press("Space")
     tab.reload()
     expect(tab.locator("html")).to_have_css("color-scheme", "dark")
