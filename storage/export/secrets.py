@@ -23,6 +23,13 @@ SecretFinder = Callable[[str, bool], list[str]]  # takes a URL, and whether it i
 
 REDACTED = "REDACTED"
 
+# The pages of one post become one record, so they go together.
+_WITHHOLD = """
+    UPDATE pages SET withheld = 'private' WHERE withheld IS NULL AND (
+        is_private(url) OR joined_to IN (SELECT joined_to FROM pages WHERE joined_to NOT NULL AND is_private(url))
+    )
+"""
+
 
 class Secrets:
     def __init__(self, secrets: Iterable[str], private_urls: Iterable[str] = ()) -> None:
@@ -78,7 +85,7 @@ def read_secrets(folders: Sequence[Folder], secrets_in: SecretFinder) -> Secrets
 
 def withhold_private_pages(snapshot: sqlite3.Connection, secrets: Secrets) -> None:
     snapshot.create_function("is_private", 1, secrets.is_private)
-    snapshot.execute("UPDATE pages SET withheld = 'private' WHERE withheld IS NULL AND is_private(url)")
+    snapshot.execute(_WITHHOLD)
 
 
 def _find(pattern: re.Pattern[str], text: str) -> list[Edit]:

@@ -24,7 +24,9 @@ _LONGEST_FRAME = 200  # characters; a page with so much text of its own is more 
 _MOST_FRAMES = 10
 _LONGEST_LABEL = 40
 _NUMBER = r"([1-9]\d?)"
-_PARAMETER = re.compile(rf"(?<=[?&])(?:{'|'.join(SIGNS['pager']['parameters'].split())})={_NUMBER}(?:&|$)", re.I)
+_OFFSETS = SIGNS["pager"]["offsets"].split()
+_PARAMETERS = SIGNS["pager"]["parameters"].split() + _OFFSETS
+_PARAMETER = re.compile(rf"(?<=[?&])({'|'.join(_PARAMETERS)})={_NUMBER}(?:&|$)", re.I)
 _IN_PATH = re.compile(rf"(?:([/_,-]page[/_-]?|[/_,-]p)|[/_,-]){_NUMBER}(?=(?:\.[a-z]{{3,5}})?(?:$|\?))")
 _MAY_BE_NUMBERED = re.compile(r"(?<!\d)[1-9]\d?(?:/|/index\.html|\.[a-z]{3,5})?(?:$|[?&#])")
 _NEXT_PAGE = Phrases(SIGNS["pager"]["next"])
@@ -103,7 +105,8 @@ def _attributes_of(frame: LexborNode) -> Attributes | None:
 def _numbered(url: str) -> _Numbered | None:
     url = fold(url)  # which drops the number of a page of comments
     if match := _PARAMETER.search(url):
-        return _Numbered(fold((url[: match.start()] + url[match.end() :]).rstrip("?&")), int(match[1]), is_page=True)
+        first = (url[: match.start()] + url[match.end() :]).rstrip("?&")
+        return _Numbered(fold(first), int(match[2]) + (match[1] in _OFFSETS), is_page=True)
     if match := _IN_PATH.search(url, url.find("/", len("https://")) + 1):
         first, is_slug = url[: match.start()] + url[match.end() :], match[0][0] != "/" and not match[1]
         is_a_post = match[0] == "/1" or is_front_page(first) or is_archive(first)  # /posts/1/, or a day of a month

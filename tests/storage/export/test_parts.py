@@ -15,7 +15,7 @@ from blogtrawl.storage.queries.stored import read_counts
 from blogtrawl.storage.queries.totals import usable_posts_in
 from blogtrawl.storage.records import Document
 from blogtrawl.storage.writing.database import open_database
-from tests.corpora import exported
+from tests.corpora import change, exported
 from tests.web import post, prose
 
 BLOG = "https://boats.example"
@@ -93,6 +93,13 @@ def test_a_framed_post_is_one_entry_under_the_outer_address(tmp_path):
     pages = [("/oars/", FRAME), ("/view?n=1", post("Oars")), feed("/oars/")]
     for at, order in enumerate(itertools.permutations(pages[:2])):
         assert entries_after(tmp_path / str(at), [*order, pages[2]]) == [("/oars/", prose("Oars"), True)]
+
+
+def test_what_a_private_page_frames_is_private(tmp_path):
+    path = "/oars/?token=Zx81kQp07LmWv3Ty55ab"
+    entries_after(tmp_path, [(path, FRAME), ("/view?n=1", post("Oars"))])
+    change(tmp_path, "INSERT INTO seeds SELECT url, site_id, site_id, NULL FROM pages WHERE url LIKE '%token%'")
+    assert exported([tmp_path], "entries") == ([], {"private": 1})
 
 
 def test_a_feed_does_not_open_a_gate(tmp_path):

@@ -28,6 +28,8 @@ def numbers(*paths):
         ("/oars.html", numbers(None, "oars_2.html"), "/oars.html", 1, 2),
         ("/oars_2.html", numbers("oars.html", None, "oars_3.html"), "/oars.html", 2, 3),
         ("/oars", '<p>Page 1 of 2</p><p><a href="?page=2">Next page: varnish</a></p>', "/oars", 1, 2),
+        ("/12-oars", '<p>Page 1 of 2</p><p><a href="?start=1">Next</a></p>', "/12-oars", 1, 2),
+        ("/12-oars?start=1", '<p>Page 2 of 2</p><p><a href="/12-oars">Prev</a></p>', "/12-oars", 2, 2),
         ("/oars/", '<div><a href="page/2/">»</a></div>', "/oars", 1, 2),
     ],
 )
