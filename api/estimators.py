@@ -13,7 +13,7 @@ from blogtrawl.crawler.actions.exporting.reading import Folders, StrPath, open_c
 from blogtrawl.crawler.actions.predicting import links_with_texts, typed_link
 from blogtrawl.crawler.folder.opening import open_folder
 from blogtrawl.models.links.content.blend import BlendedWords
-from blogtrawl.models.links.content.forecast import Forecaster
+from blogtrawl.models.links.content.forecast import Forecast, Forecaster
 from blogtrawl.models.links.content.pairs import Pairs
 from blogtrawl.models.links.content.terms import Vocabulary
 from blogtrawl.models.links.content.vectors import Documents, Links, Vectoriser
@@ -91,8 +91,12 @@ class LinkPredictor(BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Sequence[Link | str]) -> list[list[str]]:
         """For each link, the words and pairs of words expected, the most telling first."""
+        return [forecast.words for forecast in self.forecast(X)]
+
+    def forecast(self, X: Sequence[Link | str]) -> list[Forecast]:
+        """Those `words`, with the link's `lang`, and `knows_enough`, which is false if they are only its own."""
         check_is_fitted(self)
-        return self.forecaster_.words([_sighting(link) for link in X])
+        return self.forecaster_.forecast([_sighting(link) for link in X])
 
     def score(self, X: Sequence[Link | str], y: Sequence[str]) -> float:
         """The mean F1 between all the terms predicted for a link and those of its text."""

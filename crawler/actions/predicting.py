@@ -4,14 +4,14 @@ from contextlib import closing
 
 from blogtrawl.crawler.actions.inputs.addresses import parse_address, quoted
 from blogtrawl.crawler.workers.links.examples import sample_pages
-from blogtrawl.crawler.workers.links.predicting import FolderPredictor, load_predictor
+from blogtrawl.crawler.workers.links.predicting import FolderPredictor, Prediction, load_predictor
 from blogtrawl.crawler.workers.links.stored import LinkReader
 from blogtrawl.models.links.sightings import NOWHERE, Sighting
 from blogtrawl.models.text.words import words
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Link, UserError
 
-__all__ = ["FolderPredictor", "links_with_texts", "load_predictor", "typed_link"]
+__all__ = ["FolderPredictor", "caveats", "links_with_texts", "load_predictor", "typed_link"]
 
 
 def typed_link(text: str, url: str | None = None) -> Sighting:
@@ -24,6 +24,17 @@ def typed_link(text: str, url: str | None = None) -> Sighting:
     if not (address or words(text)):
         raise UserError('The link has no words. Give its text, such as "Baking rye bread", or its address.')
     return Sighting(Link(address, text), NOWHERE)
+
+
+def caveats(predictor: FolderPredictor, prediction: Prediction) -> list[str]:
+    """What the reader of a prediction must be told."""
+    said = []
+    if not predictor.is_from_crawl:
+        said.append("This crawl has too few links between stored pages, so the shipped English sample stands in.")
+    if not prediction.knows_enough:
+        language = f" in its language ({prediction.lang})" if prediction.lang else ""
+        said.append(f"The crawl knows too little to predict words: too few pages{language} lie behind links like this.")
+    return said
 
 
 def links_with_texts(folder: Folder, most: int) -> tuple[list[Link], list[str]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +13,7 @@ import fasttext
 SAMPLE = 240  # characters; a longer text is sampled at three places
 LEAST_BYTES = 20  # in less, the model guesses
 LEAST_PROBABILITY = 0.4
+SURE_PROBABILITY = 0.8
 LEAST_BESIDE_ENGLISH = 0.15  # technical posts in every language are full of English terms and quotations
 
 DENSE_LANGUAGES = {"ja", "ko", "zh"}  # a few of their characters say as much as a line of English
@@ -24,7 +26,9 @@ CURRENT_CODES = {"iw": "he", "in": "id", "ji": "yi", "jw": "jv", "nb": "no", "fi
 VARIETIES = {"arz": "ar", "azb": "az", "ckb": "ku", "pnb": "pa", "sh": "hr", "wuu": "zh", "yue": "zh"}
 
 _CANDIDATES = 4
+_ANY = 0.01  # the probability of a language that the model does not name
 _TAG = re.compile(r"\s*([a-z]{2,3})(?:[-_,; ]|$)")
+_HAN = re.compile("[\u4e00-\u9fff]")
 _KANA = re.compile("[\u3041-\u30fa]")
 
 
@@ -38,7 +42,8 @@ def language_code(tag: str | None) -> str | None:
 def detect_language(text: str, hint: str | None = None) -> str | None:
     """The text's ISO 639-1 code. `hint`, what the page declares, counts only where the text leaves room for doubt."""
     declared = language_code(hint)
-    ranked = _probabilities(_sample(text)).most_common(2)
+    sample = _sample(text)
+    ranked = _probabilities(sample).most_common(2) if len(sample.encode()) >= LEAST_BYTES else []
     if not ranked or ranked[0][1] < LEAST_PROBABILITY:
         return declared
     found = ranked[0][0]
@@ -51,6 +56,15 @@ def detect_language(text: str, hint: str | None = None) -> str | None:
     return found
 
 
+def guess_language(text: str, usual: Mapping[str, float]) -> str | None:
+    """For a few words. Unless they leave no doubt, it is one of the `usual` languages, which come with counts."""
+    if _KANA.search(text) or _HAN.search(text):  # the model has no opinion on a few rare characters
+        return "ja" if _KANA.search(text) or ("ja" in usual and "zh" not in usual) else "zh"
+    found = _probabilities(_sample(text))
+    sure = (code for code, probability in found.items() if probability >= SURE_PROBABILITY)
+    return next(sure, None) or max(usual, key=lambda code: (found[code] + _ANY) * usual[code] ** 0.25, default=None)
+
+
 def _sample(text: str) -> str:
     """One line in lower case, since the model takes text in capitals for other languages."""
     if len(text) > SAMPLE:
@@ -60,8 +74,6 @@ def _sample(text: str) -> str:
 
 def _probabilities(sample: str) -> Counter[str]:
     probabilities: Counter[str] = Counter()
-    if len(sample.encode()) < LEAST_BYTES:
-        return probabilities
     for label, probability in zip(*_model().predict(sample, _CANDIDATES, threshold=0.05), strict=True):
         code = label.removeprefix("__label__")
         code = VARIETIES.get(code, code)

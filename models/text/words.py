@@ -2,6 +2,7 @@
 
 import re
 import string
+from collections.abc import Iterable
 from math import ceil
 from pathlib import Path
 
@@ -58,6 +59,24 @@ def coarse_words(text: str) -> list[str]:
 def content_words(text: str) -> list[str]:
     """The words of the text's start, less stop words, numbers and single letters."""
     return [word for word in words(text[:MAX_TEXT_CHARS]) if word not in STOP_WORDS and _has_content(word)]
+
+
+def rejoined(terms: Iterable[str]) -> list[str]:
+    """The terms, with overlapping pairs of characters put together again as far as they go."""
+    found: list[str] = []
+    for term in terms:
+        if not _UNSPACED_RUN.fullmatch(term.replace(" ", "")):
+            found.append(term)
+            continue
+        for pair in term.split():
+            if any(pair in each for each in found):
+                continue
+            before = next((each for each in found if each[-1] == pair[0]), "")
+            after = next((each for each in found if each[0] == pair[-1] and each != before), "")
+            place = min((found.index(each) for each in (before, after) if each), default=len(found))
+            found = [each for each in found if each not in (before, after)]
+            found.insert(place, before[:-1] + pair + after[1:])
+    return found
 
 
 def _has_content(word: str) -> bool:

@@ -93,7 +93,8 @@ def test_its_models_give_the_scores_that_they_gave(released):
 
     link_model = link_model_of(folder)
     assert {name: [link_model.worth[name], link_model.post[name]] for name in expected["links"]} == expected["links"]
-    assert sorted(load_predictor(folder).predict([typed_link("Notes on my violin")])[0].words) == expected["words"]
+    (prediction,) = load_predictor(folder).predict([typed_link("Notes on my violin")])
+    assert set(" ".join(prediction.words).split()) == set(" ".join(expected["words"]).split())
 
 
 async def test_a_clusters_folder_exports_gathers_and_resumes(tmp_path, sites, cli):

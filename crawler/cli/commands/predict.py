@@ -23,18 +23,19 @@ def add_parsers(subparsers: Subparsers) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from blogtrawl.crawler.actions.predicting import load_predictor, typed_link
+    from blogtrawl.crawler.actions.predicting import caveats, load_predictor, typed_link
 
     folder = open_folder(arguments.folder)
     typed = typed_link(" ".join(arguments.text), arguments.url)
     predictor = load_predictor(folder)
-    if not predictor.is_from_crawl:
-        say("This crawl has too few links between stored pages, so the words come from the shipped English sample.")
-    words, post_chance = predictor.predict([typed])[0]
+    (prediction,) = predictor.predict([typed])
+    for caveat in caveats(predictor, prediction):
+        say(caveat)
     if arguments.json:
-        link = typed.link
-        show_json({"text": link.anchor, "url": link.url or None, "words": words, "post_chance": round(post_chance, 4)})
+        link = {"text": typed.link.anchor, "url": typed.link.url or None}
+        show_json(link | prediction._asdict() | {"post_chance": round(prediction.post_chance, 4)})
     else:
-        show(f"Expected words: {', '.join(words)}")
-        show(f"Chance of a blog post: {post_chance:.0%}")
+        if prediction.knows_enough:
+            show(f"Expected words: {', '.join(prediction.words)}")
+        show(f"Chance of a blog post: {prediction.post_chance:.0%}")
     return FINISHED

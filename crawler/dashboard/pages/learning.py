@@ -58,10 +58,10 @@ class Learning:
 
     def predict(self, link: TypedLink) -> dict[str, Any]:
         predictor = self._current_predictor()
-        from blogtrawl.crawler.actions.predicting import typed_link
+        from blogtrawl.crawler.actions.predicting import caveats, typed_link
 
-        words, post_chance = predictor.predict([typed_link(link.text.strip(), link.url.strip() or None)])[0]
-        return {"words": words, "post_chance": post_chance, "is_from_crawl": predictor.is_from_crawl}
+        (prediction,) = predictor.predict([typed_link(link.text.strip(), link.url.strip() or None)])
+        return prediction._asdict() | {"caveats": caveats(predictor, prediction)}
 
     def close(self) -> None:
         """Training commits as it goes, and the next `train` takes it up."""

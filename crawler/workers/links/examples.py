@@ -98,8 +98,18 @@ class PairCollector:
         return Pairs(self._vocabulary, *self._vectoriser.build())
 
 
-def read_pairs(reader: LinkReader, page_ids: Sequence[int], most: int, among: Iterable[int] | None = None) -> Pairs:
-    """Up to `most` links on these pages that lead to the text of another stored page, or of one `among` those given."""
+def read_pairs(
+    reader: LinkReader,
+    page_ids: Sequence[int],
+    most: int,
+    among: Iterable[int] | None = None,
+    with_repeats: bool = True,
+) -> Pairs:
+    """Up to `most` links on these pages that lead to the text of another stored page, or of one `among` those given.
+
+    A repeat has the text and the target of an earlier link. Menus would fill a small sample with them.
+    """
+    seen: set[tuple[str, int | None]] = set()
     allowed = None if among is None else set(among)
     collector = PairCollector(reader, page_ids)
     for group in reader.on_pages(page_ids):
@@ -108,6 +118,10 @@ def read_pairs(reader: LinkReader, page_ids: Sequence[int], most: int, among: It
                 return collector.build()
             if target is None or target.page_id == group.id:
                 continue
+            if not with_repeats:
+                if (pair := (group.links[place].anchor, target.page_id)) in seen:
+                    continue
+                seen.add(pair)
             is_allowed = allowed is None or target.page_id in allowed
             if is_allowed and collector.row_of(target.page_id) != NO_DOCUMENT:
                 collector.add(group, place, target)

@@ -27,7 +27,11 @@ QUICK_PAIRS = 2500
 
 
 class Prediction(NamedTuple):
-    words: list[str]  # words and pairs of words, the most telling first
+    """A `Forecast`, and one more field."""
+
+    words: list[str]
+    lang: str | None
+    knows_enough: bool
     post_chance: float
 
 
@@ -45,7 +49,8 @@ class FolderPredictor:
             for source, of_page in groupby(sightings, key=lambda sighting: sighting.source)
             for features in link_features([link for link, _ in of_page], source)
         ]
-        return list(map(Prediction, self._forecaster.words(sightings), post_chances))
+        forecasts = self._forecaster.forecast(sightings)
+        return [Prediction(*each, post) for each, post in zip(forecasts, post_chances, strict=True)]
 
 
 def load_predictor(folder: Folder) -> FolderPredictor:
@@ -56,7 +61,8 @@ def load_predictor(folder: Folder) -> FolderPredictor:
     with closing(folder.read()) as stored:
         reader = LinkReader(stored)
         pages = sample_pages(reader, QUICK_PAGES)
-        pairs = read_pairs(reader, list(dict.fromkeys(pages + parents_of(stored, pages))), QUICK_PAIRS)
+        sources = list(dict.fromkeys(pages + parents_of(stored, pages)))
+        pairs = read_pairs(reader, sources, QUICK_PAIRS, with_repeats=False)
     is_from_crawl = len(pairs) >= LEAST_PAIRS
     return FolderPredictor(Forecaster.fit(pairs if is_from_crawl else Pairs.sample()), model, is_from_crawl)
 

@@ -16,6 +16,9 @@ from blogtrawl.models.numeric.sparse import keep_largest, unit_rows
 _PAGES_PER_TERM = 400
 _TERMS_PER_QUERY = 24
 _LEAST_SHARE = 0.06  # a term that the link and its page lack is weighed only if some source gives it this share
+_LEAST_COSINE = 0.15  # of the nearest page; below it the link's words are only mentioned in passing
+_LEAST_SEEN = 3  # pages: among thousands of terms, any two pages share some
+_LEAST_EXPECTED = 0.2  # pages, so that no term is too rare to be there by chance
 
 
 class Candidates(NamedTuple):
@@ -64,12 +67,13 @@ class PairIndex:
 
     def _learn_sites(self, site_of_page: Indices) -> None:
         self._sites, site_of_page = np.unique(site_of_page, return_inverse=True)
+        self._site_of_page = site_of_page
         pages_by_site = _members(site_of_page, len(self._sites) + 1)  # the last row is any unknown site
         self._site_sizes = pages_by_site.sum(axis=1)
         self._site_shares = unit_rows(pages_by_site, norm=1) @ self._pages
         # A large site counts for more than a small one, but not in proportion.
-        site_weights = np.sqrt(self._site_sizes)
-        self.prior: Floats = ((site_weights / site_weights.sum()) @ self._site_shares).astype(np.float32)
+        self._site_weights = np.sqrt(self._site_sizes) / np.sqrt(self._site_sizes).sum()
+        self.prior: Floats = (self._site_weights @ self._site_shares).astype(np.float32)
         self._site_frequency = np.bincount(self._site_shares.indices, minlength=self._size) / len(self._sites)
 
     def _learn_carry_over(self, sources: Sparse) -> None:
@@ -104,6 +108,30 @@ class PairIndex:
         of_both = [np.sqrt(share[link, term]) for share in dense_shares] + [part[link, term] for part in dense_own]
         features = [feature[link] for feature in of_link] + [feature[term] for feature in of_term] + of_both
         return Candidates(link, term, np.array(features, np.float32).T)
+
+    def support(self, links: Links) -> Floats:
+        """For each link and term: how many more of the link's neighbours have it than chance would give.
+
+        That is the binomial log-likelihood ratio. A site's pages echo each other, so n of them count as the root of n,
+        or as more where the prior is largely that site's and so allows for its echoes.
+        """
+        keys = link_keys(links)
+        by_link, link_cosine = self._by_link.vote(keys)
+        by_text, text_cosine = self._by_text.vote(keys[:, : self._size])
+        neighbours = (by_link + by_text).tocoo()
+        is_near = np.maximum(link_cosine, text_cosine)[:, None] >= _LEAST_COSINE
+        site = self._site_of_page[neighbours.col]
+        link_and_site = neighbours.row.astype(np.int64) * len(self._sites) + site
+        _, group, sizes = np.unique(link_and_site, return_inverse=True, return_counts=True)
+        neighbours.data = (sizes[group] ** ((self._site_weights[site] - 1) / 2)).astype(np.float32)
+        seen = (neighbours.tocsr() @ self._pages).toarray()
+        weight = neighbours.sum(axis=1)[:, None]
+        relative_length = seen.sum(axis=1, keepdims=True) / (weight * self.prior.sum() + 1e-9)  # a long page has more
+        expected = weight * (1 - (1 - self.prior.clip(max=1)) ** relative_length) + _LEAST_EXPECTED
+        seen = np.where(is_near & (seen > expected) & (seen >= _LEAST_SEEN), seen, expected)
+        total = weight + 1.01 * _LEAST_EXPECTED
+        ratio: Floats = seen * np.log(seen / expected) + (total - seen) * np.log((total - seen) / (total - expected))
+        return ratio
 
     def _site_rows(self, sites: Indices) -> Indices:
         places = np.searchsorted(self._sites, sites).clip(max=len(self._sites) - 1)

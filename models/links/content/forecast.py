@@ -1,28 +1,47 @@
 """A fitted predictor with its vocabulary: from links as they are seen to the words expected behind them."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from blogtrawl.models.links.content.blend import BlendedWords, best_cut
 from blogtrawl.models.links.content.estimator import BATCH_LINKS, batches
 from blogtrawl.models.links.content.pairs import Pairs
+from blogtrawl.models.links.content.terms import address_text
 from blogtrawl.models.links.content.vectors import Links, Vectoriser
 from blogtrawl.models.links.sightings import Sighting
-from blogtrawl.models.numeric.arrays import Floats, open_arrays, save_arrays
+from blogtrawl.models.numeric.arrays import Floats, Indices, open_arrays, save_arrays
 from blogtrawl.models.numeric.network import Network
-from blogtrawl.models.text.words import content_words
+from blogtrawl.models.text.language import detect_language, guess_language
+from blogtrawl.models.text.words import content_words, rejoined
+from blogtrawl.storage.records import Link
 
 SHOWN_TERMS = 20
+LEAST_LIFT = 1.9  # a shown term's chance, over its share of the pages in that language
+LEAST_CHANCE = 0.08
+LEAST_SUPPORT = 2.5  # see `PairIndex.support`
+LEAST_TERMS = 3  # one or two pass by chance
+_GRAMMAR = re.compile("[\u3041-\u309f ]+")  # hiragana spells endings and particles
 _NETWORK_ARRAYS = ("network_hidden", "network_hidden_bias", "network_output", "network_output_bias")
+
+
+class Forecast(NamedTuple):
+    words: list[str]  # the link's own, then the predicted words and pairs of words, the most telling first
+    lang: str | None
+    knows_enough: bool  # if not, the words are only the link's own
 
 
 @dataclass
 class Forecaster:
     pairs: Pairs
     predictor: BlendedWords
+    _predictors: dict[str | None, BlendedWords] = field(default_factory=dict)  # by language, once asked for
 
     @classmethod
     def fit(cls, pairs: Pairs) -> "Forecaster":
@@ -50,20 +69,65 @@ class Forecaster:
         """For each batch of the links, the probability of every term."""
         return map(self.predictor.predict_proba, batches(links, BATCH_LINKS))
 
-    def words(self, sightings: Sequence[Sighting]) -> list[list[str]]:
-        """The anchor's own rare words, then the predicted terms, those first that set the page most apart."""
-        terms, prior = self.pairs.vocabulary.terms, self.predictor.index_.prior
-        predicted = []
-        for chances in self.chances(self.vectorise(sightings)):
-            for row, chosen in zip(chances, best_cut(chances), strict=True):
-                columns = np.flatnonzero(chosen)
-                divergence = row[columns] * np.log(row[columns] / (prior[columns] + 1e-3))
-                predicted.append([terms[column] for column in columns[np.argsort(-divergence)[:SHOWN_TERMS]]])
-        return [
-            [*self._rare_words(link.anchor), *found][:SHOWN_TERMS]
-            for (link, _), found in zip(sightings, predicted, strict=True)
-        ]
+    def forecast(self, sightings: Sequence[Sighting]) -> list[Forecast]:
+        """Each link is compared only with the pages in its own language."""
+        by_language = defaultdict(list)
+        for place, sighting in enumerate(sightings):
+            by_language[self._language_of(sighting)].append(place)
+        found = {}
+        for lang, places in by_language.items():
+            expected = self._expected([sightings[place] for place in places], lang)
+            for place, terms in zip(places, expected, strict=True):
+                found[place] = _forecast(sightings[place].link, lang, terms)
+        return [found[place] for place in range(len(sightings))]
 
-    def _rare_words(self, anchor: str) -> list[str]:
-        rare = [word for word in dict.fromkeys(content_words(anchor)) if word not in self.pairs.vocabulary]
-        return rare[: SHOWN_TERMS // 2]
+    def _expected(self, sightings: Sequence[Sighting], lang: str | None) -> Iterator[list[str]]:
+        """For each link, the other terms that it makes likelier than usual, the best supported first."""
+        if (predictor := self._predictor_in(lang)) is None:
+            yield from ([] for _ in sightings)
+            return
+        terms, index = self.pairs.vocabulary.terms, predictor.index_
+        for links in batches(self.vectorise(sightings), BATCH_LINKS):
+            chances, support = predictor.predict_proba(links), index.support(links)
+            is_own = (links.anchor + links.address)[:, : len(terms)].toarray() > 0
+            is_told = (links.item + links.heading)[:, : len(terms)].toarray() > 0
+            is_backed = (support >= LEAST_SUPPORT) | (is_told & best_cut(chances))
+            is_shown = is_backed & ~is_own & (chances >= LEAST_LIFT * index.prior) & (chances >= LEAST_CHANCE)
+            for row, shown in zip(chances * (support + 1), is_shown, strict=True):
+                columns = np.flatnonzero(shown)
+                yield [terms[column] for column in columns[np.argsort(-row[columns])[:SHOWN_TERMS]]]
+
+    def _language_of(self, sighting: Sighting) -> str | None:
+        link, source = sighting
+        text = " ".join(filter(None, (link.anchor, link.item))) or address_text(link.url)
+        if source.lang:
+            return detect_language(text, source.lang)
+        return guess_language(text, {lang: len(pairs) for lang, pairs in self._pairs_by_language.items()})
+
+    def _predictor_in(self, lang: str | None) -> BlendedWords | None:
+        if not self._pairs_by_language:  # its texts are too short to tell
+            return self.predictor
+        if lang in self._pairs_by_language and lang not in self._predictors:
+            some = self.pairs[self._pairs_by_language[lang]]
+            self._predictors[lang] = replace(self.predictor).restore(some.links, some.targets, self.predictor.network_)
+        return self._predictors.get(lang)
+
+    @cached_property
+    def _pairs_by_language(self) -> dict[str, Indices]:
+        """A page's language is read off its terms, which are all that a saved predictor holds of it.
+
+        A page with too few to tell counts for every language.
+        """
+        terms, table = np.array(self.pairs.vocabulary.terms, object), self.pairs.targets.table
+        rows, row_of_pair = np.unique(self.pairs.targets.rows, return_inverse=True)
+        of_pages = (terms[table.indices[table.indptr[row] : table.indptr[row + 1]]] for row in rows)
+        languages = np.array([detect_language(" ".join(found)) or "" for found in of_pages])[row_of_pair]
+        return {str(lang): np.flatnonzero(np.isin(languages, (lang, ""))) for lang in np.unique(languages) if lang}
+
+
+def _forecast(link: Link, lang: str | None, terms: list[str]) -> Forecast:
+    own = rejoined(content_words(link.anchor or address_text(link.url)))
+    terms = [term for term in terms if not _GRAMMAR.fullmatch(term)]
+    knows_enough = len(terms) >= LEAST_TERMS
+    words = [*own[: SHOWN_TERMS // 2], *rejoined(terms)] if knows_enough else own
+    return Forecast(list(dict.fromkeys(words))[:SHOWN_TERMS], lang, knows_enough)

@@ -175,15 +175,11 @@ function predictor() {
   return card("Predict a link's content", "what the crawl expects before it fetches", h("div.stack", form, result));
 }
 
-function prediction({ words, post_chance, is_from_crawl }) {
+function prediction({ words, knows_enough, post_chance, caveats }) {
+  const terms = words.map((word) => h("li", word));
   return [
     h("p", meter(post_chance), ` ${percent(post_chance)} chance of a blog post`),
-    h(
-      "ul.words",
-      { "aria-label": "Expected words" },
-      words.map((word) => h("li", word)),
-    ),
-    !is_from_crawl &&
-      h("p.muted.small", "This crawl has too few links yet, so the words come from the shipped English sample."),
+    knows_enough && h("ul.words", { "aria-label": "Expected words" }, terms),
+    caveats.map((caveat) => h("p.muted", caveat)),
   ];
 }

@@ -28,7 +28,7 @@ def test_it_beats_the_paper_and_the_baseline_on_unseen_real_sites():
 
 
 def test_the_words_of_similar_links_targets_are_predicted(forecaster):
-    (words,) = forecaster.words([Sighting(Link("", "A Stradivari violin"), NOWHERE)])
+    ((words, _, _),) = forecaster.forecast([Sighting(Link("", "A Stradivari violin"), NOWHERE)])
     assert set(words) == {"stradivari", "violin", *SUBJECTS["violin"].split()}
 
 
