@@ -1,5 +1,6 @@
 """Browsing a crawl's blogs. What a blog holds is what an export would give of it."""
 
+import re
 from collections import Counter
 from contextlib import closing
 from statistics import fmean
@@ -8,18 +9,19 @@ from typing import Literal
 from msgspec import Struct
 
 from blogtrawl.crawler.actions.exporting.reading import open_blog
+from blogtrawl.crawler.actions.inputs.addresses import parse_address
 from blogtrawl.crawler.cluster.views import ask_owner
-from blogtrawl.models.urls.sites import home_of
-from blogtrawl.storage.export.corpus import TimelineEntry
+from blogtrawl.models.urls.sites import home_of, site_of
+from blogtrawl.storage.export.corpus import Corpus, EntryReading, TimelineEntry
 from blogtrawl.storage.export.coverage import explain_coverage
-from blogtrawl.storage.export.records import PageEntry
+from blogtrawl.storage.export.records import BlogRecord
 from blogtrawl.storage.export.summary import explain, group_opt_outs
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import public_id
 from blogtrawl.storage.queries.sites import Among as Among
 from blogtrawl.storage.queries.sites import Order as Order
 from blogtrawl.storage.queries.sites import SitePage, SiteSummary, find_sites, pages_of_site, read_site
-from blogtrawl.storage.records import UserError
+from blogtrawl.storage.records import Block, UserError
 
 ROWS = 25
 NON_BLOG_SHOWN = 10
@@ -32,13 +34,32 @@ class FoundBlogs(Struct):
     step: int = ROWS
 
 
+class ExportedBlog(Struct):
+    title: str | None
+    posts: int
+    entries: int
+
+
 class ShownEntry(Struct):
+    id: str
     title: str | None
     published: str | None
     excerpt: str
-    url: str | None
+    url: str
     page: str | None  # None if it is only listed
-    left_out: Literal["teaser", "empty"] | None  # why an export of entries lacks it, though its blog's record counts it
+    left_out: Literal["teaser", "empty"] | None  # why an export of entries lacks it
+
+
+class EntryView(Struct):
+    entry: ShownEntry
+    found_on: str
+    text: str
+    words: int
+    authors: list[str]
+    tags: list[str]
+    body: list[Block]  # none for a teaser, nor from the first release
+    template: list[Block]
+    around: list[Block]
 
 
 class NonBlogPage(Struct):
@@ -68,6 +89,7 @@ class BlogView(Struct):
     feed: str | None
     platform: str | None
     posts: int
+    exported: int  # entries
     left_out: list[tuple[str, int]]  # pages, by the reason in words
     known_posts: int
     coverage: list[tuple[str, int]]  # those posts, by what became of them
@@ -80,9 +102,37 @@ class BlogView(Struct):
 
 
 def search_blogs(folder: Folder, text: str, among: Among, order: Order, offset: int) -> FoundBlogs:
-    text = text.strip().rpartition("://")[2].removeprefix("www.").rstrip("/")
+    """Its figures are the crawl's running totals, which are quick. `count_exported` has the last word."""
+    url = parse_address(text)
+    text = re.sub(r"\A(?:\w+://)?(?:www\.)?|/\Z", "", text.strip(), flags=re.IGNORECASE)
     with closing(folder.read()) as stored:
-        return FoundBlogs(*find_sites(stored, text, among, order, offset, ROWS))
+        return FoundBlogs(*find_sites(stored, text, url and site_of(url), among, order, offset, ROWS))
+
+
+def count_exported(folder: Folder, site: str) -> ExportedBlog | None:
+    """None if an export of blogs lacks the site."""
+    return ask_owner(folder, home_of(site), _count_held_blog, site)
+
+
+def _count_held_blog(folder: Folder, site: str) -> ExportedBlog | None:
+    with open_blog(folder, site) as corpus:
+        record = _record(corpus, site)
+    return ExportedBlog(record.title, record.posts, record.coverage.exported) if record else None
+
+
+def view_entry(folder: Folder, site: str, entry_id: str) -> EntryView:
+    return ask_owner(folder, home_of(site), _view_held_entry, site, entry_id)
+
+
+def _view_held_entry(folder: Folder, site: str, entry_id: str) -> EntryView:
+    with open_blog(folder, site) as corpus:
+        sighting = next((each for each in corpus.timeline(site) if public_id(each.id) == entry_id), None)
+        if sighting is None:
+            raise UserError(f"An export of {site} does not hold this entry. Its label may have changed.")
+        reading = corpus.entry_at(sighting)
+    _, fields, *blocks = reading
+    shown = _shown(sighting, reading)
+    return EntryView(shown, sighting.page_url, fields.text, fields.words, fields.authors, fields.tags, *blocks)
 
 
 def view_blog(folder: Folder, site: str, offset: int = 0) -> BlogView:
@@ -96,7 +146,7 @@ def _view_held_blog(folder: Folder, site: str, offset: int) -> BlogView:
     if summary is None:
         raise UserError(f"This crawl holds no page of {site}. It may have been blocked.")
     with open_blog(folder, site) as corpus:
-        record, timeline = next(corpus.blogs(), None), corpus.timeline(site)
+        record, timeline = _record(corpus, site), corpus.timeline(site)
         entries = [_shown(each, corpus.entry_at(each)) for each in timeline[offset : offset + ROWS]]
         coverage = corpus.coverage(site)
     return BlogView(
@@ -106,6 +156,7 @@ def _view_held_blog(folder: Folder, site: str, offset: int) -> BlogView:
         feed=record.feed if record else None,
         platform=summary.platform,
         posts=record.posts if record else 0,
+        exported=coverage.exported,
         left_out=explain(*group_opt_outs(Counter(page.withheld for page in pages if page.withheld))),
         known_posts=coverage.known,
         coverage=explain_coverage(coverage),
@@ -117,14 +168,14 @@ def _view_held_blog(folder: Folder, site: str, offset: int) -> BlogView:
     )
 
 
-def _shown(sighting: TimelineEntry, entry: PageEntry) -> ShownEntry:
+def _record(corpus: Corpus, site: str) -> BlogRecord | None:
+    return next((record for record in corpus.blogs() if record.site == site), None)
+
+
+def _shown(sighting: TimelineEntry, reading: EntryReading) -> ShownEntry:
     page = None if sighting.position else public_id(sighting.page_id)
-    shown = ShownEntry(entry.title, sighting.published, entry.text[:EXCERPT_CHARS], entry.url, page, None)
-    if not entry.complete:
-        shown.left_out = "teaser"
-    elif not entry.text:
-        shown.left_out = "empty"
-    return shown
+    title, excerpt = reading.fields.title, reading.fields.text[:EXCERPT_CHARS]
+    return ShownEntry(public_id(sighting.id), title, sighting.published, excerpt, reading.url, page, sighting.left_out)
 
 
 def _closest_to_blog(pages: list[SitePage]) -> list[NonBlogPage]:

@@ -3,10 +3,10 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from blogtrawl.storage.blocks import is_blocked
-from blogtrawl.storage.export.blogs import IS_ENTRY, read_blogs
+from blogtrawl.storage.export.blogs import read_blogs
 from blogtrawl.storage.export.choosing.aliases import resolve_aliases
 from blogtrawl.storage.export.choosing.listings import IsRefused, promote_listed, refuse_listed
 from blogtrawl.storage.export.choosing.namesakes import Fold, part_namesakes
@@ -16,27 +16,25 @@ from blogtrawl.storage.export.coverage import Addresses, PostShape, coverage_of,
 from blogtrawl.storage.export.filters import Filters, check_fit
 from blogtrawl.storage.export.masking import mask_link, mask_text
 from blogtrawl.storage.export.parts import join_texts
-from blogtrawl.storage.export.presenting import Presenter, Writer
+from blogtrawl.storage.export.presenting import Presented, Presenter, Writer
 from blogtrawl.storage.export.records import (
     TIME_FORMAT,
     BlogRecord,
     Coverage,
     EntryRecord,
     Heuristic,
-    PageEntry,
     PageRecord,
     Unit,
-    page_entry,
     page_record,
 )
 from blogtrawl.storage.export.secrets import SecretFinder, read_secrets, withhold_private_pages
 from blogtrawl.storage.export.snapshot import FOLDER_SHIFT, Snapshot
 from blogtrawl.storage.export.summary import group_opt_outs
-from blogtrawl.storage.export.templates import TemplateMaker, apply_templates
+from blogtrawl.storage.export.templates import TemplateMaker, apply_templates, content_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id, public_id, url_id
 from blogtrawl.storage.packing import Dictionary, Source, unpack_content
-from blogtrawl.storage.records import Content, Judgement, UserLabel, Verdict, Wishes
+from blogtrawl.storage.records import Block, Content, Entry, Judgement, UserLabel, Verdict, Wishes
 
 _PAGES = """
     SELECT pages.*, content, dictionary_id, source
@@ -56,27 +54,40 @@ _ENTRIES = f"""
     WHERE dropped IS NULL GROUP BY chosen.key ORDER BY chosen.key
 """
 
-_TIMELINE = f"""
-    SELECT key, position, chosen.published, pages.id, url FROM chosen CROSS JOIN pages USING (key)
-    WHERE chosen.site_id = ? AND dropped IS NULL AND {IS_ENTRY} ORDER BY chosen.published DESC, key, position
+_TIMELINE = """
+    SELECT covered.id, key, position, covered.published, dropped, pages.id, url
+    FROM covered CROSS JOIN pages USING (key)
+    WHERE covered.site_id = ? AND coalesce(dropped, 'teaser') IN ('teaser', 'empty')
+    ORDER BY covered.published DESC, key, position
 """
 
 
 class TimelineEntry(NamedTuple):
-    """Where a chosen entry stands. Position 0 is its own page."""
+    """Where an entry stands. Position 0 is its own page."""
 
+    id: int
     key: int
     position: int
     published: str | None
+    left_out: Literal["teaser", "empty"] | None
     page_id: int
     page_url: str
+
+
+class EntryReading(NamedTuple):
+    url: str
+    fields: Presented
+    body: list[Block]
+    template: list[Block]  # what the page alone took for its body, and the blog's template took off
+    around: list[Block]  # what stands near the body, and never counted as part of it
 
 
 class Corpus:
     """The records of one unit that pass the filters, as they were when this was made. Close it after use.
 
     Links are chosen by their page, so `size` and `left_out` count pages for them. With `site`, only what bears on
-    that site of one folder is read, and only `blogs` (less their links), `coverage` and `timeline` are meaningful.
+    that site of one folder is read, and only `blogs` (less their links), `coverage`, `timeline` and `entry_at` are
+    meaningful.
     """
 
     def __init__(
@@ -115,6 +126,9 @@ class Corpus:
             refuse_listed(self._database, is_refused)
         if self._secrets and not filters.include_private:
             withhold_private_pages(self._database, self._secrets)
+        if site:
+            self._database.execute("CREATE TABLE untaught (key INTEGER PRIMARY KEY, content)")
+            self._database.execute("INSERT INTO untaught SELECT key, content FROM bodies")
         apply_templates(self._database, learn_template)
         join_texts(self._database, FOLDER_SHIFT, as_entries=unit not in ("pages", "links"))
         part_namesakes(self._database, fold)
@@ -155,15 +169,23 @@ class Corpus:
         return coverage_of(self._database, site)
 
     def timeline(self, site: str) -> list[TimelineEntry]:
-        """The entries that a blog's record counts, the newest first."""
+        """What an export of entries holds of a blog, with its teasers and its empty posts. The newest comes first."""
         return [TimelineEntry(*row) for row in self._database.execute(_TIMELINE, (name_id(site),))]
 
-    def entry_at(self, sighting: TimelineEntry) -> PageEntry:
-        (packed,) = self._database.execute("SELECT content FROM bodies WHERE key = ?", (sighting.key,)).fetchone()
-        content = unpack_content(packed)
-        listed = content.listed[sighting.position - 1] if sighting.position else None
-        entry, url = listed or content, (listed and listed.url) or sighting.page_url
-        return self._secrets.redact(page_entry(url, entry, self._presenter.show(entry)))
+    def entry_at(self, sighting: TimelineEntry) -> EntryReading:
+        (packed,) = self._database.execute("SELECT content FROM untaught WHERE key = ?", (sighting.key,)).fetchone()
+        alone, entry = (
+            content.listed[sighting.position - 1] if sighting.position else content
+            for content in (unpack_content(packed), content_of(self._database, sighting.key))
+        )
+        body = [block for block in entry.blocks if block.is_body]
+        kept = {(block.path, block.text) for block in body}
+        others = [block for block in alone.blocks if (block.path, block.text) not in kept]
+        url = (isinstance(entry, Entry) and entry.url) or sighting.page_url
+        template, around = ([block for block in others if block.is_body == was] for was in (True, False))
+        redact = self._secrets.redact
+        fields = Presented._make(map(redact, self._presenter.show(entry)))
+        return EntryReading(redact(url), fields, redact(body), redact(template), redact(around))
 
     def _page_rows(self) -> sqlite3.Cursor:
         cursor = self._database.cursor()

@@ -57,12 +57,12 @@ class SitePage(Struct):
 
 
 def find_sites(
-    stored: sqlite3.Connection, text: str, among: Among, order: Order, offset: int, most: int
+    stored: sqlite3.Connection, text: str, named: str | None, among: Among, order: Order, offset: int, most: int
 ) -> tuple[list[SiteSummary], int]:
-    """Some of the sites with the text in their name or title, and the number of them all."""
+    """Some of the sites that are `named` or have the text in their name or title, and the number of them all."""
     matches, pattern = _matching(text)
-    found = f"FROM sites WHERE {_AMONG[among]} AND ({matches})"
-    values = {"pattern": pattern, "most": most, "offset": offset}
+    found = f"FROM sites WHERE {_AMONG[among]} AND ({matches} OR name = :named)"
+    values = {"pattern": pattern, "named": named, "most": most, "offset": offset}
     query = f"SELECT {_SUMMARY} {found} ORDER BY {_ORDERS[order]} LIMIT :most OFFSET :offset"
     sites = [_summary(stored, row) for row in stored.execute(query, values).fetchall()]
     if 0 < len(sites) < most or not (sites or offset):  # the last of them, so no second scan is needed

@@ -61,6 +61,15 @@ def open_blog(folder: Folder, site: str) -> closing[Corpus]:
     return closing(_corpus([folder], "blogs", Filters(), WRITERS["plain"], site=site))
 
 
+def count_records(folder: Folder) -> dict[Unit, int]:
+    """How many records a default export of each unit has."""
+    sizes: dict[Unit, int] = {}
+    for unit in ("pages", "entries", "blogs"):
+        with open_corpus([folder], unit, Filters()) as corpus:
+            sizes[unit] = corpus.size
+    return sizes
+
+
 def _corpus(folders: list[Folder], unit: Unit, filters: Filters, writer: Writer, **options: Any) -> Corpus:
     refused = refusals(folders)
     return Corpus(

@@ -28,7 +28,7 @@ EXCERPT_CHARS = 300
 
 PageId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
 
-_COLUMNS = ("url", "site", "score", "model", "heuristic_label", "heuristic_rule")
+_COLUMNS = ("url", "site", "score", "model", "heuristic_label", "heuristic_rule", "withheld")
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 
 GONE = "This page is no longer in the crawl. Its site may have been blocked."

@@ -18,6 +18,9 @@ def add_parsers(subparsers: Subparsers) -> None:
     for parser in (status, why):
         parser.add_argument("folder", metavar="DIR", help="the crawl's folder")
         parser.add_argument("--json", action="store_true", help="print JSON")
+    status.add_argument(
+        "--exact", action="store_true", help="also count the records of an export, which reads them all"
+    )
     why.add_argument("url", metavar="URL")
 
 
@@ -25,11 +28,17 @@ def _status(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.folder.status import read_status
     from blogtrawl.crawler.reports import summary
 
-    status = read_status(open_folder(arguments.folder))
+    folder = open_folder(arguments.folder)
+    status, sizes = read_status(folder), {}
+    if arguments.exact:
+        from blogtrawl.crawler.actions.exporting.reading import count_records
+
+        sizes = count_records(folder)
     if arguments.json:
-        show_json(msgspec.to_builtins(status))
+        show_json(msgspec.to_builtins(status) | ({"export": sizes} if sizes else {}))
     else:
-        show("\n".join([summary.headline(status), *summary.totals(status), *summary.fate_table(status)]))
+        exact = [f"  {'Export':<9} {', '.join(f'{unit}: {size:,}' for unit, size in sizes.items())}"] if sizes else []
+        show("\n".join([summary.headline(status), *summary.totals(status), *exact, *summary.fate_table(status)]))
     return FINISHED
 
 

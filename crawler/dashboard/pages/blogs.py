@@ -22,9 +22,22 @@ class Visit(Struct):
     offset: Offset = 0
 
 
+class Look(Struct):
+    site: str
+    entry: str
+
+
 def search_blogs(folder: Folder, search: Search) -> browsing.FoundBlogs:
     return browsing.search_blogs(folder, search.text, search.among, search.order, search.offset)
 
 
 def show_blog(folder: Folder, visit: Visit) -> browsing.BlogView:
     return browsing.view_blog(folder, visit.site, visit.offset)
+
+
+def count_exported(folder: Folder, visit: Visit) -> browsing.ExportedBlog | None:
+    return browsing.count_exported(folder, visit.site)
+
+
+def show_entry(folder: Folder, look: Look) -> browsing.EntryView:
+    return browsing.view_entry(folder, look.site, look.entry)

@@ -22,6 +22,7 @@ class Exports:
         self._place = scratch / "export"
         self._output = self._place
         self._task: Task | None = None
+        self._command: dict[str, str] = {}
         self._lock = threading.Lock()
 
     def check(self, order: Order) -> dict[str, str]:
@@ -34,7 +35,7 @@ class Exports:
         with self._lock:
             self._clear()
             self._place.mkdir()
-            self._output = self._place / output_name(order)
+            self._output, self._command = self._place / output_name(order), self.check(order)
             command = ["export", str(self._folder.path.resolve()), "-o", str(self._output), "--json", *arguments]
             self._task = Task(command, self._place / "log")
         return self.show()
@@ -44,9 +45,9 @@ class Exports:
             return {"state": None}
         progress = task.progress()
         if progress.state != "done":
-            return asdict(progress)
+            return asdict(progress) | self._command
         name = f"{self._output.name}.zip" if self._output.is_dir() else self._output.name
-        return {"state": progress.state, "name": name} | read_outcome(progress.line)
+        return {"state": progress.state, "name": name} | self._command | read_outcome(progress.line)
 
     def cancel(self) -> dict[str, Any]:
         with self._lock:

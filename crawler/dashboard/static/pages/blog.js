@@ -8,15 +8,18 @@ import { facts, reasons } from "../parts/evidence.js";
 import { toast } from "../parts/notices.js";
 import { blockSite, labelSite } from "../parts/sites.js";
 import { card, empty, heading, meter, notice, pager, table } from "../parts/widgets.js";
+import { NOT_EXPORTED, showEntry } from "./entry.js";
 
 const SOURCES = { user: "you", model: "the model", heuristic: "the heuristic" };
 const APPLIED_MILLISECONDS = 1500; // a running crawl takes up new labels once a second
-const NOT_EXPORTED = { teaser: "a teaser, not exported", empty: "no text, not exported" };
 const COLUMNS = [
   { title: "Published", cell: (entry) => h("span.muted", day(entry.published)), kind: "tight" },
   {
     title: "Entry",
-    cell: (entry) => [outLink(entry.url, entry.title || entry.url), h("div.muted.small.clipped", entry.excerpt)],
+    cell: ({ site, id, title, url, excerpt }) => [
+      h("a", { href: route("blog", { site, entry: id }) }, title || url),
+      h("div.muted.small.clipped", excerpt),
+    ],
   },
   {
     title: "",
@@ -34,7 +37,8 @@ const NON_BLOG_COLUMNS = [
   { title: "", cell: (row) => reviewLink(row.page, "Review"), kind: "number" },
 ];
 
-export async function showBlog(root, { site }) {
+export async function showBlog(root, { site, entry }) {
+  if (entry) return showEntry(root, site, entry);
   const [top, lists] = [h("div.page"), h("div.page")];
 
   async function refresh(offset = 0) {
@@ -51,8 +55,10 @@ export async function showBlog(root, { site }) {
       blog.total > 0 && postingHistory(blog.months),
       evidence(blog.evidence, typical),
     );
-    const entries = [table(COLUMNS, blog.entries), pager(blog, offset, refresh)];
-    fill(lists, blog.total > 0 && card("Entries", counted(blog.total, "entry", "entries"), entries), nonBlog(blog));
+    const rows = blog.entries.map((row) => ({ ...row, site }));
+    const entries = [table(COLUMNS, rows), pager(blog, offset, refresh)];
+    const note = `${counted(blog.total, "entry", "entries")}, ${whole(blog.exported)} exported`;
+    fill(lists, blog.total > 0 && card("Entries", note, entries), nonBlog(blog));
   }
 
   async function refreshWhenApplied() {

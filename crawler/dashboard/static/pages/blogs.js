@@ -12,11 +12,13 @@ const ORDERS = {
   fetched: "Fetched last",
   name: "By address",
 };
+const MOST_PAGES_READ = 5000; // a larger blog is read only when its own page is opened
 const AMONG = { blogs: "Blogs", others: "Other sites" };
 const COLUMNS = [
   { title: "Site", cell: (blog) => [siteLink(blog.site, blog.title || blog.site), h("div.muted.small", blog.site)] },
   { title: "Platform", cell: (blog) => blog.platform ?? "" },
-  { title: "Posts", cell: (blog) => whole(blog.posts), kind: "number" },
+  { title: "Posts", cell: posts, kind: "number" },
+  { title: "Entries exported", cell: entries, kind: "number" },
   { title: "Pages", cell: (blog) => whole(blog.pages), kind: "number" },
   { title: "Left out", cell: (blog) => (blog.left_out ? counted(blog.left_out, "page") : ""), kind: "number" },
   { title: "Blog pages", cell: (blog) => share(blog.blog_share), kind: "number" },
@@ -44,7 +46,20 @@ export async function showBlogs(root, parameters, signal) {
     if (signal.aborted) return;
     history.replaceState(null, "", route("blogs", query)); // so that Back returns here
     fill(count, counted(found.total, "site"), query.among === "blogs" ? " with a blog page" : " with no blog page");
-    fill(results, found.total ? [table(COLUMNS, found.blogs), pager(found, offset, refresh)] : nothing(query));
+    const rows = table(COLUMNS, found.blogs);
+    results.replaceChildren(h("div", found.total ? [rows, pager(found, offset, refresh)] : nothing(query)));
+    askExport(found.blogs, rows.querySelector("tbody"));
+  }
+
+  /** The export's figures need a blog's posts read, so they come a row at a time, while the rows are on show. */
+  async function askExport(blogs, body) {
+    for (const [place, blog] of blogs.entries()) {
+      if (blog.pages > MOST_PAGES_READ) continue;
+      const exported = blog.blog_share ? await get("blog/exported", { site: blog.site }) : null;
+      if (signal.aborted || !results.contains(body)) return;
+      const known = { ...blog, posts: 0, entries: null, ...exported };
+      COLUMNS.forEach(({ cell }, column) => fill(body.rows[place].cells[column], cell(known)));
+    }
   }
 
   function focusSearch(event) {
@@ -56,6 +71,15 @@ export async function showBlogs(root, parameters, signal) {
   document.addEventListener("keydown", focusSearch, { signal });
   await refresh(Number(parameters.offset) || 0);
   root.append(heading("Blogs", count, search, among, order), results);
+}
+
+function posts({ posts, entries }) {
+  return entries === undefined ? h("span.muted", `about ${whole(posts)}`) : whole(posts);
+}
+
+function entries({ entries }) {
+  if (entries === undefined) return h("span.muted", "…");
+  return entries === null ? h("span.muted", "not exported") : whole(entries);
 }
 
 function share(value) {

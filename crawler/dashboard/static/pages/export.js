@@ -21,6 +21,7 @@ export async function showExport(root, _, signal) {
   const start = h("button.primary", "Export");
   const form = h("form.desk", { oninput: check, onsubmit: submit });
   const latest = latestOnly();
+  let [job, typed] = [{}, null]; // the latest export, and the command that the form stands for
 
   function offerFormats() {
     const fitting = Object.entries(formats).filter(([, { units }]) => units.includes(unit.value));
@@ -33,18 +34,21 @@ export async function showExport(root, _, signal) {
   }
 
   function order() {
-    const typed = new FormData(form);
-    const filters = Object.fromEntries(options.map(({ name }) => [name, typed.getAll(name).join(",").trim()]));
+    const given = new FormData(form);
+    const filters = Object.fromEntries(options.map(({ name }) => [name, given.getAll(name).join(",").trim()]));
     return { unit: unit.value, format: format.value, filters };
   }
 
   async function check() {
     try {
       const checked = await latest(post("export/check", order()));
-      fill(command, h("p.muted.small", "The same on the command line:"), h("pre", unbroken(checked.command)));
+      typed = checked.command;
+      fill(command, h("p.muted.small", "The same on the command line:"), h("pre", unbroken(typed)));
     } catch (error) {
+      typed = null;
       fill(command, h("p.problem", prose(error.message)));
     }
+    draw(job);
   }
 
   async function submit(event) {
@@ -52,9 +56,11 @@ export async function showExport(root, _, signal) {
     draw(await post("export", order()));
   }
 
-  function draw(job) {
+  function draw(latestJob) {
+    job = latestJob;
     start.disabled = job.state === "running";
-    fill(outcome, job.state && progress(job, () => post("export/cancel").then(draw)));
+    const shown = job.state && progress(job, () => post("export/cancel").then(draw));
+    fill(outcome, shown && (job.command === typed ? shown : earlier(job, shown)));
   }
 
   offerFormats();
@@ -79,8 +85,8 @@ export async function showExport(root, _, signal) {
     heading("Export", "A consistent snapshot, even while the crawl runs. Pages whose authors opted out are left out."),
     form,
   );
-  keepFresh(() => get("export").then(draw), 0.7, signal);
   await check();
+  keepFresh(() => get("export").then(draw), 0.7, signal);
 }
 
 function filter({ name, description, shape, choices }) {
@@ -110,6 +116,11 @@ function unbroken(command) {
 
 function tick(name, value, text) {
   return h("label.tick", h("input", { type: "checkbox", name, value }), text);
+}
+
+/** An export that the form no longer describes stands under its own command. */
+function earlier({ command }, shown) {
+  return card("An earlier export", "made with other choices", h("div.stack", h("pre", unbroken(command)), shown));
 }
 
 function progress({ state, line, name, records, left_out }, cancel) {

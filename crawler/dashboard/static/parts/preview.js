@@ -2,7 +2,7 @@
 
 import { h, outLink } from "../dom.js";
 import { counted, day } from "../format.js";
-import { siteLink } from "./widgets.js";
+import { badge, siteLink } from "./widgets.js";
 
 // These parts of a page are shown in a line or two, and open on request.
 const SURROUNDINGS = { navigation: "Menu", side: "Sidebar", footer: "Footer", comments: "Comments" };
@@ -19,6 +19,7 @@ export function preview(page) {
         "p.muted",
         siteLink(page.site),
         byline.filter(Boolean).map((part) => ` · ${part}`),
+        page.withheld && [" ", badge(`${page.withheld === "noindex" ? "noindex" : "opted out"}, not exported`, "warn")],
       ),
     ),
     h(
