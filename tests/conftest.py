@@ -86,3 +86,14 @@ def brisk(monkeypatch):
     monkeypatch.setattr("blogtrawl.crawler.frontier.hosts.health.SEED_PAUSES", (0.2, 0.8))
     monkeypatch.setattr("blogtrawl.crawler.engine.visits.pages.RETRY_SECONDS", (0.2, 0.8))
     monkeypatch.setattr("blogtrawl.crawler.engine.session.CHORE_SECONDS", 0.1)
+
+
+@pytest.fixture
+def cluster(tmp_path, monkeypatch):
+    from tests.clusters import LoopCluster
+
+    monkeypatch.setattr("blogtrawl.crawler.engine.session.COMMIT_SECONDS", 0.05)
+    monkeypatch.setattr("blogtrawl.crawler.cluster.shard.share.AWAY_SECONDS", 0.05)
+    for name in ("TICK_SECONDS", "RETRY_SECONDS", "SAMPLE_SECONDS"):
+        monkeypatch.setattr(f"blogtrawl.crawler.cluster.driver.run.{name}", 0.05)
+    return LoopCluster(tmp_path / "crawl")

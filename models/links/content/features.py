@@ -16,7 +16,7 @@ from blogtrawl.models.numeric.sparse import keep_largest, unit_rows
 _PAGES_PER_TERM = 400
 _TERMS_PER_QUERY = 24
 _LEAST_SHARE = 0.06  # a term that the link and its page lack is weighed only if some source gives it this share
-_LEAST_COSINE = 0.15  # of the nearest page; below it the link's words are only mentioned in passing
+_LEAST_COSINE = 0.15  # a text that is less like the link mentions its words only in passing
 _LEAST_SEEN = 3  # pages: among thousands of terms, any two pages share some
 _LEAST_EXPECTED = 0.2  # pages, so that no term is too rare to be there by chance
 
@@ -119,7 +119,7 @@ class PairIndex:
         by_link, link_cosine = self._by_link.vote(keys)
         by_text, text_cosine = self._by_text.vote(keys[:, : self._size])
         neighbours = (by_link + by_text).tocoo()
-        is_near = np.maximum(link_cosine, text_cosine)[:, None] >= _LEAST_COSINE
+        is_near = ((link_cosine > 0) | (text_cosine >= _LEAST_COSINE))[:, None]
         site = self._site_of_page[neighbours.col]
         link_and_site = neighbours.row.astype(np.int64) * len(self._sites) + site
         _, group, sizes = np.unique(link_and_site, return_inverse=True, return_counts=True)

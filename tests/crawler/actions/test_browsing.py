@@ -1,11 +1,11 @@
 """The totals, the budget for posts, the export, the blogs' pages and the label queue agree on what the corpus is."""
 
-from collections import Counter
 from contextlib import closing
 
 import pytest
 
-from blogtrawl.crawler.actions.browsing import search_blogs, view_blog
+from benchmarks.agreement import disagreements
+from blogtrawl.crawler.actions.browsing import count_exported, search_blogs, view_blog
 from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.engine.budgets import Budgets
 from blogtrawl.crawler.folder.status import read_status
@@ -15,6 +15,7 @@ from blogtrawl.storage.ids import public_id, url_id
 from blogtrawl.storage.queries.labelling import unlabelled_at, unlabelled_by_doubt
 from blogtrawl.storage.queries.stored import read_counts
 from tests.corpora import change, entry, exported, page, post, store
+from tests.web import prose
 
 ANN = "https://www.ann.org"
 REDIRECTS = {"https://feeds.example/1": "https://short.example/1", "https://short.example/1": f"{ANN}/rye"}
@@ -65,18 +66,17 @@ def test_until_posts_counts_the_corpus_and_max_pages_what_is_left_out_too(folder
 
 
 def test_each_blogs_page_and_row_agree_with_the_export(folder):
-    blogs, entries = exported(folder.path, "blogs")[0], exported(folder.path, "entries")[0]
-    rows = {row.site: row for row in search_blogs(folder, "", "blogs", "posts", 0).blogs}
-    pages = Counter(each["site"] for each in exported(folder.path)[0])
-    assert [blog["site"] for blog in blogs] == ["ann.org", "bob.org"]
-    for blog in blogs:
-        view, row = view_blog(folder, blog["site"]), rows[blog["site"]]
-        shown = (view.title, view.home, view.feed, view.posts, view.total)
-        assert shown == tuple(blog[name] for name in ("title", "url", "feed", "posts", "known_entries"))
-        assert (row.title, row.posts, row.pages) == (blog["title"], blog["posts"], pages[row.site])
-        assert [view.known_posts, *dict(view.coverage).values()] == list(blog["coverage"].values())
-        given = sorted(each["url"] for each in entries if each["site"] == blog["site"])
-        assert sorted(each.url for each in view.entries if not each.left_out) == given
+    assert list(disagreements(folder)) == []
+
+
+def test_views_of_a_post_and_a_feeds_item_for_an_index_are_counted_as_the_export_does(tmp_path, cli):
+    text = prose("rye")
+    views = [post(f"{ANN}/rye/", text=text), post(f"{ANN}/rye/print/", text=f"{text} {prose('printed')}")]
+    listing = [page(f"{ANN}/blog", "index"), page(f"{ANN}/feed", "feed", listed=[entry(f"{ANN}/blog")])]
+    folder = Folder.open(store(tmp_path, *views, *listing))
+    assert (read_status(folder).posts, count_exported(folder, "ann.org").posts) == (2, 1)
+    assert list(disagreements(folder)) == []
+    assert "Export    pages: 3, entries: 2, blogs: 1" in cli("status", tmp_path, "--exact")[1]
 
 
 def test_a_blogs_page_has_each_entry_once_and_marks_those_that_are_not_exported(folder):

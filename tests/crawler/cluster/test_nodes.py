@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,18 +13,15 @@ import yaml
 from benchmarks.cluster import nodes, web
 from benchmarks.cluster.failures import Run
 from benchmarks.crawl.measure import exported_urls
+from tests.boxes import BOX, need_box
 
 ROOT = Path(__file__).parents[3]
 SITES, PAGES = 12, 4
-# All that is started inside ends with the namespace.
-BOX = ["unshare", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
-BOX += ["sh", "-c", 'ip link set lo up && "$@"', "-"]
 
 
 def test_a_killed_actor_restarts_on_its_folder_and_the_export_fetches_the_shards():
     pytest.importorskip("ray", reason="the extra `ray` is not installed")
-    if not shutil.which("unshare") or subprocess.run([*BOX, "true"], capture_output=True).returncode:
-        pytest.skip("Ray is run only where there is just loopback, and no such namespace can be made here")
+    need_box()
     with tempfile.TemporaryDirectory(dir="/tmp") as scratch:  # the paths of Ray's sockets must be short
         command = [*BOX, sys.executable, "-m", "tests.crawler.cluster.test_nodes", scratch]
         environment = os.environ | {"HOME": scratch}

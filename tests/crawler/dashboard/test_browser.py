@@ -112,6 +112,10 @@ def _train_and_roll_back(tab, crawl):
     tab.get_by_label("Link text").fill("Baking rye bread")
     tab.keyboard.press("Enter")
     expect(tab.locator(".prediction")).to_contain_text(re.compile(r"\d+% chance of a blog post"))
+    tab.get_by_label("Link text").fill("Как настроить сервер")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".prediction")).to_contain_text("too few pages in its language (ru)")
+    expect(tab.locator(".words")).to_have_count(0)
 
 
 def test_a_crawled_page_stays_text_and_loads_nothing(crawl, visit, web):

@@ -27,6 +27,8 @@ def pages(crawl):
         ("_", []),
         ("блог", ["bob.org"]),
         ("https://www.bob.org/", ["bob.org"]),
+        ("WWW.BOB", ["bob.org"]),
+        ("blog.bob.org:8443/2020/post?page=2", ["bob.org"]),
     ],
 )
 async def test_blogs_are_found_by_title_or_address(dashboard, text, sites):

@@ -37,6 +37,11 @@ def test_an_empty_crawl_predicts_from_the_shipped_sample_and_says_so(tmp_path, c
     assert (code, "python" in out, "shipped" in err) == (0, True, True)
 
 
+def test_predict_says_when_the_crawl_knows_too_little(stopped_crawl, cli):
+    code, out, err = cli("predict", stopped_crawl.path, "Как настроить сервер")
+    assert (code, "Expected words" in out, "knows too little" in err, "(ru)" in err) == (0, False, True, True)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"), [([" ?! "], "no words"), (["tea", "--url", "a b"], "not a web address")]
 )

@@ -64,3 +64,41 @@ def test_the_predictors_follow_scikit_learn(predictor):
         copy.set_params(depth=1)
     with pytest.raises(ValueError, match="not 2 for 9"):
         copy.fit(pairs.links, pairs.targets[:2])
+
+
+@pytest.fixture(scope="module")
+def bilingual():
+    texts = {
+        "Linux server": "the server needs a linux kernel update before installing packages and restarting services",
+        "Garden flowers": "the garden flowers need water every morning during summer while roses are growing",
+        "Сервер Linux": "сервер linux требует обновления ядра перед установкой пакетов и перезапуском служб",
+        "Цветы в саду": "цветы в саду нужно поливать каждое утро летом пока растут розы",
+    }
+    usual = {True: "posted yesterday", False: "опубликовано вчера"}
+    return Forecaster.fit(
+        pairs_of(
+            [
+                (Link(f"https://site{number}.org/", anchor), f"{text} {usual[anchor.isascii()]} {number}")
+                for anchor, text in texts.items()
+                for number in range(12)
+            ]
+        )
+    )
+
+
+def test_a_link_gets_the_unusual_words_of_its_own_language(bilingual):
+    links = [Sighting(Link("", text), NOWHERE) for text in ("Setting up my Linux server", "Как настроить сервер Linux")]
+    english, russian = bilingual.forecast(links)
+    assert (english.lang, russian.lang) == ("en", "ru")
+    assert ("kernel" in english.words, "ядра" in russian.words) == (True, True)
+    assert all(word.isascii() for word in english.words)
+    assert not {"kernel", "posted", "вчера"} & set(russian.words) and "posted" not in english.words
+
+
+@pytest.mark.parametrize(
+    ("text", "own"),
+    [("About me", []), ("Baking rye bread", ["baking", "rye", "bread"]), ("Linuxのサーバー", ["linux", "のサーバー"])],
+)
+def test_unknown_words_or_an_unknown_language_get_no_prediction(bilingual, text, own):
+    (forecast,) = bilingual.forecast([Sighting(Link("", text), NOWHERE)])
+    assert (forecast.words, forecast.knows_enough) == (own, False)
