@@ -17,6 +17,7 @@ _FILE_WITH_SPACES = re.compile(r"https?://[^\s/]++/[^\s:]++(?: [^\s:]+)+\.(?:htm
 # A host named "http" comes of a scheme that was written twice.
 _HOST = re.compile(r"(?!https?\Z)(?:[a-z0-9_-]++(?:\.[a-z0-9_-]++)*+\.?|\[[\da-f:.]++\])(?::\d+)?")
 _SPACE_IN_HOST = re.compile(r"https?://(?!localhost\b)(?:www\.)?+[\w-]++\.?(?: ++[\w-]*+)++\.\S*+", re.IGNORECASE)
+_BEFORE_A_URL = re.compile(r"[,;|](?=https?://)", re.IGNORECASE)
 _ITEM = re.compile(r"[^\s,;|]*://\S*+|[^\s,;|]++")
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
 _BULLET = re.compile(r"(?:[-*•]|\d{1,7}[.)])\s++")
@@ -53,6 +54,7 @@ def find_addresses(text: str) -> list[str]:
 
 def split_list(text: str) -> list[str]:
     """The items of a line that lists several addresses, the bad ones too. Any other line is one item."""
+    text = _BEFORE_A_URL.sub(", ", text) if "?" not in text else text  # a query may list URLs
     if parse_address(text) or _SPACE_IN_HOST.search(text):
         return [text]
     items = [item for item in _ITEM.findall(_without_bullet(text).partition(" # ")[0]) if any(map(str.isalnum, item))]

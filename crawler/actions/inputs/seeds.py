@@ -105,6 +105,9 @@ def _from_table(table: Table) -> SeedList:
         urls += found
         for item in bad:
             problems.add(row.line, f"{quoted(item)} is not a web address")
+        if found and not (is_list or table.headings):
+            for url in _of_other_sites(row, set(map(site_of, found))):
+                problems.add(row.line, f"{url} was passed over, since a table has one column of seeds")
         if found and any(map(has_credentials, cells)):
             problems.add(row.line, _CREDENTIALS_DROPPED)
     return _seeds(urls, problems.listed())
@@ -113,8 +116,12 @@ def _from_table(table: Table) -> SeedList:
 def _has_column_of_words(rows: list[Row]) -> bool:
     """Names or notes beside the addresses make a table. Without them, it is a list with several on a line."""
     columns = zip_longest(*(row.cells[:100] for row in rows), fillvalue="")
-    words = ([cell for cell in column if cell and not parse_address(cell)] for column in columns)
-    return any(len(cells) > 1 and 2 * len(cells) > len(rows) for cells in words)
+    filled = (list(filter(None, column)) for column in columns)
+    return any(len(cells) > max(1, len(rows) / 2) and not any(map(parse_address, cells)) for cells in filled)
+
+
+def _of_other_sites(row: Row, sites: set[str]) -> list[str]:
+    return [url for url in map(parse_address, row.cells) if url and site_of(url) not in sites]
 
 
 def _elsewhere(row: Row) -> list[str]:

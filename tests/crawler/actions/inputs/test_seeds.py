@@ -78,6 +78,15 @@ def test_a_mistyped_address_is_named_and_gives_no_seed(text):
     assert parse(f"{A}\n{text}") == ([A], [f'line 2: "{text}" is not a web address'])
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["a.org, oops, b.org\nc.org, what, d.org", "a.org, b.org\nask Ann\nask Bob", f"{A},http://b.org/\nc.org\nd.org"],
+)
+def test_without_a_header_no_address_is_dropped_in_silence(text):
+    urls, problems = parse(text)
+    assert "http://b.org/" in urls or "http://b.org/ was passed over" in problems[0]
+
+
 def test_a_password_is_removed_and_never_shown():
     seeds = parse("http://ann:secret@ann.example.org/\nftp://ann:secret@example.org/")
     assert seeds.urls == [A]
