@@ -88,8 +88,13 @@ def _lose_the_connection(tab, crawl, given):
 
 
 def _withdraw_after_a_reload(tab, crawl, given):
+    held = []
+    tab.route("**/api/label-site", lambda route: held.append(route))
     tab.keyboard.press("w")
     click(tab, "All non-blog")
+    tab.keyboard.press("Escape")
+    expect(tab.locator("dialog")).to_have_count(0)
+    held[0].continue_()
     expect(tab.get_by_text("Nothing is left to label")).to_be_visible()
     click(tab, "Your labels", "link")
     tab.reload()

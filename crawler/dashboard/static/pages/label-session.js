@@ -43,7 +43,7 @@ class Session {
   /** Labels may have changed elsewhere, so all but the page that was up is asked for again. */
   async open() {
     this.waiting.splice(1);
-    if (this.mode !== "page") await this.#refill();
+    if (this.mode !== "page") await this.#refill().catch(() => {}); // `load` will say why
     await this.load();
   }
 

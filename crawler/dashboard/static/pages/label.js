@@ -41,6 +41,7 @@ export async function showLabel(root, parameters, signal) {
     document.querySelector("main").focus({ preventScroll: true });
     if (isBusy || !action.isOffered()) return focusText();
     isBusy = true;
+    document.querySelector(".toast.bad")?.remove(); // which spoke of an earlier key
     try {
       await session.inTurn(action.run);
     } finally {

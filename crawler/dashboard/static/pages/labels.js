@@ -37,7 +37,7 @@ export function showLabels(root, _, signal) {
 
   async function withdraw({ url, name }) {
     const answer = await post("withdraw", { url, withdraws: name, name: newName() }).finally(refresh);
-    toast(`Withdrew your label for ${url}.`, { undo: () => undo(answer.undo) });
+    toast(`Withdrew your label for ${url}`, { undo: () => undo(answer.undo) });
   }
 
   function button(change) {

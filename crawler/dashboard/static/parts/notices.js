@@ -22,7 +22,7 @@ export async function command(path, body) {
 
 /**
  * A dialog whose `buttons` are `{text, kind, run}`. `run` gets the form's values; if it fails, the dialog stays open
- * and says why. Resolves, once closed, to what `run` returned.
+ * and says why. Resolves to what `run` returned, once it has ended and the dialog is closed.
  */
 export function ask(title, content, buttons) {
   const problem = h("p.problem", { role: "alert" });
@@ -31,24 +31,28 @@ export function ask(title, content, buttons) {
   const form = h("form.stack", h("h2", title), content, problem, h("div.actions", cancel, submits));
   const dialog = h("dialog", { "aria-label": title }, form);
   let result;
-  let isBusy = false;
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (isBusy) return;
-    isBusy = true;
+  let running = null;
+
+  async function submit({ run }) {
     try {
-      result = await buttons[event.submitter.value].run(Object.fromEntries(new FormData(form)));
+      result = await run(Object.fromEntries(new FormData(form)));
       dialog.close();
     } catch (error) {
-      fill(problem, prose(error.message));
+      if (dialog.open) fill(problem, prose(error.message));
+      else toast(error.message, { tone: "bad" });
     }
-    isBusy = false;
+  }
+
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    running ??= submit(buttons[event.submitter.value]).finally(() => (running = null));
   });
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {
-    dialog.addEventListener("close", () => {
+    dialog.addEventListener("close", async () => {
       dialog.remove();
+      await running; // Escape does not call back what was sent
       resolve(result);
     });
   });

@@ -8,7 +8,7 @@ import { ask, command } from "./notices.js";
 /** Resolves to something once the site is blocked, and to nothing if the user thought better of it. */
 export async function blockSite(typed) {
   const { site, pages, spared } = await get("site", { site: typed });
-  const loss = pages ? `This deletes its ${counted(pages, "stored page")} for good.` : "It has no stored page.";
+  const loss = pages ? `This deletes its ${counted(pages, "stored page")} and your labels for it, for good.` : "It has no stored page.";
   const warning = h("p", `${loss} The crawl will not visit it again until you unblock it.`);
   const block = { text: "Delete and block", kind: "danger", run: () => command("block", { site }) };
   return ask(`Block ${site}?`, [warning, spared && h("p", spared)], [block]);
