@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import rel_entr
 
 from blogtrawl.models.links.content.vectors import Documents, Links
 from blogtrawl.models.numeric.arrays import Floats, Indices, Sparse
@@ -124,13 +125,14 @@ class PairIndex:
         link_and_site = neighbours.row.astype(np.int64) * len(self._sites) + site
         _, group, sizes = np.unique(link_and_site, return_inverse=True, return_counts=True)
         neighbours.data = (sizes[group] ** ((self._site_weights[site] - 1) / 2)).astype(np.float32)
-        seen = (neighbours.tocsr() @ self._pages).toarray()
-        weight = neighbours.sum(axis=1)[:, None]
-        relative_length = seen.sum(axis=1, keepdims=True) / (weight * self.prior.sum() + 1e-9)  # a long page has more
-        expected = weight * (1 - (1 - self.prior.clip(max=1)) ** relative_length) + _LEAST_EXPECTED
-        seen = np.where(is_near & (seen > expected) & (seen >= _LEAST_SEEN), seen, expected)
-        total = weight + 1.01 * _LEAST_EXPECTED
-        ratio: Floats = seen * np.log(seen / expected) + (total - seen) * np.log((total - seen) / (total - expected))
+        all_seen, weight = (neighbours.tocsr() @ self._pages).toarray(), neighbours.sum(axis=1)
+        relative_length = all_seen.sum(axis=1) / (weight * self.prior.sum() + 1e-9)  # a long page has more of all
+        link, term = np.nonzero(is_near & (all_seen >= _LEAST_SEEN))
+        share = 1 - (1 - self.prior[term].clip(max=1)) ** relative_length[link]
+        expected, total = weight[link] * share + _LEAST_EXPECTED, weight[link] + 1.01 * _LEAST_EXPECTED
+        seen = np.maximum(all_seen[link, term], expected)
+        ratio: Floats = np.zeros_like(all_seen)
+        ratio[link, term] = rel_entr(seen, expected) + rel_entr(total - seen, total - expected)
         return ratio
 
     def _site_rows(self, sites: Indices) -> Indices:

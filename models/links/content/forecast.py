@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blogtrawl.models.links.content.blend import BlendedWords, best_cut
+from blogtrawl.models.links.content.blend import BlendedWords
 from blogtrawl.models.links.content.estimator import BATCH_LINKS, batches
 from blogtrawl.models.links.content.pairs import Pairs
 from blogtrawl.models.links.content.terms import address_text
@@ -25,6 +25,7 @@ from blogtrawl.storage.records import Link
 SHOWN_TERMS = 20
 LEAST_LIFT = 1.9  # a shown term's chance, over its share of the pages in that language
 LEAST_CHANCE = 0.08
+SURE_CHANCE = 0.5  # it needs no support: such a chance comes from the page that the link stands on
 LEAST_SUPPORT = 2.5  # see `PairIndex.support`
 LEAST_TERMS = 3  # one or two pass by chance
 _GRAMMAR = re.compile("[\u3041-\u309f ]+")  # hiragana spells endings and particles
@@ -90,8 +91,7 @@ class Forecaster:
         for links in batches(self.vectorise(sightings), BATCH_LINKS):
             chances, support = predictor.predict_proba(links), index.support(links)
             is_own = (links.anchor + links.address)[:, : len(terms)].toarray() > 0
-            is_told = (links.item + links.heading)[:, : len(terms)].toarray() > 0
-            is_backed = (support >= LEAST_SUPPORT) | (is_told & best_cut(chances))
+            is_backed = (support >= LEAST_SUPPORT) | (chances >= SURE_CHANCE)
             is_shown = is_backed & ~is_own & (chances >= LEAST_LIFT * index.prior) & (chances >= LEAST_CHANCE)
             for row, shown in zip(chances * (support + 1), is_shown, strict=True):
                 columns = np.flatnonzero(shown)
