@@ -36,7 +36,7 @@ class LabelRecord(Struct):
         return UserLabel(self.url, self.label, self.kind, self.author_type)
 
 
-class Change(LabelRecord, kw_only=True):
+class LabelChange(LabelRecord, kw_only=True):
     name: str
     is_latest: bool  # for its address, among those that were not undone
 
@@ -66,7 +66,7 @@ def read_history(control: sqlite3.Connection) -> Iterator[LabelRecord]:
 
 def find_changes(
     control: sqlite3.Connection, text: str, only_standing: bool, offset: int, most: int
-) -> tuple[int, list[Change]]:
+) -> tuple[int, list[LabelChange]]:
     """How many have the text in their address, and some of them, the newest first."""
     found = f"""FROM ({_CHANGES}) WHERE instr(lower(url), lower(?))
         AND (NOT ? OR (is_latest AND coalesce(label, author_type) NOT NULL))"""
@@ -74,7 +74,7 @@ def find_changes(
     rows = control.execute(
         f"SELECT * {found} ORDER BY number DESC LIMIT ? OFFSET ?", (text, only_standing, most, offset)
     )
-    return total, [convert(dict(row), Change, strict=False) for row in rows]
+    return total, [convert(dict(row), LabelChange, strict=False) for row in rows]
 
 
 def is_recorded(control: sqlite3.Connection, name: str) -> bool:

@@ -59,7 +59,7 @@ class Undo(Struct):
     undo: Name
 
 
-class Search(Struct):
+class LabelSearch(Struct):
     text: Annotated[str, Meta(max_length=300)] = ""
     among: Literal["standing", "all"] = "standing"
     offset: Annotated[int, Meta(ge=0, le=10**9)] = 0
@@ -112,7 +112,7 @@ class Desk:
             seq = undo_change(control, request.undo)
         return self._finish(seq)
 
-    def list_changes(self, search: Search) -> dict[str, Any]:
+    def list_changes(self, search: LabelSearch) -> dict[str, Any]:
         with closing(self._folder.read_control()) as control:
             only_standing = search.among == "standing"
             total, changes = find_changes(control, search.text.strip(), only_standing, search.offset, CHANGES_SHOWN)

@@ -61,10 +61,10 @@ def _add(arguments: argparse.Namespace) -> int:
     seeds = gather_seeds(arguments.urls, arguments.seeds, load_settings(folder))
     if not seeds:
         raise UserError("Name the seeds to add: URLs, or --seeds FILE.")
-    seeds, problems = without_blocked(folder, seeds)
+    taken, problems = without_blocked(folder, seeds)
     report_problems(str(folder.path), problems)
-    _tell_if_queued(add_seeds(folder, seeds))
-    show(f"Gave {counted(sum(len(command.urls) for command in seeds), 'seed')} to {folder.path}.")
+    _tell_if_queued(add_seeds(folder, seeds))  # the blocked too, so that `why` knows their fate
+    show(f"Gave {counted(sum(len(command.urls) for command in taken), 'seed')} to {folder.path}.")
     _suggest_resuming(folder)
     return FINISHED
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from blogtrawl.crawler.actions.predicting import FolderPredictor
 
 
-class Model(Struct):
+class ModelNumber(Struct):
     model: Annotated[int, Meta(ge=0, le=10**9)]
 
 
@@ -44,11 +44,11 @@ class Learning:
     def train(self) -> dict[str, str]:
         return {"message": "Training has started." if self._start("train", "--json") else "It is at work already."}
 
-    def roll_back(self, seen: Model) -> dict[str, str]:
+    def roll_back(self, seen: ModelNumber) -> dict[str, str]:
         name = model_name(roll_back(self._folder, seen.model))
         return self._relabel(f"Rolled back to {name}, which stays in use until you unpin it.")
 
-    def pin(self, chosen: Model) -> dict[str, str]:
+    def pin(self, chosen: ModelNumber) -> dict[str, str]:
         pin(self._folder, chosen.model)
         return self._relabel(f"Pinned {model_name(chosen.model)}.")
 
