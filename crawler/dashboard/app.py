@@ -60,7 +60,7 @@ def make_app(folder: Folder, token: str, is_on_loopback: bool = True) -> web.App
             web.get("/api/blogs", _json(partial(blogs.search_blogs, folder), blogs.Search)),
             web.get("/api/blog", _json(partial(blogs.show_blog, folder), blogs.Visit)),
             web.get("/api/blog/exported", _json(partial(blogs.count_exported, folder), blogs.Visit)),
-            web.get("/api/entry", _json(partial(blogs.show_entry, folder), blogs.Look)),
+            web.get("/api/entry", _json(partial(blogs.show_entry, folder), blogs.EntryVisit)),
             web.get("/api/page", _json(partial(preview.preview_page, folder), preview.Look)),
             web.post("/api/queue", _json(labels.hand_out, desk.Ask)),
             web.post("/api/label", _json(labels.label_page, desk.Answer)),

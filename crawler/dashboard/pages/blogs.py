@@ -22,7 +22,7 @@ class Visit(Struct):
     offset: Offset = 0
 
 
-class Look(Struct):
+class EntryVisit(Struct):
     site: str
     entry: str
 
@@ -39,5 +39,5 @@ def count_exported(folder: Folder, visit: Visit) -> browsing.ExportedBlog | None
     return browsing.count_exported(folder, visit.site)
 
 
-def show_entry(folder: Folder, look: Look) -> browsing.EntryView:
-    return browsing.view_entry(folder, look.site, look.entry)
+def show_entry(folder: Folder, visit: EntryVisit) -> browsing.EntryView:
+    return browsing.view_entry(folder, visit.site, visit.entry)
