@@ -40,6 +40,7 @@ class Fate(StrEnum):
     PRIVATE_ADDRESS = "private-address"
     TRAP = "trap"
     FRUITLESS = "fruitless"
+    NOT_NEEDED = "not-needed"
     NOT_HTML = "not-html"
     NOT_FOUND = "not-found"
     HTTP_ERROR = "http-error"
@@ -130,6 +131,30 @@ class Entry(Struct, array_like=True, gc=False):
     blocks: list[Block] = []  # none for a teaser, nor from the first release
     authors: list[str] = []  # `author` joins them
     tags: list[str] = []
+    lang: str | None = None  # of a feed's entry; others have their page's
+
+
+class Interface(Struct, array_like=True, gc=False):
+    """The first addresses of the series in which a platform gives a blog in bulk: see bulk/interfaces.toml."""
+
+    posts: str
+    changes: str | None = None
+    roll: str | None = None
+    comments: str | None = None
+    since: str | None = None
+
+
+class Batch(Struct, array_like=True, gc=False):
+    """One answer in such a series."""
+
+    way: Literal["api", "feed-page", "comments"]
+    next: str | None
+    total: int | None  # of the blog's posts, where it says
+    posts: list[str] = []
+    stamps: list[str] = []  # of each post's last edit or each comment, in UTC; empty where unknown
+    locked: list[str] = []  # the posts that need a password
+    is_cut: bool = False  # it gives only summaries
+    digest: int = 0  # of its items
 
 
 class Link(Struct, array_like=True, gc=False):

@@ -9,6 +9,7 @@ from blogtrawl.storage.records import AuthorType, Fate, Kind, Label
 
 HostState = Literal["idle", "queued", "leased", "asleep"]
 
+BULK_SCORE = 1.01  # above every link's
 TELLING_LENGTH = 200  # a shorter text says too little to match two pages by
 THIN_LENGTH = 1000  # an undated page with a shorter text may be a notice in the place of a page
 
@@ -32,6 +33,27 @@ class Trouble(StrEnum):
     CRAWL_DELAY = "crawl-delay"
 
 
+class Stage(StrEnum):
+    """How far a blog's archive has been read. The middle four are named after the series of an `Interface`."""
+
+    SAMPLING = "sampling"
+    POSTS = "posts"
+    CHANGES = "changes"
+    ROLL = "roll"
+    COMMENTS = "comments"
+    DONE = "done"
+    REFUSED = "refused"  # only its pages may be used
+
+
+class ArchiveRow(Struct, array_like=True, gc=False):
+    site_id: int
+    stage: Stage = Stage.SAMPLING
+    reason: str | None = None
+    total: int | None = None
+    is_proven: bool = False
+    progress: str = "{}"
+
+
 class UrlRow(Struct, array_like=True, gc=False):
     id: int
     url: str
@@ -47,6 +69,10 @@ class UrlRow(Struct, array_like=True, gc=False):
     due_at: float | None = None
     again: Again | None = None
     feed_of: str | None = None
+
+    @property
+    def is_bulk(self) -> bool:
+        return self.score >= BULK_SCORE
 
     @property
     def has_page(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
-from blogtrawl.crawler.analysis import changes, rows
+from blogtrawl.crawler.analysis import changes, feeds, rows
 from blogtrawl.crawler.analysis.judging import Judge, JudgedPage
 from blogtrawl.crawler.analysis.messages import Analysis, Job, Setup
 from blogtrawl.crawler.analysis.novelty import echo_of, leads_on
@@ -14,15 +14,14 @@ from blogtrawl.crawler.fetching.responses import PAGE_TYPES, decoded, media_type
 from blogtrawl.crawler.fetching.spool import LARGE_BYTES
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.priority import link_score
+from blogtrawl.models.formats.bulk.interfaces import interfaces_of
 from blogtrawl.models.formats.listings import Listing, read_listing
 from blogtrawl.models.links.scorer import LinkScorer, LinkSource
 from blogtrawl.models.reading.links import LinkMemory, PageLinks, read_links
 from blogtrawl.models.reading.page import Reading, read_page
-from blogtrawl.models.reading.wholeness.gates import screen_listed
 from blogtrawl.models.screening.stand_ins import STAND_INS
 from blogtrawl.models.screening.walls import refuse_walls
-from blogtrawl.models.screening.wishes import read_marks, read_wishes
-from blogtrawl.models.text.language import detect_language
+from blogtrawl.models.screening.wishes import read_wishes
 from blogtrawl.models.urls.sites import host_of, origin_of, site_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id, url_id
@@ -162,11 +161,14 @@ class Analyser:
         source = LinkSource(row.url, "blog" if row.kind else "non-blog", row.kind, content.lang, content.text)
         found = self._found(job, links, source, is_novel)
         _mark_feeds(found, links, work.site)
+        if self._settings.entries_only and row.kind and job.is_live:
+            feeds.hasten_own(found, content.feed)
         if job.is_live and not wishes.nofollow and (row.kind == "post" or not (content.part and content.part.number)):
             found += [candidates.sequel(url, job.url) for url in reading.sequels]
         work.links = links
         work.draft = Analysis(Fate.STORED, found=found, bad_links=bad, is_novel=is_novel, echo=echo_of(reading))
         work.draft.is_dead_end = not leads_on(reading)
+        work.draft.interfaces = interfaces_of(reading) if row.kind and not wishes.nofollow else []
         self._compare(job, content, work.draft)
 
     def _pack_page(self, work: _Work) -> None:
@@ -180,10 +182,12 @@ class Analyser:
         work.answer = analysis
 
     def _take_listing(self, job: Job, site: str, memory: SiteMemory, listing: Listing) -> Analysis:
+        if listing.batch:
+            listing.links += feeds.outward_links(listing.entries, site)
         _upgrade_to_https(listing.links, job.url.url)
         is_novel = any(link.rel not in _LISTING_RELS for link in listing.links)
         found = self._found(job, listing.links, LinkSource(job.url.url, lang=memory.lang), is_novel)
-        analysis = Analysis(Fate.LISTING, listing.kind, found=found, is_novel=is_novel)
+        analysis = Analysis(Fate.LISTING, listing.kind, found=found, is_novel=is_novel, batch=listing.batch)
         is_taken = job.url.feed_of != site and _belongs_to(listing, job.url.feed_of)
         site = (is_taken and job.url.feed_of) or site
         if listing.kind == "feed" and (is_taken or not job.only_feed):
@@ -193,16 +197,14 @@ class Analyser:
         if listing.kind == "sitemap":
             own = pack_urls([link.url for link in listing.links if not link.rel and site_of(link.url) == site])
             analysis.sitemap = SitemapRow(url_id(job.url.url), name_id(site), job.document.fetched_at, own)
-        if listing.entries:
-            screen_listed(listing.entries)
-            sample = " ".join(f"{entry.title or ''} {entry.text[:500]}" for entry in listing.entries[:5])
-            content = Content(listing.title, lang=detect_language(sample, memory.lang), listed=listing.entries)
+        if listing.entries or (listing.batch and listing.batch.way == "comments" and listing.batch.posts):
+            row, content = feeds.as_page(job.document, site, listing, memory.lang)
             content.feed = job.url.url if is_taken else None
-            row = rows.page_row(job.document, site, content, read_marks(job.document, {}), rows.FEED_VERDICT)
-            row.is_podcast = rows.is_podcast(job.document, len(listing.entries))
             analysis.page = self._pack(row, site, job.document, content, listing.links)
-            analysis.revisit_after = self._revisit_after(content)
-            self._compare(job, content, analysis)
+            feeds.hasten_older(found, listing)
+            if not listing.batch or job.url.depth == 0:
+                analysis.revisit_after = self._revisit_after(content)
+                self._compare(job, content, analysis)
         return analysis
 
     def _compare(self, job: Job, content: Content, analysis: Analysis) -> None:

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from blogtrawl.crawler.base.settings import Settings
-from blogtrawl.storage.records import Document, Fate, SiteFile
+from blogtrawl.storage.records import Batch, Document, Fate, Interface, SiteFile
 from blogtrawl.storage.rows import PackedPage, SitemapRow, UrlRow
 
 LENGTH = struct.Struct("<I")
@@ -46,6 +46,8 @@ class Analysis(Struct, array_like=True, gc=False):
     revisit_after: float | None = None  # seconds, for a feed or a front page
     site_file: SiteFile | None = None
     sitemap: SitemapRow | None = None
+    interfaces: list[Interface] = []  # of a blog's page
+    batch: Batch | None = None
     echo: int = 0  # for a thin page, a digest of what it says
     is_dead_end: bool = False  # a page with no link to its own host
     # For a list that was stored before:

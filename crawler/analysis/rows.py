@@ -15,6 +15,7 @@ from blogtrawl.storage.rows import TELLING_LENGTH, EntryRow, PageRow
 LONGEST_REVISIT = 7 * 86_400.0
 FEED_VERDICT = Verdict("non-blog", None, "feed", promising=False)
 
+_FEED_RULES = ("feed", "api", "feed-page", "comments")
 _AUDIO = re.compile(rb"""type["=:' ]{2,4}audio\\?/""")
 
 
@@ -24,7 +25,7 @@ def page_row(document: Document, site: str, content: Content, wishes: Wishes, ve
         url=document.url,
         site_id=name_id(site),
         fetched_at=document.fetched_at,
-        is_feed=verdict is FEED_VERDICT,
+        is_feed=verdict.rule in _FEED_RULES,
         folded_id=url_id(fold(document.url)),
         canonical_id=None,
         fingerprint=_fingerprint(document, site, content),
@@ -41,7 +42,7 @@ def page_row(document: Document, site: str, content: Content, wishes: Wishes, ve
         heuristic_rule=verdict.rule,
         promising=verdict.promising,
         content_usage=wishes.content_usage,
-        is_front=verdict is not FEED_VERDICT and is_front_page(document.url, verdict.kind == "index"),
+        is_front=verdict.rule not in _FEED_RULES and is_front_page(document.url, verdict.kind == "index"),
         is_whole=content.complete,
         part_of=url_id(content.part.first) if content.part else None,
     )

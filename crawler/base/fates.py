@@ -22,6 +22,7 @@ EXPLANATIONS = {
     Fate.PRIVATE_ADDRESS: "leads to a private address; --allow-private permits that",
     Fate.TRAP: "part of an endless run of URLs; add it as a seed to fetch it anyway",
     Fate.FRUITLESS: f"its host gave only errors or repeats; {_RETRY}",
+    Fate.NOT_NEEDED: "could bring no new post (--entries-only)",
     Fate.NOT_HTML: "no web page",
     Fate.NOT_FOUND: "the server has no such page",
     Fate.HTTP_ERROR: f"the server answered with an error; {_RETRY}",

@@ -39,6 +39,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     order: Literal["learned", "breadth"] = "learned"
     topic: str | None = None
     lang: tuple[str, ...] = ()
+    entries_only: bool = False
     follow: bool = False
     follow_every: float = 3600.0
     workers: bool = True
@@ -144,6 +145,7 @@ OPTIONS = {
         "favour links whose predicted content matches these words",
     ),
     "lang": Setting(languages, "CODES", "favour pages in these languages, such as en,de"),
+    "entries_only": Setting(switch, "", "end each blog once its posts are in, and skip its other pages"),
     "follow": Setting(switch, "", "keep running, and revisit known blogs for new posts"),
     "follow_every": Setting(_seconds, "TIME", "revisit no blog more often than this (1h)"),
     "workers": Setting(switch, "", "learn in the background while crawling (on)"),

@@ -22,7 +22,7 @@ class Budgets:
         self.under_way = 0
         self.stopwatch = Stopwatch(counts.get("milliseconds", 0) / 1000)
         self._settings = settings
-        self._stored = stored
+        self.stored = stored
         self._site_pages: dict[str, int] = {}
         self._site_under_way: Counter[str] = Counter()
 
@@ -72,7 +72,7 @@ class Budgets:
 
     def _pages_of(self, site: str) -> int:
         if site not in self._site_pages:
-            self._site_pages[site] = pages_taken_from(self._stored, site)
+            self._site_pages[site] = pages_taken_from(self.stored, site)
         return self._site_pages[site]
 
 

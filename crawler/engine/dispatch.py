@@ -17,7 +17,8 @@ from blogtrawl.crawler.engine.visits.requesting import Requester
 from blogtrawl.crawler.engine.visits.robots import RobotsVisitor
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch
-from blogtrawl.crawler.frontier.candidates import is_tdmrep_request
+from blogtrawl.crawler.frontier.archives.needs import why_needless, with_slash
+from blogtrawl.crawler.frontier.candidates import is_tdmrep_request, redirected
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.frontier.hosts.host import Host, RobotsRequest
 from blogtrawl.crawler.frontier.hosts.operators import Operators
@@ -172,6 +173,7 @@ class Dispatcher:
             self._start(host, self._robots.fetch(host, RobotsRequest(host, origin, f"{origin}/robots.txt")))
         elif is_page:
             self._budgets.reserve(site_of(url))
+            host.awaits_commit = self._settings.entries_only or host.urls[-1].is_bulk
             self._start(host, self._pages.fetch(host, host.urls.pop(), robots))
         else:
             self._start(host, self._pages.probe(host))
@@ -189,6 +191,8 @@ class Dispatcher:
             outcome = Outcome(host.urls.pop(), Analysis(refusal.fate, refusal.detail or None), host)
             if refusal.fate is Fate.FRUITLESS or refusal is host.refusal:  # a verdict on the host, which may recover
                 outcome.refused_at, outcome.echo = now(), 0
+            if refusal.fate is Fate.REDIRECTED:
+                outcome.analysis.found = [redirected(refusal.detail, outcome.url)]
             self.outcomes.append(outcome)
             if now() > self._slice_ends_at:
                 host.ready_at = max(host.ready_at, now() + RECHECK_SECONDS)  # the others go first
@@ -207,6 +211,10 @@ class Dispatcher:
             return None
         if self._budgets.site_is_spent(site_of(row.url)):
             return Refused(Fate.SITE_BUDGET, "")
+        if self._settings.entries_only and (reason := why_needless(row, host.yields.needs, self._budgets.stored)):
+            return Refused(Fate.NOT_NEEDED, reason)
+        if target := self._settings.entries_only and not row.again and with_slash(row, host.yields.needs):
+            return Refused(Fate.REDIRECTED, target)
         return None if row.again else host.yields.refusal(row)
 
     def _host_refusal(self, host: Host, url: str) -> Refused | None:

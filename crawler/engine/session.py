@@ -130,7 +130,7 @@ class Session:
         if ending := await self._ending():
             return ending
         self._dispatcher.wake()
-        if now() - self._committed_at >= COMMIT_SECONDS:
+        if self._settler.held_hosts or now() - self._committed_at >= COMMIT_SECONDS:
             await self._commit()
         return None
 
@@ -205,6 +205,8 @@ class Session:
         self._committed_at = now()
         self._budgets.counts = await self._db.counts()
         self._budgets.committed()
+        self._settler.committed()
+        self._dispatcher.wake()
         await self._share.committed(await self._has_nothing_left())
 
     async def _do_chores(self) -> None:

@@ -1,14 +1,17 @@
 """From a batch of outcomes to the folder and back to the frontier, in the open transaction."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.engine.budgets import Budgets
 from blogtrawl.crawler.engine.outcomes import Outcome, write_outcomes
+from blogtrawl.crawler.frontier.archives import needs
+from blogtrawl.crawler.frontier.archives.keeper import ArchiveKeeper, Arrival
 from blogtrawl.crawler.frontier.candidates import tdmrep_for
 from blogtrawl.crawler.frontier.following import Follower, Revisit
 from blogtrawl.crawler.frontier.frontier import Frontier, Redirect
+from blogtrawl.crawler.frontier.hosts.host import Host
 from blogtrawl.crawler.frontier.sitemaps import sitemaps_to_queue
 from blogtrawl.crawler.stores.opt_outs import review
 from blogtrawl.models.urls.sites import site_of
@@ -34,6 +37,8 @@ class Settler:
         self._frontier = frontier
         self._follower = follower
         self._budgets = budgets
+        self._keeper = ArchiveKeeper(db, settings, frontier, follower)
+        self.held_hosts: list[Host] = []  # until the next commit
 
     async def settle(self, outcomes: list[Outcome]) -> None:
         await write_outcomes(self._db, outcomes)
@@ -58,6 +63,25 @@ class Settler:
         await self._follow_up_redirects([outcome for outcome in outcomes if outcome.url.fate is Fate.REDIRECTED])
         if revisited := [outcome for outcome in outcomes if outcome.url.has_page and outcome.analysis.page]:
             await self._take_visits(revisited, new)
+        if self._settings.entries_only:
+            self._learn_needs(outcomes, new)
+        await self._keeper.take([_arrival(outcome) for outcome in outcomes if outcome.url.fate is not Fate.NOT_NEEDED])
+
+    def committed(self) -> None:
+        for host in self.held_hosts:
+            host.awaits_commit = False
+            if host.id in self._frontier.window.hosts:
+                self._frontier.window.touch(host)
+        self.held_hosts = []
+
+    def _learn_needs(self, outcomes: list[Outcome], new: list[UrlRow]) -> None:
+        new_by_parent = defaultdict(list)
+        for row in new:
+            new_by_parent[row.parent_id].append(row)
+        for outcome in outcomes:
+            if outcome.host and outcome.asked_at:
+                row, analysis = outcome.url, outcome.analysis
+                needs.learn(outcome.host.yields.needs, row, analysis.page, analysis.found, new_by_parent[row.id])
 
     def _release(self, outcome: Outcome) -> None:
         host, row, analysis = outcome.host, outcome.url, outcome.analysis
@@ -67,6 +91,8 @@ class Settler:
             host.leave_on_disk(row.score)
         if requested := outcome.asked_at is not None:
             is_new_page = row.fate in (Fate.STORED, Fate.NO_RESEMBLANCE) and not row.has_page
+            if host.awaits_commit:
+                self.held_hosts.append(host)
             self._budgets.release(site_of(row.url), is_new_page)
             host.yields.learn(row, analysis.page.row.kind if analysis.page else None, analysis.is_novel)
             if row.again is Again.REVISIT and analysis.page:  # old streaks must not keep a blog's new posts out
@@ -120,3 +146,9 @@ class Settler:
                     row, bool(outcome.revisit), analysis.found, own_links, analysis.changed_entries, analysis.shows_gap
                 )
             )
+
+
+def _arrival(outcome: Outcome) -> Arrival:
+    assert outcome.host
+    analysis = outcome.analysis
+    return Arrival(outcome.url, outcome.host, analysis.page, analysis.found, analysis.interfaces, analysis.batch)

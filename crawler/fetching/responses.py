@@ -15,7 +15,9 @@ from blogtrawl.storage.records import PAGE_STATUSES, Document, Fate, Refused
 MAX_HOPS = 10
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 OPENING_BYTES = 2048
-_LISTING_OPENING = re.compile(rb"\A\x1f\x8b|<(?:rss|feed|rdf:RDF|urlset|sitemapindex|opml)[\s>]|jsonfeed\.org")
+_LISTING_OPENING = re.compile(
+    rb"\A\x1f\x8b|<(?:rss|feed|rdf:RDF|urlset|sitemapindex|opml)[\s>]|jsonfeed\.org|tumblelog"
+)
 
 
 class BodyLimit(NamedTuple):

@@ -12,7 +12,7 @@ from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.activity import read_growth_since
 from blogtrawl.storage.queries.frontier import count_troubled_hosts, troubled_hosts
 from blogtrawl.storage.queries.stored import read_counts, read_meta
-from blogtrawl.storage.queries.totals import exported_pages_in, pages_in, stored_pages_in, usable_posts_in
+from blogtrawl.storage.queries.totals import exported_pages_in, pages_in, posts_in, stored_pages_in, usable_posts_in
 
 RATE_SECONDS = 30.0
 HOSTS_SHOWN = 10
@@ -81,13 +81,13 @@ def read_status(folder: Folder) -> Status:
         pages=stored_pages_in(counts),
         blog_pages=counts.get("label:blog", 0),
         non_blog_pages=counts.get("label:non-blog", 0),
-        posts=counts.get("kind:post", 0),
+        posts=posts_in(counts),
         usable_posts=usable_posts_in(counts, settings.lang),
         opted_out_posts=_under("opted-out:", counts),
         exported_pages=exported_pages_in(counts),
         exported_posts=usable_posts_in(counts),
         left_out_pages=stored_pages_in(counts) - exported_pages_in(counts),
-        left_out_posts=counts.get("kind:post", 0) - usable_posts_in(counts),
+        left_out_posts=posts_in(counts) - usable_posts_in(counts),
         blogs=counts.get("blogs", 0),
         sites=counts.get("sites", 0),
         requests=counts.get("requests", 0),
@@ -145,7 +145,7 @@ def _seconds_left(settings: Settings, counts: Mapping[str, int], page_rate: floa
     if settings.max_pages and page_rate:
         estimates.append((settings.max_pages - pages_in(counts)) / page_rate)
     if settings.until_posts and post_rate and (usable := usable_posts_in(counts, settings.lang)):
-        usable_rate = post_rate * usable / counts["kind:post"]
+        usable_rate = post_rate * usable / posts_in(counts)
         estimates.append((settings.until_posts - usable) / usable_rate)
     return max(0.0, round(min(estimates))) if estimates else None
 

@@ -21,6 +21,7 @@ FATES_BY_SETTING = {
     "max_pages_per_site": Fate.SITE_BUDGET,
     "allow_private": Fate.PRIVATE_ADDRESS,
     "drop_unlike": Fate.NO_RESEMBLANCE,
+    "entries_only": Fate.NOT_NEEDED,
 }
 
 

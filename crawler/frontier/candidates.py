@@ -8,7 +8,7 @@ from blogtrawl.models.urls.patterns import MAX_URL_LENGTH, trap_in
 from blogtrawl.models.urls.sites import host_of, origin_of, site_of
 from blogtrawl.storage.ids import host_id_range, name_id, url_id
 from blogtrawl.storage.records import Fate, Refused
-from blogtrawl.storage.rows import UrlRow
+from blogtrawl.storage.rows import BULK_SCORE, UrlRow
 
 MAX_STALE_CHAIN = 60  # pages in a row that show nothing new
 MAX_STALE_CHAIN_ACROSS_HOSTS = 2  # every new host starts with a clean record, so endless subdomains end here
@@ -36,6 +36,13 @@ def sequel(url: str, page: UrlRow) -> UrlRow:
     """Where more of the page's post lies. It goes first, and is no further from a seed than the page."""
     row = linked(url, page, score=1.0, stale=page.stale)
     row.depth = max(1, page.depth)
+    return row
+
+
+def in_bulk(url: str, parent: UrlRow) -> UrlRow:
+    """A request in a series that reads a blog's archive. It goes before all of the blog's pages."""
+    row = linked(url, parent, BULK_SCORE)
+    row.depth = max(1, parent.depth)
     return row
 
 

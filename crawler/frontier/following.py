@@ -71,6 +71,9 @@ class Follower:
         elif visit.is_followed and has_gap:
             await self._catch_up(visit)
 
+    async def refresh(self, page_ids: Collection[int]) -> None:
+        await self._reopen(page_ids, Again.REFRESH)
+
     async def check_missing(self, page_ids: Collection[int]) -> None:
         """Ask for pages that are gone for good if they are not found."""
         await self._reopen(page_ids, Again.MISSING)

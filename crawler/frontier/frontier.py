@@ -23,7 +23,7 @@ SLICE_LINKS = 500
 SLICES_AT_ONCE = 8
 
 # Another way to the same URL may be shorter, or free of stale pages.
-_DEPENDS_ON_THE_WAY = (Fate.TOO_DEEP, Fate.TRAP)
+_DEPENDS_ON_THE_WAY = (Fate.TOO_DEEP, Fate.TRAP, Fate.NOT_NEEDED)
 _OVERRULED_BY_A_SEED = (*FATES_BY_SETTING.values(), Fate.TRAP, Fate.FRUITLESS, Fate.NOT_HTML)
 _SEEDS_AT_ONCE = 10_000
 
@@ -75,6 +75,19 @@ class Frontier:
         await self.window.take_in(waiting)
         return waiting
 
+    async def ask_anew(self, row: UrlRow) -> bool:
+        """Whatever became of it before. False if the crawl may not ask for it."""
+        if row.fate is not Fate.WAITING or self.bounds.refusal(row):
+            await self.admit([row])
+            return False
+        await self.admit([row], [fate for fate in Fate if fate is not Fate.WAITING])
+        return True
+
+    async def hasten(self, rows: Sequence[UrlRow]) -> None:
+        """Those that are new or wait take these scores, also where their host holds them already."""
+        await self.admit(rows)
+        self.window.lease_anew({row.host_id for row in rows})
+
     async def first_slice(self, page: UrlRow, links: list[UrlRow]) -> list[UrlRow]:
         """The links to admit now. The rest of a long list are stored in slices, so that no step takes long."""
         if len(links) <= SLICE_LINKS:
@@ -102,7 +115,7 @@ class Frontier:
             self.typed_hosts.update(row.host for row in rows if row.host)
             await self.admit(map(candidates.seed, new), _OVERRULED_BY_A_SEED)
             if is_under_way:
-                await self._reopen_hosts({host_of(url) for url in new})
+                await self.reopen_hosts({host_of(url) for url in new}, (Fate.OUT_OF_SCOPE, Fate.PRIVATE_ADDRESS))
 
     async def fetch_again(self, seeds: Sequence[str]) -> None:
         """Whatever became of them, and of the URLs that they redirect to. With no host in memory."""
@@ -154,9 +167,6 @@ class Frontier:
         await hosts.give_fresh_start(self._db, (host_id for host_id, _ in reopened))
         await self.window.requeue(reopened)
 
-    async def _reopen_hosts(self, names: set[str]) -> None:
-        """Links to a new seed's host that were refused before it was one."""
+    async def reopen_hosts(self, names: set[str], fates: Sequence[Fate]) -> None:
         spellings = {prefix + name.removeprefix("www.") for name in names for prefix in ("", "www.")}
-        await self.window.requeue(
-            await reopening.of_hosts(self._db, spellings, (Fate.OUT_OF_SCOPE, Fate.PRIVATE_ADDRESS))
-        )
+        await self.window.requeue(await reopening.of_hosts(self._db, spellings, fates))

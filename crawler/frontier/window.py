@@ -99,6 +99,14 @@ class Window:
                 outside.append(HostRow(host_id, host_of(url), "queued", 0.5))
         await self._queue(outside)
 
+    def lease_anew(self, host_ids: set[int]) -> None:
+        """After their URLs' scores have changed on disk."""
+        for host in filter(None, map(self.hosts.get, host_ids)):
+            host.held -= {row.id for row in host.urls}
+            host.urls = []
+            host.leave_on_disk(1.0)
+            self._touched[host.id] = host
+
     async def tend(self) -> None:
         """Give back the hosts that are done or must wait long, lease others, and top up the leases that run low."""
         await self._save_robots()

@@ -4,6 +4,7 @@ import re
 
 from w3lib.encoding import html_to_unicode
 
+from blogtrawl.models.formats.bulk import tumblr, wordpress
 from blogtrawl.models.formats.compression import GZIP, inflate
 from blogtrawl.models.formats.feeds.json_feeds import read_json_feed
 from blogtrawl.models.formats.feeds.xml_feeds import read_xml_feed
@@ -26,6 +27,10 @@ def read_listing(document: Document) -> Listing | None:
         return None
     body = _unpack(document.body) if document.body.startswith(GZIP) else document.body
     text = html_to_unicode(document.header("content-type"), body)[1].lstrip("\ufeff \t\r\n")
+    if text.startswith("[") and wordpress.ROUTE.search(document.url):
+        return wordpress.read_wordpress(text, document)
+    if tumblr.ROUTE in document.url:
+        return tumblr.read_tumblr(text, document.url)
     if text.startswith("{"):
         return read_json_feed(text, document.url)
     root = find_root(text)

@@ -71,6 +71,15 @@ def _listed(pair: str, table: Mapping[str, re.Pattern[str]]) -> bool:
     return name in table and table[name].fullmatch(value) is not None
 
 
+def with_parameter(url: str, name: str, value: str | None) -> str:
+    """A normalised URL with this value in its query, or with None, without the parameter."""
+    address, _, query = url.partition("?")
+    pairs = query.split("&") if query else []
+    place = next((at for at, pair in enumerate(pairs) if pair.startswith(f"{name}=")), len(pairs))
+    pairs[place : place + 1] = [] if value is None else [f"{name}={quote(value, safe=':')}"]
+    return f"{address}?{'&'.join(pairs)}" if pairs else address
+
+
 def fold(url: str, keep_views: bool = False) -> str:
     """One URL for all the spellings and views of a normalised URL. It is a key: it need not be fetchable.
 

@@ -49,10 +49,12 @@ _ENTRIES = f"""
            {_PUBLIC_ID.format("pages.id")} AS page_id, url, site,
            strftime('{TIME_FORMAT}', CAST(fetched_at AS INTEGER), 'unixepoch'), kind, score, label_source, model,
            heuristic_label, heuristic_kind, heuristic_rule, promising, lang, author_type, spam,
-           noindex, noai, tdm_reserved, content_signal, licence
+           noindex, noai, tdm_reserved, content_signal, licence, way
     FROM chosen CROSS JOIN pages USING (key) CROSS JOIN bodies USING (key)
     WHERE dropped IS NULL GROUP BY chosen.key ORDER BY chosen.key
 """
+
+_SEEN_IN = {"api": "api", "feed": "feed", "feed-page": "feed"}
 
 _TIMELINE = """
     SELECT covered.id, key, position, covered.published, dropped, pages.id, url
@@ -231,11 +233,11 @@ def _drop_removed(database: sqlite3.Connection, removals: list[set[str]]) -> Non
 def _entries_of(row: tuple[Any, ...], content: Content, presenter: Presenter) -> Iterator[EntryRecord]:
     _, entry_ids, positions, page_id, page_url, site, fetched_at, kind, score, label_source, model = row[:11]
     heuristic = Heuristic(row[11], row[12], row[13], bool(row[14]))
-    lang, author_type, spam, noindex, noai, tdm_reserved, content_signal, licence = row[15:]
+    lang, author_type, spam, noindex, noai, tdm_reserved, content_signal, licence, way = row[15:]
     seen_in = kind
-    if kind is None:  # a feed, or an index page's earlier state, which is stored under another id than its URL's
-        stored_as, page_id = page_id, public_id(url_id(page_url))
-        seen_in = "feed" if stored_as == page_id else "index"
+    if kind is None:  # a feed, or a list's earlier state, which is stored under another id than its URL's
+        page_id = public_id(url_id(page_url))
+        seen_in = _SEEN_IN.get(way, "index")
     for entry_id, position in zip(entry_ids.split(","), map(int, positions.split(",")), strict=True):
         listed = content.listed[position - 1] if position else None
         entry = listed or content
@@ -254,7 +256,7 @@ def _entries_of(row: tuple[Any, ...], content: Content, presenter: Presenter) ->
             title=shown.title,
             text=shown.text,
             words=shown.words,
-            lang=lang,
+            lang=(listed and listed.lang) or lang,
             published=entry.published,
             tags=shown.tags,
             author=shown.author,

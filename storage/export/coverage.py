@@ -49,7 +49,7 @@ _OF_REASON: dict[str | None, str] = {
 _OF_FATE: dict[str | None, str | None] = {
     **dict.fromkeys((Fate.WAITING, Fate.RETRYING, Fate.STORED), "waiting"),  # stored since the snapshot
     **dict.fromkeys((None, Fate.OUT_OF_SCOPE, Fate.EXCLUDED, Fate.TOO_DEEP, Fate.SITE_BUDGET), "not_requested"),
-    **dict.fromkeys((Fate.BLOCKED, Fate.PRIVATE_ADDRESS, Fate.TRAP), "not_requested"),
+    **dict.fromkeys((Fate.BLOCKED, Fate.PRIVATE_ADDRESS, Fate.TRAP, Fate.NOT_NEEDED), "not_requested"),
     **dict.fromkeys((Fate.NOT_HTML, Fate.LISTING, Fate.SITE_FILE)),
     **dict.fromkeys((Fate.ROBOTS, Fate.LOCKED), "opted_out"),
     Fate.NO_RESEMBLANCE: "non_blog",
@@ -60,6 +60,7 @@ _BLOGS = """
     WHERE label = 'blog' AND coalesce(filtered, '') NOT IN ('site', 'not_site', 'no_seeds') GROUP BY site_id
 """
 _PAGES = "SELECT folded_id, url, kind, published NOT NULL FROM pages WHERE site_id = ? AND NOT is_feed"
+_STATED = "SELECT total, stage NOT IN ('done', 'refused') FROM archives WHERE site_id = ? AND total NOT NULL"
 _SITEMAPS = "SELECT urls FROM sitemaps WHERE site_id = ? ORDER BY id"
 _ENTRIES = """
     SELECT covered.id, key, position, dropped, url FROM covered CROSS JOIN pages USING (key)
@@ -89,6 +90,8 @@ def measure_coverage(database: sqlite3.Connection, folders: Sequence[Folder], ad
         readers = [stack.enter_context(closing(folder.read())) for folder in folders]
         for site_id, site, passes in database.execute(_BLOGS):
             parts = _Blog(database, readers, addresses, site_id).count()
+            for total, is_under_way in (row for stored in readers for row in stored.execute(_STATED, (site_id,))):
+                parts["waiting" if is_under_way else "not_requested"] += max(0, total - parts.total())
             row = (site, passes, *astuple(Coverage(parts.total(), **parts)))
             database.execute(f"INSERT INTO coverage VALUES ({', '.join('?' * len(row))})", row)
 

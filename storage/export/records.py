@@ -80,7 +80,7 @@ class PageRecord(_Labelled, gc=False):
 
 class EntryRecord(_Labelled, gc=False):
     complete: bool
-    seen_in: Literal["post", "index", "feed"]
+    seen_in: Literal["post", "index", "feed", "api"]
     page_id: str
     page_url: str
 

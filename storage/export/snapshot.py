@@ -33,13 +33,15 @@ _TABLES = """
         key INTEGER PRIMARY KEY, id INT, folded_id INT, url, site_id INT, site, fetched_at, is_feed,
         lang, published, length, noindex, noai, tdm_reserved, content_signal, licence,
         heuristic_label, heuristic_kind, heuristic_rule, promising,
-        label, kind, author_type, label_source, model, score, spam, is_whole, joined_to INT, hidden,
+        label, kind, author_type, label_source, model, score, spam, is_whole, joined_to INT,
+        way,       -- a feed's own `heuristic_rule`
+        hidden,
         wish,      -- the author's wish that keeps it out by default
         withheld,  -- the one that does so under these filters
         filtered   -- the user's filter that does
     );
     CREATE TABLE listed (
-        key INT, position INT, id INT, complete, length, published, withheld, PRIMARY KEY (key, position)
+        key INT, position INT, id INT, complete, length, published, lang, withheld, PRIMARY KEY (key, position)
     ) WITHOUT ROWID;
     CREATE TABLE rulings (id INTEGER PRIMARY KEY, opt_out, hidden, signals);  -- made anew, for several folders
     CREATE TABLE bodies (key INTEGER PRIMARY KEY, content, dictionary_id, source);
@@ -51,6 +53,7 @@ _TABLES = """
     CREATE TABLE seeded (site_id INTEGER PRIMARY KEY);
     CREATE TABLE redirects (url, target);
     CREATE TABLE locked (url);
+    CREATE TABLE withdrawn (id INTEGER PRIMARY KEY, reason);  -- the posts that an API no longer shows
     CREATE TABLE aliases (id INTEGER PRIMARY KEY, target INT);  -- folded ids of addresses that lead to another page
 """
 
@@ -72,7 +75,7 @@ _PAGES = f"""
     SELECT :base + seq, pages.id, folded_id, url, site_id, sites.name AS site, fetched_at, 0, lang, published, length,
            ruled_hidden, noai, tdm_reserved, ruled_signals, licence,
            heuristic_label, heuristic_kind, heuristic_rule, promising,
-           label, kind, author_type, label_source, model, score, spam, is_whole, joined_to,
+           label, kind, author_type, label_source, model, score, spam, is_whole, joined_to, NULL,
            ruled_hidden AS hidden, ruled_withheld AS withheld
     FROM ({_RULED}) AS pages CROSS JOIN crawl.sites ON sites.id = site_id
     WHERE in_corpus AND {{of_pages}}
@@ -95,7 +98,9 @@ _FEEDS = f"""
     feed AS MATERIALIZED (
         SELECT * FROM ({_RULED}) AS pages
         WHERE is_feed AND EXISTS (SELECT 1 FROM crawl.entries WHERE seq = pages.seq AND position > 0 AND {_NOT_HELD})
-          AND {{of_feeds}}
+          AND {{of_feeds}} AND NOT (
+              heuristic_rule IN ('api', 'feed-page')
+              AND site_id IN (SELECT site_id FROM crawl.archives WHERE stage = 'refused'))
     )
     SELECT :base + seq, feed.id, folded_id, url, site_id, sites.name AS site, fetched_at, 1,
            coalesce(feed.lang, blog.lang) AS lang, NULL, 0,
@@ -105,7 +110,7 @@ _FEEDS = f"""
            coalesce(feed.licence, blog.licence) AS licence,
            'blog', NULL, 'feed-of-a-blog', 1,
            'blog' AS label, NULL AS kind, blog.author_type AS author_type, 'heuristic' AS label_source,
-           NULL, NULL AS score, blog.spam AS spam, TRUE, NULL,
+           NULL, NULL AS score, blog.spam AS spam, TRUE, NULL, feed.heuristic_rule,
            ruled_hidden OR blog.noindex AS hidden,
            coalesce(ruled_withheld, iif(blog.noindex, 'noindex', NULL)) AS withheld
     FROM feed JOIN blog USING (site_id) JOIN crawl.sites ON sites.id = site_id
@@ -124,6 +129,9 @@ _SITES = (
 
 _ADDRESSES = (
     "INSERT INTO locked SELECT url FROM crawl.urls WHERE fate = 'locked'",
+    """INSERT OR IGNORE INTO withdrawn
+       SELECT id, state FROM crawl.archives CROSS JOIN crawl.listed_posts USING (site_id)
+       WHERE state = 'locked' OR state = 'deleted' AND NOT :include_opted_out""",
     """INSERT INTO redirects
        SELECT url, detail FROM crawl.urls WHERE fate = 'redirected' AND +detail LIKE 'http%://%' AND {redirects}""",
     """INSERT OR IGNORE INTO aliases
@@ -134,7 +142,7 @@ _ADDRESSES = (
 
 _LISTED = """
     INSERT INTO listed
-    SELECT key, position, entries.id, complete, entries.length, entries.published, NULL
+    SELECT key, position, entries.id, complete, entries.length, entries.published, lang, NULL
     FROM main.pages CROSS JOIN crawl.entries ON seq = key - :base AND position > 0
     WHERE key > :base AND (kind = 'index' OR is_feed) AND {wanted}
 """

@@ -101,6 +101,6 @@ def _read_listed(database: sqlite3.Connection, key: int, positions: list[int], t
     content = content_of(database, key)
     for position in positions:
         entry = content.listed[position - 1] = template.read_listed(content.listed[position - 1])
-        query = "UPDATE listed SET length = ? WHERE key = ? AND position = ?"
-        database.execute(query, (len(entry.text), key, position))
+        query = "UPDATE listed SET length = ?, lang = coalesce(?, lang) WHERE key = ? AND position = ?"
+        database.execute(query, (len(entry.text), entry.lang, key, position))
     replace_content(database, key, content)

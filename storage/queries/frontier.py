@@ -69,3 +69,11 @@ def _count_waiting(stored: sqlite3.Connection, host_id: int) -> int:
     query = """SELECT (SELECT count(*) FROM urls WHERE host_id = ?1 AND fate = 'waiting')
         + (SELECT count(*) FROM urls INDEXED BY urls_due WHERE due_at NOT NULL AND host_id = ?1)"""
     return int(stored.execute(query, (host_id,)).fetchone()[0])
+
+
+def state_of_post(stored: sqlite3.Connection, folded_id: int) -> str | None:
+    """Its state in `listed_posts`, unless it is "stored" already."""
+    query = """SELECT 'stored' FROM pages WHERE folded_id = :id AND in_corpus
+        UNION ALL SELECT state FROM listed_posts WHERE id = :id LIMIT 1"""
+    rows = stored.execute(query, {"id": folded_id}).fetchall()
+    return rows[0][0] if rows else None

@@ -21,6 +21,11 @@ def pages_in(counts: Mapping[str, int]) -> int:
     return stored_pages_in(counts) + counts.get("fate:no-resemblance", 0)
 
 
+def posts_in(counts: Mapping[str, int]) -> int:
+    """Those whose pages are stored, and those that came only in bulk."""
+    return counts.get("kind:post", 0) + counts.get("delivered", 0)
+
+
 def usable_posts_in(counts: Mapping[str, int], languages: Sequence[str] = ()) -> int:
     """What `--until-posts` counts: the corpus's posts that have a text."""
     if languages:

@@ -204,3 +204,44 @@ CREATE TRIGGER evidence_changed AFTER UPDATE OF site_id, traits, user_label, use
 WHEN coalesce(old.traits, new.traits) NOT NULL BEGIN
     INSERT INTO unsettling SELECT old.site_id UNION SELECT new.site_id;
 END;
+
+-- Archives that are read in bulk; crawler/frontier/archives/ keeps both tables. The answers are stored as feeds, whose
+-- `heuristic_rule` is 'api', 'feed-page' or 'comments'.
+CREATE TABLE archives (
+    site_id INTEGER PRIMARY KEY,
+    stage TEXT NOT NULL,
+    reason TEXT,                -- for a refusal
+    total INTEGER,              -- of its posts, as its platform states
+    is_proven INTEGER NOT NULL, -- its lists have agreed with its pages
+    progress TEXT NOT NULL      -- as JSON
+);
+CREATE TABLE listed_posts (
+    id INTEGER PRIMARY KEY,     -- as in `entries`
+    site_id INTEGER NOT NULL,
+    way TEXT NOT NULL,          -- 'api' or 'feed'
+    -- named: needs its page. offered: listed in full. delivered: so, and by a proven way. Or locked, or deleted.
+    state TEXT NOT NULL,
+    length INTEGER NOT NULL,
+    lang TEXT,
+    listed_at REAL NOT NULL,
+    counts_as TEXT              -- like a page's `usable_as`, until its own page is stored
+);
+CREATE INDEX listed_posts_by_site ON listed_posts (site_id, state);
+CREATE INDEX listed_posts_counted ON listed_posts (site_id) WHERE counts_as NOT NULL;
+CREATE TRIGGER listed_post_added AFTER INSERT ON listed_posts WHEN new.counts_as NOT NULL BEGIN
+    INSERT INTO counts VALUES (new.counts_as, 1), ('delivered', 1) ON CONFLICT DO UPDATE SET value = value + 1;
+END;
+CREATE TRIGGER listed_post_changed AFTER UPDATE OF counts_as ON listed_posts BEGIN
+    UPDATE counts SET value = value - 1 WHERE old.counts_as NOT NULL AND name IN (old.counts_as, 'delivered');
+    INSERT INTO counts SELECT name, 1 FROM (SELECT new.counts_as AS name UNION ALL SELECT 'delivered')
+    WHERE new.counts_as NOT NULL ON CONFLICT DO UPDATE SET value = value + 1;
+END;
+CREATE TRIGGER listed_post_removed AFTER DELETE ON listed_posts WHEN old.counts_as NOT NULL BEGIN
+    UPDATE counts SET value = value - 1 WHERE name IN (old.counts_as, 'delivered');
+END;
+CREATE TRIGGER listed_post_fetched AFTER INSERT ON pages BEGIN
+    UPDATE listed_posts SET counts_as = NULL WHERE id = new.folded_id AND counts_as NOT NULL;
+END;
+CREATE TRIGGER listed_posts_opted_out AFTER UPDATE OF opt_out ON pages WHEN new.is_feed AND new.opt_out NOT NULL BEGIN
+    UPDATE listed_posts SET counts_as = NULL WHERE site_id = new.site_id AND counts_as NOT NULL;
+END;

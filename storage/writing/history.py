@@ -3,14 +3,14 @@
 import time
 from collections.abc import Mapping
 
-from blogtrawl.storage.queries.totals import pages_in
+from blogtrawl.storage.queries.totals import pages_in, posts_in
 from blogtrawl.storage.writing.database import Database
 
 HISTORY_ROWS = 2000
 
 
 async def note_history(db: Database, counts: Mapping[str, int], disk_bytes: int) -> None:
-    totals = (counts.get("requests", 0), pages_in(counts), counts.get("kind:post", 0), counts.get("fate:waiting", 0))
+    totals = (counts.get("requests", 0), pages_in(counts), posts_in(counts), counts.get("fate:waiting", 0))
     await db.insert("INSERT OR REPLACE INTO history {rows}", [(time.time(), *totals, disk_bytes)])
     if await db.value("SELECT count(*) FROM history") > HISTORY_ROWS:
         # The older three quarters keep one row for each equal stretch of time.

@@ -53,7 +53,7 @@ async def remove_site(db: Database, site_id: int) -> set[str]:
         hosts.update(url.split("/", 3)[2] for _, url in pages)
         for table in ("pages", "user_labels"):
             await db.run(f"DELETE FROM {table} WHERE id {AMONG}", listed(page_id for page_id, _ in pages))
-    for table in ("dictionaries", "revisits", "link_slices", "sitemaps"):
+    for table in ("dictionaries", "revisits", "link_slices", "sitemaps", "archives", "listed_posts"):
         await db.run(f"DELETE FROM {table} WHERE site_id = ?", site_id)
     await db.run("DELETE FROM site_links WHERE source_id = ?", site_id)
     await db.run("DELETE FROM sites WHERE id = ?", site_id)

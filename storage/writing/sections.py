@@ -12,7 +12,7 @@ _OUTER_ADDRESS = "(SELECT min(folded_id) FROM pages WHERE joined_to = page.joine
 _MEMBERS = f"""
     SELECT page.id, page.site_id, page.own_blog, page.own_index, page.own_personal, page.traits,
         page.user_label, page.user_kind, page.user_author_type,
-        total(list.heuristic_rule = 'feed'), total(list.is_podcast),
+        total(list.heuristic_rule IN ('feed', 'feed-page', 'api')), total(list.is_podcast),
         count(list.own_blog), total(list.own_blog NOT NULL AND entries.published NOT NULL), total(list.own_blog),
         (
             SELECT min(first.id) FROM pages AS first WHERE first.traits NOT NULL AND first.folded_id = (

@@ -84,6 +84,7 @@ class Host:
         self.doubts_robots = row.doubts_robots  # what it holds may have come during an outage
         self.awaits_robots = False
         self.awaits_redirect = False  # whose target must come next, while its cookies are fresh
+        self.awaits_commit = False  # of its last answer, which decides what else it is asked for
         self.robots_requests: list[RobotsRequest] = []
         self.sitemaps_queued = False
 
@@ -91,7 +92,7 @@ class Host:
     def has_work(self) -> bool:
         if self.robots_requests:
             return True
-        if self.awaits_robots or self.awaits_redirect or self.health.wants_reopening:
+        if self.awaits_robots or self.awaits_redirect or self.awaits_commit or self.health.wants_reopening:
             return False
         if self.unjudged and self._awaits_verdict():
             return False

@@ -1,6 +1,6 @@
 """What a host's requests have brought, and when to stop spending on a pattern of its URLs or on all of it."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from blogtrawl.models.urls.patterns import pattern_of
 from blogtrawl.storage.records import Fate, Kind, Refused
@@ -18,6 +18,21 @@ _FRUITFUL = (Fate.STORED, Fate.LISTING, Fate.NO_RESEMBLANCE)
 _UNDECIDED = (Fate.REDIRECTED, Fate.RETRYING, Fate.WAITING, Fate.SITE_FILE, Fate.LOCKED)
 
 
+class Needs(Struct, omit_defaults=True):
+    """What `--entries-only` has learned of a host: see frontier/archives/needs.py."""
+
+    posts: int = 0
+    post_patterns: list[str] = []
+    barren: dict[str, int] = {}  # by family
+    slashed: dict[str, int] = {}  # redirects that only added a slash, by pattern
+    in_sitemaps: dict[str, int] = {}  # URLs, by pattern
+    months: list[str] = []  # of the posts that its index and feeds list
+    has_later_pages: bool = False
+    lacks_later_pages: bool = False  # one has failed
+    sections: list[str] = []  # that were tried for posts
+    has_archive: bool = False  # an interface has given all its posts
+
+
 class Yields(Struct, omit_defaults=True):
     requests: int = 0
     pages: int = 0
@@ -26,6 +41,7 @@ class Yields(Struct, omit_defaults=True):
     since_post: int = 0  # requests
     misses: dict[str, int] = {}
     stale: dict[str, int] = {}
+    needs: Needs = field(default_factory=Needs)
 
     def learn(self, row: UrlRow, kind: Kind | None, is_novel: bool) -> None:
         """Take in the outcome of a request."""

@@ -2,18 +2,21 @@
 
 import re
 from contextlib import suppress
+from datetime import UTC, datetime
 from typing import NamedTuple
 from urllib.parse import quote
+from zlib import crc32
 
+from blogtrawl.models.formats.feeds.paging import batch_at
 from blogtrawl.models.formats.records import Listing, refuse_too_many, resolve
 from blogtrawl.models.reading.blocks.plain import plain_text
 from blogtrawl.models.reading.fields.names import declared_names, joined_names
 from blogtrawl.models.reading.fields.terms import clean_tags
-from blogtrawl.models.reading.text import html_to_blocks
+from blogtrawl.models.reading.text import html_to_body
 from blogtrawl.models.text.read_more import READ_MORE
 from blogtrawl.models.text.stamps import parse_stamp
 from blogtrawl.models.urls.sites import site_of
-from blogtrawl.storage.records import Block, Entry, Link, Refused
+from blogtrawl.storage.records import Batch, Block, Entry, Link, Refused
 
 _CONTEXT_LENGTH = 300
 _LONGEST_SUMMARY = 1500  # Hugo's 70 words and WordPress's 55 stay well under this
@@ -32,7 +35,7 @@ class ItemBody(NamedTuple):
 
     def blocks(self, base: str) -> list[Block]:
         value = _mend_controls(self.value)
-        return html_to_blocks(value, base) if self.is_html else list(map(Block, value.strip().split("\n\n")))
+        return html_to_body(value, base) if self.is_html else list(map(Block, value.strip().split("\n\n")))
 
 
 class Item(NamedTuple):
@@ -44,6 +47,7 @@ class Item(NamedTuple):
     content: ItemBody | None
     summary: ItemBody | None
     updated: str = ""
+    is_name_only: bool = False  # as in a roll of a blog's posts
 
 
 def entry_url(hrefs: list[str], base: str, home: str | None) -> str | None:
@@ -61,17 +65,37 @@ def _with_fragment(href: str, base: str) -> str | None:
     return f"{url}#{quote(fragment, safe='%/:=', errors='replace')}" if url and fragment else url
 
 
-def feed_listing(title: str, home: str | None, older: str | None, items: list[Item], url: str) -> Listing:
-    """`older` is the feed's next page."""
+def feed_listing(
+    title: str, home: str | None, older: str | None, items: list[Item], url: str, batch: Batch | None = None
+) -> Listing:
+    """`older` is the feed's next page, by its own link."""
     refuse_too_many(len(items))
-    title = _one_line(title)
-    entries = _entries([item for item in items if not _COMMENT.search(item.url or "")])
+    title, batch = _one_line(title), batch or batch_at(url, len(items), None)
+    has_comments = batch is not None and batch.way == "comments"
+    entries = _entries(
+        [item for item in items if not (has_comments or item.is_name_only or _COMMENT.search(item.url or ""))]
+    )
     links = _link_to_pages(entries, title)
     if home := resolve(home, url):
         links.append(Link(home, title, place="feed", rel="home"))
     if older := resolve(older, url):
         links.append(Link(older, place="feed", rel="feed"))
-    return Listing("feed", title or None, links, entries, home)
+    if batch:
+        _describe(batch, [item for item in items if item.url], entries)
+    return Listing("feed", title or None, links, entries, home, batch)
+
+
+def _describe(batch: Batch, items: list[Item], entries: list[Entry]) -> None:
+    batch.posts = [item.url or "" for item in items]
+    batch.stamps = [_in_utc(item.date if batch.way == "comments" else item.updated) for item in items]
+    batch.digest = 1 + crc32(" ".join(batch.posts).encode())
+    cut = sum(bool(entry.text) and not entry.complete for entry in entries)
+    batch.is_cut = cut > len(entries) / 2
+
+
+def _in_utc(stamp: str) -> str:
+    moment = datetime.fromisoformat(parse_stamp(stamp) or "0001-01-01")
+    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%S}Z" if moment.tzinfo else ""
 
 
 def _link_to_pages(entries: list[Entry], heading: str) -> list[Link]:

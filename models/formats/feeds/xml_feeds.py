@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from blogtrawl.models.formats import xml
 from blogtrawl.models.formats.feeds.items import Item, ItemBody, entry_url, feed_listing
+from blogtrawl.models.formats.feeds.paging import batch_at
 from blogtrawl.models.formats.records import Listing, resolve
 from blogtrawl.models.reading.text import html_to_text
 from blogtrawl.storage.records import Refused
@@ -19,6 +20,8 @@ _PREFIXES = {
     "http://purl.org/dc/elements/1.1/": "dc:",
     "http://purl.org/dc/terms/": "dc:",
     "http://rssnamespace.org/feedburner/ext/1.0": "feedburner:",
+    "http://a9.com/-/spec/opensearchrss/1.0/": "opensearch:",
+    "http://a9.com/-/spec/opensearch/1.1/": "opensearch:",
 }
 # In order of preference.
 _TITLES = ("title", "dc:title")
@@ -72,7 +75,14 @@ def read_xml_feed(text: str, url: str) -> Listing | None:
     authors = _authors(channel) if channel.all("entry") else []  # RFC 4287, section 4.2.1
     home = _link(channel)
     items = [_item(element, top.of(element), _base(element, base), home, authors) for element in elements]
-    return feed_listing(_title(channel), home, _link(channel, "next"), items, base)
+    # Blogger states a total, and links to its next page on another host. The same page is on the blog's own.
+    stated = channel.text("opensearch:totalresults")
+    total = int(stated) if stated.isdecimal() and len(stated) < 10 else None
+    older = _link(channel, "next") or _link(channel, "prev-archive")  # RFC 5005
+    is_counted = total is not None and "start-index=" in (older or "")
+    return feed_listing(
+        _title(channel), home, None if is_counted else older, items, base, batch_at(url, len(items), total)
+    )
 
 
 def _base(element: Element, base: str) -> str:
@@ -152,6 +162,7 @@ def _inner_markup(element: Element) -> str:
     parts = [escape(element.text or "")]
     for child in element:
         name = child.tag.rpartition(":")[2]
-        parts.append("<br>" if name == "br" else f"<{name}>{_inner_markup(child)}</{name}>")
+        tag = name + "".join(f' {key}="{escape(value)}"' for key, value in child.items() if key.isalpha())
+        parts.append("<br>" if name == "br" else f"<{tag}>{_inner_markup(child)}</{name}>")
         parts.append(escape(child.tail or ""))
     return "".join(parts)

@@ -17,7 +17,6 @@ _OF_PAGE = {
     "author_type": "author_type = :author_type",
     "min_confidence": f"{_CONFIDENCE} >= :min_confidence",
     "label_source": "label_source IN (SELECT value FROM json_each(:label_source))",
-    "lang": "lang IN (SELECT value FROM json_each(:lang))",
     "site": "site IN (SELECT value FROM json_each(:site))",
     "not_site": "site NOT IN (SELECT value FROM json_each(:not_site))",
     "no_spam": f"coalesce(spam, 0) < {SPAM_THRESHOLD}",
@@ -25,6 +24,7 @@ _OF_PAGE = {
     "licensed": "licence NOT NULL",
 }
 _OF_TEXT = {
+    "lang": "{row}.lang IN (SELECT value FROM json_each(:lang))",
     "published_from": "{row}.published >= :published_from",
     "published_to": "substr({row}.published, 1, length(:published_to)) <= :published_to",
     "min_length": "{row}.length >= :min_length",

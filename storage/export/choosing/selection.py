@@ -23,7 +23,8 @@ _PAGES = """
     ) ORDER BY key
 """
 
-# An entry is taken from its fullest form, whose standing is the lowest. Among listings, a complete text comes first.
+# An entry is taken from its fullest form, whose standing is the lowest. Among listings, a complete text comes first,
+# and then the latest that an API gave.
 _STANDINGS = {
     "own_page_withheld": 1,
     "own_page": 2,
@@ -43,7 +44,7 @@ _SIGHTINGS = """
                 WHEN label != 'blog' THEN :own_page_not_blog
                 WHEN length = 0 AND is_whole THEN :listed
                 ELSE :own_page END AS standing,
-           TRUE AS complete, length
+           TRUE AS complete, 0 AS from_api_at, length
     FROM pages
     WHERE NOT is_feed AND ({own_page_counts} OR label != 'blog' OR withheld NOT NULL)
     UNION ALL
@@ -51,11 +52,13 @@ _SIGHTINGS = """
            coalesce(pages.withheld, listed.withheld, iif({listed_counts}, NULL, 'teaser'), filtered, {listed_text}),
            TRUE,
            iif(coalesce(pages.withheld, listed.withheld) IS NULL, :listed, :listed_withheld),
-           complete, listed.length
+           complete, iif(way = 'api', fetched_at, 0), listed.length
     FROM listed CROSS JOIN pages USING (key) LEFT JOIN aliases ON aliases.id = listed.id
 """
 
 _LOCKED = "UPDATE listed SET withheld = 'locked' WHERE withheld IS NULL AND id IN (SELECT folded_id(url) FROM locked)"
+
+_WITHDRAWN = "UPDATE listed SET withheld = reason FROM withdrawn WHERE withheld IS NULL AND withdrawn.id = listed.id"
 
 # Each entry's first sighting in this order stays.
 _FULLEST = """
@@ -64,7 +67,7 @@ _FULLEST = """
 _KEEP_FULLEST = """
     INSERT INTO fullest
     SELECT id, key, position, site_id, label, published, dropped, is_entry FROM ({sightings})
-    ORDER BY id, standing, complete DESC, length DESC, key, position
+    ORDER BY id, standing, complete DESC, from_api_at DESC, length DESC, key, position
     ON CONFLICT (id) DO UPDATE SET is_entry = TRUE WHERE excluded.is_entry AND NOT is_entry
 """
 _ENTRIES = """
@@ -141,6 +144,7 @@ def _choose_entries(database: sqlite3.Connection, unit: Unit, filters: Filters) 
         listed_counts="1" if unit == "blogs" or filters.include_teasers else "complete",
     )
     database.execute(_LOCKED)
+    database.execute(_WITHDRAWN)
     database.execute(_FULLEST)
     database.execute(_KEEP_FULLEST.format(sightings=sightings), conditions.parameters(filters) | _STANDINGS)
     database.execute(_ENTRIES)

@@ -1,0 +1,1 @@
+"""The interfaces through which platforms give a blog's posts in bulk."""
