@@ -10,6 +10,7 @@ from blogtrawl.storage.records import AuthorType, Fate, Kind, Label
 HostState = Literal["idle", "queued", "leased", "asleep"]
 
 BULK_SCORE = 1.01  # above every link's
+TRIAL_SCORE = 1.02  # for the first request to an interface, which may well be off
 TELLING_LENGTH = 200  # a shorter text says too little to match two pages by
 THIN_LENGTH = 1000  # an undated page with a shorter text may be a notice in the place of a page
 
@@ -33,7 +34,7 @@ class Trouble(StrEnum):
     CRAWL_DELAY = "crawl-delay"
 
 
-class Stage(StrEnum):
+class ArchiveStage(StrEnum):
     """How far a blog's archive has been read. The middle four are named after the series of an `Interface`."""
 
     SAMPLING = "sampling"
@@ -47,7 +48,7 @@ class Stage(StrEnum):
 
 class ArchiveRow(Struct, array_like=True, gc=False):
     site_id: int
-    stage: Stage = Stage.SAMPLING
+    stage: ArchiveStage = ArchiveStage.SAMPLING
     reason: str | None = None
     total: int | None = None
     is_proven: bool = False

@@ -8,7 +8,7 @@ from blogtrawl.models.urls.patterns import MAX_URL_LENGTH, trap_in
 from blogtrawl.models.urls.sites import host_of, origin_of, site_of
 from blogtrawl.storage.ids import host_id_range, name_id, url_id
 from blogtrawl.storage.records import Fate, Refused
-from blogtrawl.storage.rows import BULK_SCORE, UrlRow
+from blogtrawl.storage.rows import BULK_SCORE, TRIAL_SCORE, UrlRow
 
 MAX_STALE_CHAIN = 60  # pages in a row that show nothing new
 MAX_STALE_CHAIN_ACROSS_HOSTS = 2  # every new host starts with a clean record, so endless subdomains end here
@@ -39,9 +39,9 @@ def sequel(url: str, page: UrlRow) -> UrlRow:
     return row
 
 
-def in_bulk(url: str, parent: UrlRow) -> UrlRow:
+def in_bulk(url: str, parent: UrlRow, is_trial: bool = False) -> UrlRow:
     """A request in a series that reads a blog's archive. It goes before all of the blog's pages."""
-    row = linked(url, parent, BULK_SCORE)
+    row = linked(url, parent, TRIAL_SCORE if is_trial else BULK_SCORE)
     row.depth = max(1, parent.depth)
     return row
 

@@ -6,7 +6,7 @@ from blogtrawl.models.urls.sites import host_of, origin_of
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.queries.frontier import PASSING_FATES
 from blogtrawl.storage.records import Fate
-from blogtrawl.storage.rows import Again, Trouble, UrlRow
+from blogtrawl.storage.rows import TRIAL_SCORE, Again, Trouble, UrlRow
 
 WALLS = (Fate.BOT_CHALLENGE, Fate.UNAVAILABLE)
 PERMANENT_REDIRECTS = (301, 308)
@@ -35,6 +35,8 @@ def answer_of(row: UrlRow, analysis: Analysis, status: int, asked_at: float) -> 
         answer.sign = Sign.NOTHING if status in PERMANENT_REDIRECTS else Sign.MISS
         answer.echo, answer.detail = name_id(detail.partition("?")[0]), f"a redirect to {detail[:200]}"
         answer.is_way_in &= host_of(detail) == host_of(row.url)
+    elif row.score >= TRIAL_SCORE and fate in (Fate.NOT_FOUND, Fate.HTTP_ERROR) and status < 500:
+        answer.trouble = Trouble.FAILING  # and no refusal of the crawl
     elif fate in PASSING_FATES and fate is not Fate.ROBOTS:
         answer.sign = Sign.WALL if fate in WALLS else Sign.MISS
     return answer

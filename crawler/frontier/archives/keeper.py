@@ -26,7 +26,7 @@ from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.export.records import iso_time
 from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.records import Batch, Fate, Interface
-from blogtrawl.storage.rows import ArchiveRow, PackedPage, Stage, UrlRow
+from blogtrawl.storage.rows import ArchiveRow, ArchiveStage, PackedPage, UrlRow
 from blogtrawl.storage.writing.database import Database
 from blogtrawl.storage.writing.frontier import archives
 
@@ -49,7 +49,7 @@ class Arrival(NamedTuple):
     batch: Batch | None
 
 
-class Progress(Struct, omit_defaults=True):
+class SeriesState(Struct, omit_defaults=True):
     interfaces: list[Interface] = []  # the one in use, and then those left to try
     marks: str | None = None  # of the posts so far
     awaited: str | None = None
@@ -86,7 +86,7 @@ class _Archive:
     def __init__(self, keeper: ArchiveKeeper, row: ArchiveRow, parent: Arrival) -> None:
         self._keeper, self._db, self._settings = keeper, keeper.db, keeper.settings
         self._row = msgspec.structs.replace(row)
-        self._progress = msgspec.json.decode(row.progress, type=Progress)
+        self._progress = msgspec.json.decode(row.progress, type=SeriesState)
         self._parent = parent
 
     async def take(self, arrivals: list[Arrival]) -> ArchiveRow:
@@ -94,18 +94,18 @@ class _Archive:
         if self._settings.entries_only:  # an index's entries need their pages, whatever else holds
             lists = [each.page.row.id for each in arrivals if each.page and each.page.row.kind == "index"]
             await archives.note_listed(self._db, lists, time.time())
-        if row.stage is not Stage.REFUSED:
+        if row.stage is not ArchiveStage.REFUSED:
             await self._weigh([each for each in arrivals if each.page])
         for each in arrivals:
-            if row.stage is Stage.SAMPLING and not progress.interfaces:
+            if row.stage is ArchiveStage.SAMPLING and not progress.interfaces:
                 progress.interfaces = each.interfaces
             elif each.url.url == progress.awaited and each.url.fate not in _UNDECIDED:
                 await self._go_on(each)
-            elif row.stage is Stage.DONE and each.url.has_page and self._is_visit_due():
-                await self._begin(Stage.CHANGES)
-        if row.stage is Stage.SAMPLING and await archives.posts_of(self._db, row.site_id) >= SAMPLE_POSTS:
+            elif row.stage is ArchiveStage.DONE and each.url.has_page and self._is_visit_due():
+                await self._begin(ArchiveStage.CHANGES)
+        if row.stage is ArchiveStage.SAMPLING and await archives.posts_of(self._db, row.site_id) >= SAMPLE_POSTS:
             await archives.note_feeds(self._db, row.site_id, time.time())
-            await self._begin(Stage.POSTS)
+            await self._begin(ArchiveStage.POSTS)
             await self._judge()
         row.progress = msgspec.json.encode(progress).decode()
         return row
@@ -122,7 +122,7 @@ class _Archive:
             self._progress.marks = self._progress.marks or trust.marks_of(post)
             if post.noindex or trust.marks_of(post) != self._progress.marks:
                 return await self._refuse("some of its posts have marks of their own, such as noindex")
-        if self._row.stage is Stage.SAMPLING:
+        if self._row.stage is ArchiveStage.SAMPLING:
             if self._settings.entries_only:
                 for feed in [each for each in arrivals if each.page and each.page.row.is_feed][:1]:
                     await self._ask_for_witnesses(feed)
@@ -154,33 +154,34 @@ class _Archive:
                 await archives.deliver(self._db, row.site_id, ways)
 
     async def _refuse(self, reason: str) -> None:
-        self._row.stage, self._row.reason, self._progress = Stage.REFUSED, reason, Progress()
+        self._row.stage, self._row.reason, self._progress = ArchiveStage.REFUSED, reason, SeriesState()
         self._parent.host.yields.needs.has_archive = False
         await archives.take_back(self._db, self._row.site_id)
         await self._keeper.frontier.reopen_hosts({self._parent.host.name}, [Fate.NOT_NEEDED])
 
     # The series
 
-    async def _begin(self, stage: Stage) -> None:
+    async def _begin(self, stage: ArchiveStage) -> None:
         """The stage, or the first after it that the interface has."""
         progress = self._progress
         interface = next(iter(progress.interfaces), None)
         url = getattr(interface, stage, None)
-        if interface and url and stage is Stage.COMMENTS and progress.last_comment and interface.since:
+        if interface and url and stage is ArchiveStage.COMMENTS and progress.last_comment and interface.since:
             url = with_parameter(url, interface.since, progress.last_comment)
         self._row.stage, progress.awaited, progress.repeats, progress.digest = stage, None, 0, 0
-        if stage is not Stage.COMMENTS:
+        if stage is not ArchiveStage.COMMENTS:
             progress.began_at = time.time()
         if url:
             await self._ask(url)
-        elif interface and stage in (Stage.CHANGES, Stage.ROLL):
-            await self._begin(Stage.COMMENTS)
+        elif interface and stage in (ArchiveStage.CHANGES, ArchiveStage.ROLL):
+            await self._begin(ArchiveStage.COMMENTS)
         else:
-            self._row.stage = Stage.DONE
+            self._row.stage = ArchiveStage.DONE
 
     async def _ask(self, url: str) -> None:
         self._progress.awaited = url
-        if not await self._keeper.frontier.ask_anew(candidates.in_bulk(url, self._parent.url)):
+        row = candidates.in_bulk(url, self._parent.url, is_trial=not self._progress.digest)
+        if not await self._keeper.frontier.ask_anew(row):
             await self._fail()
 
     async def _go_on(self, answer: Arrival) -> None:
@@ -199,8 +200,8 @@ class _Archive:
         await self._take_batch(answer, batch)
         progress.repeats = progress.repeats + 1 if batch.digest == progress.digest else 0
         progress.digest = batch.digest
-        is_known = self._row.stage is Stage.CHANGES and min(batch.stamps, default="") < self._known_until()
-        if progress.repeats >= REPEATS or (self._row.stage is Stage.POSTS and batch.is_cut):
+        is_known = self._row.stage is ArchiveStage.CHANGES and min(batch.stamps, default="") < self._known_until()
+        if progress.repeats >= REPEATS or (self._row.stage is ArchiveStage.POSTS and batch.is_cut):
             return await self._fail()
         return await (self._ask(batch.next) if batch.next and not is_known else self._finish())
 
@@ -209,7 +210,7 @@ class _Archive:
 
     async def _take_batch(self, answer: Arrival, batch: Batch) -> None:
         row, progress = self._row, self._progress
-        if row.stage is Stage.COMMENTS:
+        if row.stage is ArchiveStage.COMMENTS:
             progress.next_comment = max([progress.next_comment, *batch.stamps])
             return
         row.total = row.total if batch.total is None else batch.total
@@ -217,10 +218,10 @@ class _Archive:
         locked = [url_id(fold(url)) for url in batch.locked]
         await archives.note_roll(self._db, posts, time.time())
         await archives.mark_locked(self._db, locked)
-        if row.stage is Stage.CHANGES:
+        if row.stage is ArchiveStage.CHANGES:
             edits = [(post, _unix(stamp)) for post, stamp in zip(posts, batch.stamps, strict=True) if stamp]
             await self._keeper.follower.refresh(await archives.pages_older_than(self._db, edits))
-        elif row.stage is Stage.POSTS and not (progress.digest or row.is_proven):
+        elif row.stage is ArchiveStage.POSTS and not (progress.digest or row.is_proven):
             await self._ask_for_witnesses(answer)
 
     async def _ask_for_witnesses(self, answer: Arrival) -> None:
@@ -235,32 +236,32 @@ class _Archive:
         """The series has come to its end."""
         row, progress = self._row, self._progress
         match row.stage:
-            case Stage.POSTS:
+            case ArchiveStage.POSTS:
                 progress.read_at = progress.began_at
                 self._parent.host.yields.needs.has_archive = row.is_proven and "/" not in site_of(self._parent.url.url)
-                await self._begin(Stage.CHANGES)
-            case Stage.CHANGES:
+                await self._begin(ArchiveStage.CHANGES)
+            case ArchiveStage.CHANGES:
                 progress.read_at = progress.began_at
                 lacks_some = row.total is not None and row.total < await archives.count_from_api(self._db, row.site_id)
-                await self._begin(Stage.ROLL if lacks_some else Stage.COMMENTS)
-            case Stage.ROLL:
+                await self._begin(ArchiveStage.ROLL if lacks_some else ArchiveStage.COMMENTS)
+            case ArchiveStage.ROLL:
                 deleted = await archives.mark_deleted(self._db, row.site_id, progress.began_at)
                 pages = await archives.pages_older_than(self._db, [(post, time.time()) for post in deleted])
                 await self._keeper.follower.check_missing(pages)
-                await self._begin(Stage.COMMENTS)
+                await self._begin(ArchiveStage.COMMENTS)
             case _:
                 progress.last_comment = progress.next_comment
-                row.stage, progress.awaited = Stage.DONE, None
+                row.stage, progress.awaited = ArchiveStage.DONE, None
 
     async def _fail(self) -> None:
         """What an interface has given stays."""
-        if self._row.stage is Stage.POSTS:
+        if self._row.stage is ArchiveStage.POSTS:
             self._progress.interfaces, self._row.total = self._progress.interfaces[1:], None
-            await self._begin(Stage.POSTS)
-        elif self._row.stage is Stage.COMMENTS:
-            self._row.stage, self._progress.awaited = Stage.DONE, None
+            await self._begin(ArchiveStage.POSTS)
+        elif self._row.stage is ArchiveStage.COMMENTS:
+            self._row.stage, self._progress.awaited = ArchiveStage.DONE, None
         else:
-            await self._begin(Stage.COMMENTS)
+            await self._begin(ArchiveStage.COMMENTS)
 
 
 def _unix(stamp: str) -> float:
