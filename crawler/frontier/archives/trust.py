@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from blogtrawl.storage.rows import PageRow
-from blogtrawl.storage.writing.frontier.archives import Witness
+from blogtrawl.storage.writing.frontier.archives import Comparison
 
 WITNESSES = 2
 
@@ -18,7 +18,7 @@ def marks_of(page: PageRow) -> str:
     return repr((page.noindex, page.noai, page.tdm_reserved, page.content_signal, page.content_usage))
 
 
-def objection(samples: Sequence[Witness]) -> str | None:
+def objection(samples: Sequence[Comparison]) -> str | None:
     if any(_shows_more(sample) for sample in samples):
         return "its feed or API shows more of a post than the post's page does"
     if len(samples) > WITNESSES and 2 * sum(sample.is_blog for sample in samples) < len(samples):
@@ -26,7 +26,7 @@ def objection(samples: Sequence[Witness]) -> str | None:
     return None
 
 
-def proven_ways(samples: Sequence[Witness]) -> set[str]:
+def proven_ways(samples: Sequence[Comparison]) -> set[str]:
     proven = set()
     for way in {sample.way for sample in samples}:
         agree = [each.listed_length + _SLACK >= _NEARLY * each.page_length for each in samples if each.way == way]
@@ -35,7 +35,7 @@ def proven_ways(samples: Sequence[Witness]) -> set[str]:
     return proven
 
 
-def _shows_more(sample: Witness) -> bool:
+def _shows_more(sample: Comparison) -> bool:
     """A page with no text at all has only failed to be read."""
     shown = sample.page_length + _SLACK
     return sample.listed_length > shown and (not sample.is_whole or _SLACK < shown < _FAR_LESS * sample.listed_length)

@@ -26,6 +26,8 @@ def outline_of(reading: Reading) -> list[Block]:
 
     def is_inside(figure: Figure) -> bool:
         is_amid = start < figure.line < end
+        if figure.picture is None and not is_amid:  # a rule at an end parts the post from its theme
+            return False
         return figure.line > title and (is_amid or main in figure.box.outwards()) and not furniture.covers(figure.box)
 
     furniture, builder = Furniture(reading, main), Builder(reading, main)

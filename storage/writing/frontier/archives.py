@@ -30,7 +30,7 @@ _DELIVER = """
 """
 
 
-class Witness(NamedTuple):
+class Comparison(NamedTuple):
     """A post that was both listed in full and fetched."""
 
     way: str
@@ -64,10 +64,10 @@ async def note_roll(db: Database, post_ids: Iterable[int], at: float) -> None:
     await db.run(f"UPDATE listed_posts SET listed_at = ? WHERE id {AMONG}", at, listed(post_ids))
 
 
-async def samples(db: Database, site_id: int, page_ids: Iterable[int] | None = None) -> list[Witness]:
+async def samples(db: Database, site_id: int, page_ids: Iterable[int] | None = None) -> list[Comparison]:
     if page_ids is None:
-        return [Witness(*row) for row in await db.rows(_SAMPLES.format(which="pages.site_id = ?"), site_id)]
-    return [Witness(*row) for row in await db.rows(_SAMPLES.format(which=f"pages.id {AMONG}"), listed(page_ids))]
+        return [Comparison(*row) for row in await db.rows(_SAMPLES.format(which="pages.site_id = ?"), site_id)]
+    return [Comparison(*row) for row in await db.rows(_SAMPLES.format(which=f"pages.id {AMONG}"), listed(page_ids))]
 
 
 async def deliver(db: Database, site_id: int, ways: Iterable[str]) -> None:
