@@ -120,7 +120,8 @@ def test_a_footnote_is_tied_to_its_reference():
 
 
 def test_pictures_and_rules_keep_their_place_in_a_post():
-    text = '<a href="big.jpg"><img src="data:," data-src="a.jpg" alt="Oak"></a><p>One.</p><hr><img src="b.gif" width=1>Two.<hr>'
+    text = '<a href="big.jpg"><img src="data:," data-src="a.jpg" alt="Oak"></a><p>One.</p>'
+    text += '<hr><img src="b.gif" width=1>Two.<hr>'
     body = [block for block in read(post(text=text) + '<img src="c.png">').content.blocks if block.is_body]
     assert [(block.kind, [each.target[20:] for each in block.inlines]) for block in body] == [
         ("paragraph", ["big.jpg", "a.jpg"]), ("paragraph", []), ("rule", []), ("paragraph", []),
