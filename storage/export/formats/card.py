@@ -135,7 +135,7 @@ def _commonest(counts: dict[str, int]) -> list[tuple[str, int]]:
 
 
 def _scores(scores: dict[str, float]) -> str:
-    return ", ".join(f"{name} {value:.3f}" for name, value in scores.items()) or "not measured"
+    return ", ".join(f"{name} {value:.1%}" for name, value in scores.items()) or "not measured"
 
 
 def _options(title: str, values: dict[str, Any]) -> str:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -79,3 +81,10 @@ def test_a_model_of_other_features_is_refused(tmp_path):
 def test_a_set_of_examples_is_no_model():
     with pytest.raises(UserError, match="cannot be read as a page model"):
         PageModel.load(STARTER)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/evaluation/model-card.md"])
+def test_the_docs_give_the_figures_that_the_data_card_takes_from_the_model(model, page):
+    text = (Path(__file__).parents[3] / page).read_text(encoding="utf-8")
+    assert len(model.scores) == 5
+    assert [name for name, share in model.scores.items() if f"{share:.1%}" not in text] == []

@@ -81,7 +81,7 @@ def test_the_card_tells_how_the_corpus_was_made_but_not_by_whom(tmp_path):
         "| `blog` | 3 |",
         "| `en` | 2 |",
         "| model | model-labelled | 1 |",
-        "| `m1` | 1 | accuracy 0.930 |",
+        "| `m1` | 1 | accuracy 93.0% |",
         '| topic | `"a\\|b"` |',
         "keeps them) | 1 |",
         "| by --label | 1 |",
