@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, astuple
 
+from blogtrawl.storage.export.choosing.conditions import OF_OTHER_SITE
 from blogtrawl.storage.export.records import Coverage
 from blogtrawl.storage.export.summary import OPT_OUTS
 from blogtrawl.storage.export.templates import content_of
@@ -55,9 +56,9 @@ _OF_FATE: dict[str | None, str | None] = {
     Fate.NO_RESEMBLANCE: "non_blog",
 }
 
-_BLOGS = """
+_BLOGS = f"""
     SELECT site_id, site, max(withheld IS NULL AND filtered IS NULL) FROM pages
-    WHERE label = 'blog' AND coalesce(filtered, '') NOT IN ('site', 'not_site', 'no_seeds') GROUP BY site_id
+    WHERE label = 'blog' AND NOT {OF_OTHER_SITE} GROUP BY site_id
 """
 _PAGES = "SELECT folded_id, url, kind, published NOT NULL FROM pages WHERE site_id = ? AND NOT is_feed"
 _STATED = "SELECT total, stage NOT IN ('done', 'refused') FROM archives WHERE site_id = ? AND total NOT NULL"

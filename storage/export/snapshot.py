@@ -49,7 +49,7 @@ _TABLES = """
     CREATE TABLE dictionaries (folder, id, body, PRIMARY KEY (folder, id));
     CREATE TABLE sites (id INTEGER PRIMARY KEY, name, title, platform, feed);
     CREATE TABLE site_links (source_id INT, target_id INT, PRIMARY KEY (source_id, target_id)) WITHOUT ROWID;
-    CREATE TABLE held (id INTEGER PRIMARY KEY);  -- the folded ids of posts with a text
+    CREATE TABLE held (id INTEGER PRIMARY KEY);  -- the folded ids of posts with a text, and of lists
     CREATE TABLE seeded (site_id INTEGER PRIMARY KEY);
     CREATE TABLE redirects (url, target);
     CREATE TABLE locked (url);
@@ -57,10 +57,15 @@ _TABLES = """
     CREATE TABLE aliases (id INTEGER PRIMARY KEY, target INT);  -- folded ids of addresses that lead to another page
 """
 
-# Most sightings are of posts that are held, and so can never be an entry's fullest form.
-_HELD = """
+# Most sightings are of posts that are held, and so can never be an entry's fullest form. Some feeds announce a
+# list of posts as if it were one.
+_LEAST_LISTED = 3  # an index with fewer entries may be a post that was misjudged
+_HELD = f"""
     INSERT OR IGNORE INTO held
-    SELECT folded_id FROM main.pages WHERE key > :base AND kind = 'post' AND length > 0
+    SELECT folded_id FROM main.pages WHERE key > :base AND CASE kind
+        WHEN 'post' THEN length > 0
+        WHEN 'index' THEN EXISTS (SELECT 1 FROM crawl.entries WHERE seq = key - :base AND position = {_LEAST_LISTED})
+    END
 """
 _NOT_HELD = "+entries.id NOT IN held"
 
@@ -155,7 +160,7 @@ _BODIES = """
 """
 _PASSING = "withheld IS NULL AND filtered IS NULL"
 # A post that is left out is still needed, to keep its repeats out too, unless its whole site is.
-_OF_BLOGS = "label = 'blog' AND coalesce(filtered, '') NOT IN ('site', 'not_site', 'no_seeds')"
+_OF_BLOGS = f"label = 'blog' AND NOT {conditions.OF_OTHER_SITE}"
 _WITH_ENTRIES = f"{_OF_BLOGS} AND (kind = 'post' OR EXISTS (SELECT 1 FROM listed WHERE listed.key = pages.key))"
 # All of a blog's posts teach its template, and a withheld post's text is needed to find it on other pages.
 _OF_PAGES = f"({_PASSING} OR kind = 'post')"

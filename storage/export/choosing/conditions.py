@@ -11,16 +11,18 @@ SPAM_THRESHOLD = 0.5
 _CONFIDENCE = "iif(label_source = 'user', 1, iif(label = 'blog', score, 1 - score))"
 
 # What a row must satisfy when the filter is set. A value that is unknown satisfies nothing.
-_OF_PAGE = {
+_OF_SITE = {
+    "site": "site IN (SELECT value FROM json_each(:site))",
+    "not_site": "site NOT IN (SELECT value FROM json_each(:not_site))",
+    "no_seeds": "site_id NOT IN (SELECT site_id FROM seeded)",
+}
+_OF_PAGE = _OF_SITE | {
     "label": "label = :label",
     "kind": "kind = :kind",
     "author_type": "author_type = :author_type",
     "min_confidence": f"{_CONFIDENCE} >= :min_confidence",
     "label_source": "label_source IN (SELECT value FROM json_each(:label_source))",
-    "site": "site IN (SELECT value FROM json_each(:site))",
-    "not_site": "site NOT IN (SELECT value FROM json_each(:not_site))",
     "no_spam": f"coalesce(spam, 0) < {SPAM_THRESHOLD}",
-    "no_seeds": "site_id NOT IN (SELECT site_id FROM seeded)",
     "licensed": "licence NOT NULL",
 }
 _OF_TEXT = {
@@ -30,6 +32,8 @@ _OF_TEXT = {
     "min_length": "{row}.length >= :min_length",
     "max_length": "{row}.length <= :max_length",
 }
+
+OF_OTHER_SITE = f"coalesce(filtered, '') IN {tuple(_OF_SITE)}"  # of a row of `pages`
 
 
 def parameters(filters: Filters) -> dict[str, object]:

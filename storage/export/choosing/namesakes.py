@@ -17,16 +17,30 @@ from blogtrawl.storage.writing.duplicates import MOST_COMPARED, word_runs
 LEAST_SHARED = 0.5  # of the shorter text
 LEAST_SHARED_IN_DOUBT = 0.9  # where the titles or the days differ: a print view may show the site's name, or today
 
-_SHARING_AN_ID = """
-    SELECT folded_id, key, spelled_id(url), content FROM pages CROSS JOIN bodies USING (key)
-    WHERE kind = 'post' AND folded_id IN (
+_SHARES_ITS_ID = """
+    kind = 'post' AND folded_id IN (
         SELECT folded_id FROM pages WHERE kind = 'post' GROUP BY folded_id HAVING min(url) != max(url)
     )
+"""
+_SHARING_AN_ID = f"""
+    SELECT folded_id, key, spelled_id(url), content FROM pages CROSS JOIN bodies USING (key)
+    WHERE {_SHARES_ITS_ID}
     ORDER BY folded_id, length(url), url
 """
 # A page that lists namesakes gives each the id of its own address, under which a withheld one must be known too.
 _OF_WITHHELD = """
     INSERT OR IGNORE INTO aliases SELECT spelled_id(url), folded_id FROM pages WHERE kind = 'post' AND withheld NOT NULL
+"""
+# A print or AMP view has more furniture than its post, and its noindex only sends search engines to the post.
+_SPARE_VIEWS = f"""
+    CREATE TABLE spare_views AS
+    WITH shared AS MATERIALIZED (
+        SELECT key, folded_id, length, withheld, spelled_id(url) = folded_id AS is_plain FROM pages
+        WHERE {_SHARES_ITS_ID}
+    )
+    SELECT key FROM shared
+    WHERE NOT is_plain AND coalesce(withheld, 'noindex') = 'noindex'
+      AND folded_id IN (SELECT folded_id FROM shared WHERE is_plain AND length > 0)
 """
 
 
@@ -44,7 +58,10 @@ class _Post(NamedTuple):
 
 
 def part_namesakes(database: sqlite3.Connection, fold: Fold) -> None:
-    """Give each such post the id of its own address. One at the plain address thereby keeps the id that it had."""
+    """Give each such post the id of its own address. One at the plain address thereby keeps the id that it had.
+
+    The true views of a post whose own page is held go into `spare_views`.
+    """
     database.create_function("spelled_id", 1, lambda url: url_id(fold(url, keep_views=True)))
     changes = []
     for _, rows in groupby(database.execute(_SHARING_AN_ID), lambda row: row[0]):
@@ -53,6 +70,7 @@ def part_namesakes(database: sqlite3.Connection, fold: Fold) -> None:
             changes += [(own_id, key) for key, own_id in ids.items()]
     database.executemany("UPDATE pages SET folded_id = ? WHERE key = ?", changes)
     database.execute(_OF_WITHHELD)
+    database.execute(_SPARE_VIEWS)
 
 
 def _own_ids(pages: Iterable[tuple[int, int, bytes]]) -> Iterator[tuple[int, int]]:

@@ -46,7 +46,7 @@ _SIGHTINGS = """
                 ELSE :own_page END AS standing,
            TRUE AS complete, 0 AS from_api_at, length
     FROM pages
-    WHERE NOT is_feed AND ({own_page_counts} OR label != 'blog' OR withheld NOT NULL)
+    WHERE NOT is_feed AND key NOT IN spare_views AND ({own_page_counts} OR label != 'blog' OR withheld NOT NULL)
     UNION ALL
     SELECT coalesce(target, listed.id), key, position, site_id, label, listed.published,
            coalesce(pages.withheld, listed.withheld, iif({listed_counts}, NULL, 'teaser'), filtered, {listed_text}),
@@ -85,6 +85,11 @@ _SAMPLE = """
     )
 """
 
+# What else keeps out the records of a site that was not asked for is no news.
+_OF_OTHER_SITES = f"""
+    UPDATE chosen SET dropped = filtered FROM pages WHERE pages.key = chosen.key AND {conditions.OF_OTHER_SITE}
+"""
+
 _COUNTS = "SELECT dropped, count(*) FROM chosen GROUP BY dropped ORDER BY 2 DESC, 1"
 # A blog stays if anything of it stays. Otherwise it is counted under the reason that took most of it.
 _BLOG_COUNTS = """
@@ -110,6 +115,7 @@ def choose(
         database.execute(_PAGES.format(own_text=own_text), conditions.parameters(filters))
     else:
         _choose_entries(database, unit, filters)
+    database.execute(_OF_OTHER_SITES)
     if filters.max_per_site is not None:
         database.execute(_SAMPLE.format(group="site_id"), {"reason": "max_per_site", "most": filters.max_per_site})
     if unit == "entries":

@@ -37,13 +37,17 @@ _LISTED = """
 """
 _OF_WITHHELD_PAGES = """
     UPDATE listed SET withheld = own.withheld
-    FROM (SELECT folded_id, min(withheld) AS withheld FROM pages WHERE withheld NOT NULL GROUP BY folded_id) AS own
+    FROM (
+        SELECT folded_id, min(withheld) AS withheld FROM pages
+        WHERE withheld NOT NULL AND key NOT IN spare_views GROUP BY folded_id
+    ) AS own
     WHERE own.folded_id = coalesce((SELECT target FROM aliases WHERE aliases.id = listed.id), listed.id)
 """
 _WITHHELD_POSITIONS = "SELECT position FROM listed WHERE key = ? AND withheld NOT NULL"
 _WITHHELD_POSTS = """
     SELECT site_id, content FROM pages CROSS JOIN bodies USING (key)
-    WHERE withheld NOT NULL AND kind = 'post' AND site_id IN (SELECT site_id FROM pages WHERE withheld IS NULL)
+    WHERE withheld NOT NULL AND kind = 'post' AND key NOT IN spare_views
+      AND site_id IN (SELECT site_id FROM pages WHERE withheld IS NULL)
 """
 _MAY_SHOW_THEM = """
     SELECT key, site_id FROM pages

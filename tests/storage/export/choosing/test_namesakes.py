@@ -6,7 +6,7 @@ from blogtrawl.crawler.actions.importing import import_documents
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import public_id, url_id
 from blogtrawl.storage.records import Document
-from tests.corpora import exported, post, store, urls
+from tests.corpora import entry, exported, page, post, store, urls
 from tests.learning import SETTINGS
 from tests.web import post as post_markup
 from tests.web import prose
@@ -35,8 +35,8 @@ def test_different_posts_are_parted_and_views_are_not_in_any_order(tmp_path, see
         at("only/amp/", "Only"),
     ]
     random.Random(seed).shuffle(pages)
-    for page in pages:
-        store(tmp_path, page)
+    for each in pages:
+        store(tmp_path, each)
 
     found = ids(exported([tmp_path], "entries")[0])
 
@@ -69,3 +69,22 @@ def test_namesakes_that_a_feed_lists_are_entries_once_each(tmp_path, fetched):
     import_documents(Folder.create(tmp_path), documents, SETTINGS.changed({"detector": "heuristic"}))
 
     assert sorted(record["title"] for record in exported([tmp_path], "entries")[0]) == [f"Post {n}" for n in range(4)]
+
+
+@pytest.mark.parametrize("view", ["tea/print/", "tea/amp/", "tea?print=1"])
+@pytest.mark.parametrize("noindex", [False, True])
+def test_a_longer_view_neither_replaces_nor_hides_its_post(tmp_path, view, noindex):
+    text = prose("Tea", 3)
+    front = page("https://a.org/", "index", text=text, listed=[entry("https://a.org/tea", text)])
+    store(tmp_path, at(view, "Tea", f"{text}\n{prose('Footnotes', 5)}", noindex=noindex), at("tea", "Tea", text), front)
+
+    records, left_out = exported([tmp_path], "entries")
+    [shown], _ = exported([tmp_path], kind="index")
+
+    assert (urls(records), left_out) == ({"https://a.org/tea"}, {})
+    assert (shown["text"], len(shown["entries"])) == (text, 1)
+
+
+def test_an_opt_out_on_a_view_still_holds_for_its_post(tmp_path):
+    store(tmp_path, at("tea/print/", "Tea", prose("Tea", 20), noai=True), at("tea", "Tea", prose("Tea", 3)))
+    assert exported([tmp_path], "entries") == ([], {"opted_out": 1})

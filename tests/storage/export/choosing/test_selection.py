@@ -213,3 +213,16 @@ def test_a_sites_sample_does_not_depend_on_the_order_of_arrival(tmp_path):
     other, _ = exported(store(tmp_path / "other", *posts[::-1]), "entries", max_per_site=5)
     assert len(one) == 5
     assert urls(one) == urls(other)
+
+
+@pytest.mark.parametrize(("listed", "is_entry"), [(3, False), (1, True)])
+def test_a_feed_item_that_leads_to_a_list_of_posts_is_no_entry(tmp_path, listed, is_entry):
+    posts = [entry(f"{POST}{number}") for number in range(listed)]
+    store(tmp_path, page("https://ann.org/blog/", "index", listed=posts), feed(entry("https://ann.org/blog")))
+    assert ("https://ann.org/blog" in urls(exported(tmp_path, "entries")[0])) == is_entry
+
+
+@pytest.mark.parametrize("unit", ["pages", "entries", "blogs"])
+def test_what_other_sites_withhold_is_counted_under_the_site_filter(tmp_path, unit):
+    store(tmp_path, post(POST), post("https://bob.org/a", noai=True), post("https://eve.org/a", noindex=True))
+    assert exported(tmp_path, unit, site="ann.org")[1] == {"site": 2}
