@@ -26,7 +26,7 @@ CURRENT_CODES = {"iw": "he", "in": "id", "ji": "yi", "jw": "jv", "nb": "no", "fi
 VARIETIES = {"arz": "ar", "azb": "az", "ckb": "ku", "pnb": "pa", "sh": "hr", "wuu": "zh", "yue": "zh"}
 
 _CANDIDATES = 4
-_ANY = 0.01  # the probability of a language that the model does not name
+_ANY = 0.05  # the weight of a language that the model does not name
 _TAG = re.compile(r"\s*([a-z]{2,3})(?:[-_,; ]|$)")
 _HAN = re.compile("[\u4e00-\u9fff]")
 _KANA = re.compile("[\u3041-\u30fa]")
@@ -62,7 +62,9 @@ def guess_language(text: str, usual: Mapping[str, float]) -> str | None:
         return "ja" if _KANA.search(text) or ("ja" in usual and "zh" not in usual) else "zh"
     found = _probabilities(_sample(text))
     sure = (code for code, probability in found.items() if probability >= SURE_PROBABILITY)
-    return next(sure, None) or max(usual, key=lambda code: (found[code] + _ANY) * usual[code] ** 0.25, default=None)
+    # On a few words a low probability is mostly noise, which squaring takes out.
+    weights = {code: (found[code] ** 2 + _ANY) * count**0.25 for code, count in usual.items()}
+    return next(sure, None) or max(weights, key=weights.__getitem__, default=None)
 
 
 def _sample(text: str) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from blogtrawl.models.text.language import detect_language, language_code
+from blogtrawl.models.text.language import detect_language, guess_language, language_code
 
 GERMAN = "Gestern sind wir lange durch den Wald gelaufen und haben danach zu Hause eine Suppe gekocht. "
 
@@ -31,3 +31,8 @@ def test_control_characters_and_surrogates_do_no_harm():
 @pytest.mark.parametrize(("tag", "code"), [("EN_us", "en"), ("iw", "he"), ("nb-NO", "no"), ("{{lang}}", None)])
 def test_a_tag_gives_its_two_letter_code(tag, code):
     assert language_code(tag) == code
+
+
+@pytest.mark.parametrize(("text", "expected"), [("Git rebase tips", "en"), ("Cara membuat kue", "id")])
+def test_a_crawls_rare_language_needs_more_than_a_faint_sign(text, expected):
+    assert guess_language(text, {"en": 1000, "id": 60, "tr": 100}) == expected
