@@ -44,6 +44,7 @@ class Status(Struct):
     exported_posts: int  # likewise, in any language; an export adds the entries that are only listed
     left_out_pages: int  # opted out or noindex
     left_out_posts: int  # opted out, noindex, without a text, teasers, and the later parts of posts
+    left_out_blogs: int  # those whose blog pages are all left out
     blogs: int
     sites: int
     requests: int
@@ -88,6 +89,7 @@ def read_status(folder: Folder) -> Status:
         exported_posts=usable_posts_in(counts),
         left_out_pages=stored_pages_in(counts) - exported_pages_in(counts),
         left_out_posts=posts_in(counts) - usable_posts_in(counts),
+        left_out_blogs=counts.get("withheld-blogs", 0),
         blogs=counts.get("blogs", 0),
         sites=counts.get("sites", 0),
         requests=counts.get("requests", 0),

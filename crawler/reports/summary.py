@@ -81,10 +81,11 @@ def totals(status: Status) -> list[str]:
     if status.projected_disk_bytes:
         disk += f", heading for about {spell_size(status.projected_disk_bytes)}"
     time_left = f"; about {spell_time(status.seconds_left)} left" if status.seconds_left is not None else ""
+    blogs_left_out = f"; an export leaves out {counted(status.left_out_blogs, 'blog')}" if status.left_out_blogs else ""
     rows = {
         "Pages": f"{status.pages:,} from {counted(status.sites, 'site')}: "
         f"{status.blog_pages:,} blog, {status.non_blog_pages:,} non-blog",
-        "Posts": f"{status.posts:,} from {counted(status.blogs, 'blog')}",
+        "Posts": f"{status.posts:,} from {counted(status.blogs, 'blog')}{blogs_left_out}",
         "Corpus": f"{counted(status.exported_pages, 'page')} and {counted(status.exported_posts, 'post')}; "
         f"an export leaves out {counted(status.left_out_pages, 'page')} and {counted(status.left_out_posts, 'post')}",
         "Requests": f"{status.requests:,} in {spell_time(status.seconds)} "

@@ -111,6 +111,12 @@ DELETE FROM counts WHERE name = 'unusable' OR name LIKE 'usable:%';
 INSERT INTO counts SELECT usable_as, count(*) FROM pages WHERE in_corpus GROUP BY usable_as;
 ALTER TABLE sites ADD COLUMN withheld_pages INTEGER NOT NULL DEFAULT 0;  -- among its `pages`
 ALTER TABLE sites ADD COLUMN withheld_posts INTEGER NOT NULL DEFAULT 0;  -- among its `posts`
+ALTER TABLE sites ADD COLUMN withheld_blog_pages INTEGER NOT NULL DEFAULT 0;  -- among its `blog_pages`
+ALTER TABLE sites ADD COLUMN is_withheld_blog INTEGER AS (blog_pages > 0 AND withheld_blog_pages = blog_pages);
+CREATE TRIGGER blog_withheld AFTER UPDATE ON sites WHEN old.is_withheld_blog != new.is_withheld_blog BEGIN
+    INSERT INTO counts VALUES ('withheld-blogs', new.is_withheld_blog - old.is_withheld_blog)
+    ON CONFLICT DO UPDATE SET value = value + excluded.value;
+END;
 
 CREATE VIEW tally (site_id, label, kind, usable_as, withheld, change) AS SELECT 0, '', '', '', '', 0 WHERE 0;
 CREATE TRIGGER tallied INSTEAD OF INSERT ON tally WHEN new.change != 0 BEGIN
@@ -123,6 +129,7 @@ CREATE TRIGGER tallied INSTEAD OF INSERT ON tally WHEN new.change != 0 BEGIN
         blog_pages = blog_pages + new.change * (new.label = 'blog'),
         posts = posts + new.change * (new.kind IS 'post'),
         withheld_pages = withheld_pages + new.change * (new.withheld NOT NULL),
+        withheld_blog_pages = withheld_blog_pages + new.change * (new.withheld NOT NULL AND new.label = 'blog'),
         withheld_posts = withheld_posts + new.change * (new.withheld NOT NULL AND new.kind IS 'post')
     WHERE id = new.site_id;
 END;

@@ -67,14 +67,16 @@ def copy_learning(whole: Folder, head: Folder) -> None:
 async def reconcile(db: Database) -> None:
     """Total the sites, as a blog with two addresses may lie in two shards, and leave no host idle while a URL waits."""
     await db.run(
-        """UPDATE sites SET (pages, blog_pages, posts, withheld_pages, withheld_posts) = (
+        """UPDATE sites SET (pages, blog_pages, posts, withheld_pages, withheld_posts, withheld_blog_pages) = (
             SELECT count(*), total(label = 'blog'), total(kind = 'post'),
-                count(withheld), count(withheld) FILTER (WHERE kind = 'post')
+                count(withheld), count(withheld) FILTER (WHERE kind = 'post'),
+                count(withheld) FILTER (WHERE label = 'blog')
             FROM pages WHERE site_id = sites.id AND in_corpus
         )"""
     )
     await db.run("REPLACE INTO counts SELECT 'sites', count(*) FROM sites WHERE pages")
     await db.run("REPLACE INTO counts SELECT 'blogs', count(*) FROM sites WHERE blog_pages")
+    await db.run("REPLACE INTO counts SELECT 'withheld-blogs', count(*) FROM sites WHERE is_withheld_blog")
     await db.run(
         """UPDATE hosts SET state = 'queued'
         WHERE state = 'idle' AND EXISTS (SELECT 1 FROM urls WHERE host_id = hosts.id AND fate = 'waiting')"""

@@ -63,6 +63,7 @@ class SiteTotals(SiteRow):
     posts: int
     withheld_pages: int
     withheld_posts: int
+    withheld_blog_pages: int
 
 
 class PageStatus(Struct, array_like=True):

@@ -42,7 +42,8 @@ class Learning:
         return asdict(review) | {"training": training, "is_relabelling": self._is_relabelling}
 
     def train(self) -> dict[str, str]:
-        return {"message": "Training has started." if self._start("train", "--json") else "It is at work already."}
+        is_new = self._start("train", "--json")  # only it can tell whether a round is pending
+        return {"message": "Running any pending rounds." if is_new else "It is at work already."}
 
     def roll_back(self, seen: ModelNumber) -> dict[str, str]:
         name = model_name(roll_back(self._folder, seen.model))

@@ -54,6 +54,7 @@ def test_status_counts_what_a_default_export_gives_and_leaves_out(folder):
     assert (status.exported_pages, status.left_out_pages) == (len(pages), sum(left_out.values())) == (5, 4)
     assert (status.exported_posts, status.left_out_posts) == (len(posts), 5) == (2, 5)
     assert "  Corpus    5 pages and 2 posts; an export leaves out 4 pages and 5 posts" in totals(status)
+    assert (status.blogs - status.left_out_blogs, status.left_out_blogs) == (len(exported(folder.path, "blogs")[0]), 1)
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,9 @@ def test_from_a_search_to_an_entry_with_its_structure_and_its_template(crawl, vi
     elsewhere = web({})
     tab = visit(blog_of(crawl.path, elsewhere.url))
     click(tab, "Blogs", "link")
+    expect(tab.get_by_label("Search blogs")).to_be_visible()
+    tab.locator("body").dispatch_event("keydown", {"key": ".", "code": "Slash"})  # as on a Russian layout
+    expect(tab.get_by_label("Search blogs")).to_be_focused()
     with tab.expect_response("**/api/blogs?text=WWW*"):
         tab.get_by_label("Search blogs").fill("WWW.blog.ann.org:8443/2024/")
     expect(tab.locator("td.number").nth(1)).to_have_text("8")

@@ -63,7 +63,8 @@ export async function showBlogs(root, parameters, signal) {
   }
 
   function focusSearch(event) {
-    if (event.key !== "/" || event.target === search) return;
+    const isSlash = event.key === "/" || event.code === "Slash"; // many layouts have another sign in its place
+    if (!isSlash || event.ctrlKey || event.metaKey || event.target === search) return;
     event.preventDefault();
     search.focus();
   }

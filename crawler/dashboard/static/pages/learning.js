@@ -70,7 +70,8 @@ function activity({ detector, training, is_relabelling, has_worker, has_work, st
   if (state.relabel_laps && has_worker) return notice("good", "The worker is labelling the stored pages again.");
   if (state.relabel_laps)
     return notice("warn", "Some pages still have an earlier model's label. “Train now” labels them again.");
-  if (state.pinned) return notice("plain", `${modelName(state.in_use)} is pinned. No other is tried until you unpin it.`);
+  if (state.pinned)
+    return notice("plain", `${sentence(inSentence(state.in_use))} is pinned. No other is tried until you unpin it.`);
   if (has_worker && has_work) return notice("good", "The crawl's worker is learning in the background.");
   if (has_work) return notice("plain", "New pages or labels are waiting to be learned from.");
   return training?.state === "done" && !is_relabelling && notice("plain", said);

@@ -72,12 +72,12 @@ function totals({ status, points }) {
   const left = status.seconds_left === null ? "" : `, ${duration(status.seconds_left)} left`;
   // While the crawl runs, its folder also holds a log that comes and goes. The chart leaves that out.
   const bytes = status.pid && points.length ? points.at(-1).disk_bytes : status.disk_bytes;
-  const leftOut = status.left_out_pages ? `; an export leaves out ${whole(status.left_out_pages)}` : "";
+  const leftOut = (count) => (count ? `; an export leaves out ${whole(count)}` : "");
   const grows = status.projected_disk_bytes > bytes;
   return [
-    stat("Pages", whole(status.pages), `${blogShare}${leftOut}`),
+    stat("Pages", whole(status.pages), `${blogShare}${leftOut(status.left_out_pages)}`),
     stat("Posts", whole(status.posts), `${whole(status.usable_posts)} usable`),
-    stat("Blogs", whole(status.blogs), `among ${counted(status.sites, "site")}`),
+    stat("Blogs", whole(status.blogs), `among ${counted(status.sites, "site")}${leftOut(status.left_out_blogs)}`),
     stat("Requests", whole(status.requests), `in ${duration(status.seconds)}${left}`),
     stat("Waiting", whole(status.waiting), "URLs in the frontier"),
     stat(
