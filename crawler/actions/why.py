@@ -18,11 +18,12 @@ from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.blocks import is_blocked, read_blocks
 from blogtrawl.storage.export.summary import OPT_OUTS
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.ids import url_id
+from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.queries import urls
 from blogtrawl.storage.queries.stored import read_ruling, read_site_files
 from blogtrawl.storage.queries.urls import KnownUrl
 from blogtrawl.storage.records import Fate, UserError
+from blogtrawl.storage.rows import ArchiveStage
 
 
 class Why(Struct):
@@ -86,7 +87,7 @@ def _story(folder: Folder, url: str) -> tuple[Why, int | None]:
         if row is None:
             reason = "no page of this crawl has led to it; `blogtrawl add` makes it a seed"
             return Why(url[:MAX_URL_LENGTH], None, reason), None
-        notes = [*_page_notes(stored, row), *_wish_notes(stored, row), *_host_notes(row)]
+        notes = [*_page_notes(stored, row), *_wish_notes(stored, row), *_archive_notes(stored, row), *_host_notes(row)]
     found_on = _address_of(folder, row.parent_id)
     return Why(row.url, row.fate, EXPLANATIONS[Fate(row.fate)], row.detail, row.depth, found_on, notes), row.parent_id
 
@@ -152,6 +153,23 @@ def _wish_notes(stored: sqlite3.Connection, row: KnownUrl) -> list[str]:
         notes.append(f"left out of exports by default: opted out by {OPT_OUTS[opt_out]}{extent}")
     if hidden:
         notes.append("left out of exports by default: it is marked noindex, or its whole site is")
+    return notes
+
+
+def _archive_notes(stored: sqlite3.Connection, row: KnownUrl) -> list[str]:
+    if not (known := urls.read_archive(stored, name_id(site_of(row.url)))):
+        return []
+    archive, delivered = known
+    if archive.stage == ArchiveStage.REFUSED:
+        return [f"its blog is not read in bulk: {archive.reason}"]
+    if archive.stage == ArchiveStage.SAMPLING:
+        return ["its blog is not read in bulk until a few of its posts' own pages are stored"]
+    stated = "" if archive.total is None else f", of {archive.total:,} that it says it has"
+    notes = [f"its blog has given {delivered:,} posts in bulk{stated}", *filter(None, [archive.reason])]
+    if archive.stage != ArchiveStage.DONE:
+        notes.append(f"its {archive.stage} will be asked for, if --max-pages and --max-pages-per-site leave room")
+    elif not (delivered or archive.reason):
+        notes.append("it has no feed or API whose texts agree with its pages")
     return notes
 
 

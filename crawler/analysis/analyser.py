@@ -201,7 +201,8 @@ class Analyser:
             row, content = feeds.as_page(job.document, site, listing, memory.lang)
             content.feed = job.url.url if is_taken else None
             analysis.page = self._pack(row, site, job.document, content, listing.links)
-            feeds.hasten_older(found, listing)
+            if not (self._settings.max_pages or self._settings.max_pages_per_site):  # which count no feeds
+                feeds.hasten_older(found, listing)
             if not listing.batch or job.url.depth == 0:
                 analysis.revisit_after = self._revisit_after(content)
                 self._compare(job, content, analysis)

@@ -65,7 +65,7 @@ class Settler:
             await self._take_visits(revisited, new)
         if self._settings.entries_only:
             self._learn_needs(outcomes, new)
-        await self._keeper.take([_arrival(outcome) for outcome in outcomes if outcome.url.fate is not Fate.NOT_NEEDED])
+        await self._keeper.take([_arrival(outcome) for outcome in outcomes])
 
     def committed(self) -> None:
         for host in self.held_hosts:

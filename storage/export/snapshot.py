@@ -103,9 +103,9 @@ _FEEDS = f"""
     feed AS MATERIALIZED (
         SELECT * FROM ({_RULED}) AS pages
         WHERE is_feed AND EXISTS (SELECT 1 FROM crawl.entries WHERE seq = pages.seq AND position > 0 AND {_NOT_HELD})
-          AND {{of_feeds}} AND NOT (
-              heuristic_rule IN ('api', 'feed-page')
-              AND site_id IN (SELECT site_id FROM crawl.archives WHERE stage = 'refused'))
+          AND {{of_feeds}} AND NOT EXISTS (
+              SELECT 1 FROM crawl.archives WHERE archives.site_id = pages.site_id
+                AND (heuristic_rule = 'api' AND NOT is_proven OR heuristic_rule = 'feed-page' AND stage = 'refused'))
     )
     SELECT :base + seq, feed.id, folded_id, url, site_id, sites.name AS site, fetched_at, 1,
            coalesce(feed.lang, blog.lang) AS lang, NULL, 0,

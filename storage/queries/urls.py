@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from blogtrawl.storage.records import AuthorType, Kind, Label, UserLabel
+from blogtrawl.storage.rows import ArchiveRow
 
 LABELS_OF_OWNERS = """SELECT address AS url, label, kind, author_type FROM wide_labels
     WHERE owner IN (SELECT value FROM json_each(?))"""
@@ -72,3 +73,11 @@ def read_all_labels(stored: sqlite3.Connection) -> tuple[dict[int, Label], list[
     """The labels of single pages by id, and the wide ones."""
     wide = [UserLabel(*row) for row in stored.execute("SELECT address, label, kind, author_type FROM wide_labels")]
     return dict(stored.execute("SELECT id, label FROM user_labels")), wide
+
+
+def read_archive(stored: sqlite3.Connection, site_id: int) -> tuple[ArchiveRow, int] | None:
+    """With the number of posts that were delivered in bulk."""
+    query = """SELECT *, (SELECT count(*) FROM listed_posts WHERE site_id = ?1 AND state = 'delivered')
+        FROM archives WHERE site_id = ?1"""
+    row = stored.execute(query, (site_id,)).fetchone()
+    return (ArchiveRow(*row[:-1]), row[-1]) if row else None

@@ -217,9 +217,9 @@ END;
 CREATE TABLE archives (
     site_id INTEGER PRIMARY KEY,
     stage TEXT NOT NULL,
-    reason TEXT,                -- for a refusal
+    reason TEXT,                -- for a refusal, or why an interface was given up
     total INTEGER,              -- of its posts, as its platform states
-    is_proven INTEGER NOT NULL, -- its lists have agreed with its pages
+    is_proven INTEGER NOT NULL, -- its API has agreed with its pages, so that its answers are exported
     progress TEXT NOT NULL      -- as JSON
 );
 CREATE TABLE listed_posts (

@@ -20,6 +20,7 @@ from blogtrawl.storage.records import PAGE_STATUSES, Document
 from blogtrawl.storage.sources.files import MAX_DOCUMENT_BYTES, READ_ERRORS, TOO_LARGE, describe, open_unpacked
 
 _PAGE_TYPE = re.compile(r"html|(?:/|rss\+|atom\+|rdf\+)xml|opml|feed\+json")
+_BULK_ROUTE = re.compile(r"wp/v2/(?:posts|comments)[?&]|/api/read/json\?")  # see models/formats/bulk/
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:!doctype|!--|html|head|\?xml)", re.IGNORECASE)
 _TRANSPORT_HEADERS = ("content-encoding", "transfer-encoding", "content-length")
 
@@ -100,7 +101,7 @@ def _why_no_page(record: Any) -> str | None:
     if http and http.get_statuscode() not in map(str, PAGE_STATUSES):
         return "responses with a status other than 200"
     content_type = ((http.get_header("Content-Type") if http else record.content_type) or "html").lower()
-    if not _PAGE_TYPE.search(content_type):
+    if not (_PAGE_TYPE.search(content_type) or _BULK_ROUTE.search(record.rec_headers.get("WARC-Target-URI", ""))):
         return "responses that are not pages"
     return None
 

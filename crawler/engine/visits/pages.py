@@ -198,7 +198,8 @@ def _leads_to_own_json(response: Document) -> bool:
 def _attempted(row: UrlRow, failure: Refused, due_at: float | None) -> Analysis:
     row.attempts += 1
     row.due_at = due_at
-    row.score = 0.0  # the host's other URLs go first, and show whether it is the host that fails
+    if not (row.is_bulk and row.attempts == 1):  # one such answer may spare a hundred of them
+        row.score = 0.0  # the host's other URLs go first, and show whether it is the host that fails
     return Analysis(failure.fate if due_at is None else Fate.RETRYING, failure.detail)
 
 

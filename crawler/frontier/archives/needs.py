@@ -27,9 +27,10 @@ MOST_SECTIONS = 12
 SLASHES_TO_LEARN = 2
 _MONTHS_KEPT = 120
 
+DELIVERED = "a feed or the API gave its post in full"
 _SETTLED = {
     "stored": "its page is stored under another spelling",
-    "delivered": "a feed or the API gave its post in full",
+    "delivered": DELIVERED,
     "locked": "its post needs a password",
 }
 _LATER_PAGE = re.compile(r"(?:/(?:page|posts)/?|/index|[?&]paged?=)\d+(?:/|/index\.html|\.html)?$|[?&]updated-max=")

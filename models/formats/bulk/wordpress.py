@@ -46,28 +46,27 @@ def read_wordpress(text: str, document: Document) -> Listing | None:
     refuse_too_many_elements(text.count("{") + text.count("["))
     try:
         resources = msgspec.json.decode(text, type=list[_Resource])
-        batch = _batch(resources, document)
-    except (msgspec.DecodeError, RecursionError, OverflowError, TypeError):
+        batch, items = _batch(resources, document), [_item(each, document.url) for each in resources]
+    except (msgspec.DecodeError, RecursionError, OverflowError, TypeError):  # the last two from impossible dates
         return None
     batch.locked = [url for each in resources if _is_locked(each) and (url := resolve(each.link, document.url))]
-    return feed_listing("", None, None, [_item(each, document.url) for each in resources], document.url, batch)
+    return feed_listing("", None, None, items, document.url, batch)
 
 
 def _batch(resources: list[_Resource], document: Document) -> Batch:
     """Pages are counted from a date, so that a post which is published or deleted meanwhile shifts none of them."""
-    url, stated = document.url, document.header("x-wp-total")
+    url = document.url
     query = parse_qs(url.partition("?")[2])
-    page, size = (_number(query.get(name, [""])[0]) or default for name, default in (("page", 1), ("per_page", 10)))
-    left = _number(stated)
-    batch = Batch("comments" if "v2/comments" in url else "api", None, None if "before" in query else left)
-    if not resources or (left is not None and left <= (page - 1) * size + len(resources)):
+    page, pages = _number(query.get("page", [""])[0]) or 1, _number(document.header("x-wp-totalpages"))
+    total = None if "before" in query else _number(document.header("x-wp-total"))
+    batch = Batch("comments" if "v2/comments" in url else "api", None, total)
+    if not resources if pages is None else page >= pages:  # a plug-in may hide a whole page's posts
         return batch
-    # What shares the last one's second is asked for again.
-    before = (resources[-1].date + timedelta(seconds=1)).isoformat()
-    if "orderby" in query or resources[0].date == resources[-1].date or query.get("before") == [before]:
-        batch.next = with_parameter(url, "page", str(page + 1))
-    else:
-        batch.next = with_parameter(with_parameter(url, "page", None), "before", before)
+    batch.next = with_parameter(url, "page", str(page + 1))
+    if resources and "orderby" not in query and resources[0].date != resources[-1].date:
+        before = (resources[-1].date + timedelta(seconds=1)).isoformat()  # what shares that second is asked for again
+        if query.get("before") != [before]:
+            batch.next = with_parameter(with_parameter(url, "page", None), "before", before)
     return batch
 
 

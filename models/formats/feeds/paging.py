@@ -20,3 +20,11 @@ def batch_at(url: str, count: int, total: int | None) -> Batch | None:
     if page := _PAGE.search(url):
         return Batch("feed-page", with_parameter(url, page[1], str(int(page[2]) + 1)) if count else None, total)
     return None
+
+
+def step_back(url: str, lost: int) -> str | None:
+    """Where the posts begin that moved up out of this answer, since so many were deleted after the last."""
+    offset = _OFFSET.search(url)
+    if lost <= 0 or not offset or int(offset[2]) <= _FIRST[offset[1]]:
+        return None
+    return with_parameter(url, offset[1], str(max(int(offset[2]) - lost, _FIRST[offset[1]])))

@@ -61,5 +61,7 @@ def platform_used(reading: Reading) -> str | None:
     for word in re.findall(r"[a-z0-9]+", reading.meta.get("generator", "").lower()):
         if word in _GENERATORS:
             return _GENERATORS[word]
+    if "look-for-the-bear-necessities" in reading.meta.values():  # under the blog's own name
+        return "bearblog"
     assets = " ".join(reading.scripts + [link.get("href") or "" for link in reading.head_links])
     return next((platform for part, platform in _ASSETS.items() if part in assets), None)

@@ -66,7 +66,8 @@ async def settle_imported(db: Database, done: Sequence[UrlRow]) -> None:
 
 
 async def rescore(db: Database, scores: Sequence[tuple[int, float]]) -> None:
-    await db.insert("UPDATE urls SET score = column2 FROM ({rows}) WHERE id = column1 AND fate = 'waiting'", scores)
+    query = "UPDATE urls SET score = column2 FROM ({rows}) WHERE id = column1 AND fate = 'waiting' AND score <= 1"
+    await db.insert(query, scores)  # a request in bulk keeps its place above all links
     await db.run(
         f"""UPDATE hosts SET priority = coalesce({_BEST_SCORE}, 0)
         WHERE id IN (SELECT host_id FROM urls WHERE id {AMONG}) AND yields IS NULL""",
