@@ -1,9 +1,10 @@
 """Where a blog's bodies lie. Each post votes on the paths of its blocks, and the clear ones carry the hard ones."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from blogtrawl.models.reading.templates.tally import FEWEST_POSTS
 from blogtrawl.storage.records import Block
 
 CLEAR_LENGTH = 400  # characters of body
@@ -24,12 +25,17 @@ class Places:
     def __init__(self, ballots: Iterable[Ballot]) -> None:
         votes: dict[bool | None, dict[int, float]] = defaultdict(lambda: defaultdict(float))
         self._longest_outside: dict[int, int] = defaultdict(int)
+        self._texts_outside: Counter[tuple[int, str]] = Counter()
         for blocks, in_feed in ballots:
             verdicts = in_feed or [block.is_body for block in blocks]
             is_clear = sum([len(block.text) for block in blocks if block.is_body]) >= CLEAR_LENGTH
             weight = _FEED_VOTE if in_feed else 1.0 if is_clear else _HARD_VOTE
             for path, verdict in self._verdicts_by_path(blocks, verdicts).items():
                 votes[verdict][path] += weight
+            judged = zip(blocks, verdicts, strict=True)
+            self._texts_outside.update(
+                {(block.path, block.text) for block, is_in in judged if block.text and not is_in}
+            )
         inside, outside, both = votes[True], votes[False], votes[None]
         self._inside = {path for path in inside if _wins(inside[path], outside[path] + both[path])}
         self._outside = {path for path in outside if _wins(outside[path], inside[path] + both[path])}
@@ -55,8 +61,8 @@ class Places:
         return [*reversed(before), *body, *self._run(blocks, range(body[-1] + 1, len(blocks)))]
 
     def _narrowed(self, blocks: list[Block], body: list[int]) -> list[int]:
-        """Only its ends are cut, and never a text far longer than any that stood in its place elsewhere."""
-        outside = [index for index in body if blocks[index].path in self._outside and self._is_usual(blocks[index])]
+        """Only its ends are cut."""
+        outside = [index for index in body if self._lies_outside(blocks[index])]
         if not outside:
             return body
         texts = sorted({index for index in body if blocks[index].text}.difference(outside))
@@ -66,7 +72,10 @@ class Places:
         end = min((index for index in outside if index > texts[-1]), default=len(blocks))
         return [index for index in body if start < index < end]
 
-    def _is_usual(self, block: Block) -> bool:
+    def _lies_outside(self, block: Block) -> bool:
+        """Never a text far longer than any that stood in its place elsewhere."""
+        if block.path not in self._outside:  # a split vote: short posts take in a footer that long ones leave out
+            return block.path not in self._inside and self._texts_outside[block.path, block.text] >= FEWEST_POSTS
         longest = self._longest_outside[block.path]
         return longest > _LEAST_LEEWAY or len(block.text) <= 2 * _LEAST_LEEWAY
 

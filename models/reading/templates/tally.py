@@ -93,10 +93,13 @@ def _ends(blocks: list[Block]) -> list[Block]:
 
 
 def _edges(block: Block) -> tuple[tuple[int, str], ...]:
+    """How it begins and ends, and what leads up to its first link: a date may open a line and tags close it."""
     text = block.text
     if not 0 < len(text) <= _LONGEST_FRAME:
         return ()
-    return (block.path, _NUMBER.sub("0", text[:12])[:5]), (~block.path, _NUMBER.sub("0", text[-12:])[-5:])
+    lead = next((text[: inline.start] for inline in block.inlines if inline.kind == "link"), "") or text
+    ends = [(~block.path, _NUMBER.sub("0", part[-12:])[-5:]) for part in (text, lead)]
+    return (block.path, _NUMBER.sub("0", text[:12])[:5]), *ends
 
 
 def _pairs(block: Block, title: str | None) -> Iterator[tuple[int, str, str]]:

@@ -1,10 +1,12 @@
+import calendar
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from blogtrawl.models.reading.templates.template import Template
 from blogtrawl.models.reading.text import html_to_text
-from blogtrawl.storage.records import Entry
+from blogtrawl.storage.records import Block, Entry
 from tests.models.samples import read
 
 WORDS = "oak river stone bread cloud lamp field wool harbour pear candle moss kettle ridge swallow ember".split()  # noqa: SIM905
@@ -45,6 +47,9 @@ AROUND = {
         f'<a href="/c/{n}">{WORDS[n]}</a>. You can follow the answers to it by mail.</p>'
     ),
     "length": lambda n, text: f"<p>Length: {n * 37} words</p>{text}",
+    "dateline": lambda n, text: (
+        f'<p>{calendar.month_name[n + 1]} {n + 1}, 2019 - Kept under: <a href="/c/{n}">{WORDS[n]}</a>.</p>{text}'
+    ),
     "citation": lambda n, text: (
         f'{text}<div class="c"><h2>Cite it</h2><p>Lee, Ann ({2000 + n}). {sentence(n, 3)[:-1]}. Wood Notes.</p>'
         f"<pre>@online{{lee{n},\n  author = {{Lee, Ann}},\n  year = {{{2000 + n}}}\n}}</pre></div>"
@@ -118,3 +123,15 @@ def test_a_page_that_lists_entries_is_read_as_a_post_without_them():
     content = read(f"<div><h1>Notes</h1><p>{sentence(7, 8)}</p></div>{cards}", url="https://example.org/").content
     assert len(content.listed) == 4
     assert Template().read_post(content).text == sentence(7, 8)
+
+
+def test_a_footer_that_only_some_posts_took_in_is_cut_from_them():
+    def with_footer(number):
+        post = page(number, prose(number))
+        footer = Block("Visit our shop at 4 Mill Lane", path=1, is_body=number % 3 == 0)
+        return replace(post, blocks=[*post.blocks, footer])
+
+    pages = [with_footer(number) for number in range(7)]
+    assert texts(pages) == [html_to_text(prose(number)) for number in range(7)]
+    template = Template([(each, None) for each in pages])
+    assert not any(template.read_post(each).blocks[-1].is_body for each in pages)
