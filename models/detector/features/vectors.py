@@ -63,7 +63,7 @@ _KEPT_NAMES = """
     site_named_after_author blog_mentions declares_news_article comment_lines blog:section blog:slug blog:title
     blog:labels journal:section journal:slug about:slug posted:byline posted:after shop:labels first_person:text
     first_person:labels we:text we:labels reported:text company:foot company:labels institution:host
-    institution:foot
+    institution:foot forum:host forum:path
 """
 _KEPT = _KEPT_NAMES.split()
 _KEPT_FACTS = np.array([FACTS.index(name) for name in _KEPT])

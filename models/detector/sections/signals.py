@@ -39,10 +39,11 @@ def entry_signals(pages: Pages, is_index: Mask) -> Signals:
     in_feed, on_list, lists = pages.column("feeds") > 0, pages.column("dated_lists") > 0, pages.column("lists")
     section = pages.section.split(is_index)
     # Posts often share a URL pattern with standing pages, and may vary in template.
-    series = pages.pattern.split(is_index, (pages.traits["day"] > 0) | (listed > 0))
+    is_serial = (pages.traits["day"] > 0) | (listed > 0)
+    series = pages.pattern.split(is_index, is_serial)
     standing = _standing(pages)
     is_entry = (listed > 0) & (standing < 0.5)
-    return {
+    shown: Signals = {
         "own": np.where(is_entry, series.mean(own), own),
         "section": np.where(is_entry, series.mean(own), section.mean(own)),
         "lists": _bounded(series.mean(pages.column("lists_blog") / np.maximum(lists, 1), lists > 0, doubt=1)),
@@ -59,6 +60,10 @@ def entry_signals(pages: Pages, is_index: Mask) -> Signals:
         **{name: shown * ~on_list for name, shown in _cues(pages, "entry", "page").items()},
         **_list_signals(pages, series, is_index),
     }
+    # Blog software gives its looks to notices and news too, so looks alone count for less.
+    unnamed = 1 - np.maximum(shown["called_blog"], shown["on_blog_index"])
+    impersonal = (1 - shown["first_person"]) ** 2 * (1 - shown["comments"])
+    return shown | {"only_looks": is_serial * (shown["own"] > 0) * unnamed * impersonal}
 
 
 def index_signals(pages: Pages, is_index: Mask, as_entries: Floats) -> Signals:

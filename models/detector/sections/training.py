@@ -14,7 +14,7 @@ from blogtrawl.models.numeric.arrays import Floats
 from blogtrawl.models.numeric.fitting import fit_logistic
 from blogtrawl.storage.records import Member
 
-PRIOR_STRENGTH = {"kind": 10.0, "entry": 10.0, "index": 10.0, "author": 3.0}
+PRIOR_STRENGTH = {"kind": 10.0, "entry": 30.0, "index": 10.0, "author": 3.0}
 
 
 def train_sections(members: Sequence[Member], truths: Mapping[int, Example]) -> SectionModel:
