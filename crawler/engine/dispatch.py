@@ -211,11 +211,13 @@ class Dispatcher:
             return None
         if self._budgets.site_is_spent(site_of(row.url)):
             return Refused(Fate.SITE_BUDGET, "")
+        if row.again:
+            return None
         if self._settings.entries_only and (reason := why_needless(row, host.yields.needs, self._budgets.stored)):
             return Refused(Fate.NOT_NEEDED, reason)
-        if target := self._settings.entries_only and not row.again and with_slash(row, host.yields.needs):
+        if target := self._settings.entries_only and with_slash(row, host.yields.needs):
             return Refused(Fate.REDIRECTED, target)
-        return None if row.again else host.yields.refusal(row)
+        return host.yields.refusal(row)
 
     def _host_refusal(self, host: Host, url: str) -> Refused | None:
         rules = host.refusal or host.rules_for(url, now())

@@ -30,7 +30,7 @@ from blogtrawl.storage.export.records import iso_time
 from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.queries.totals import pages_in
 from blogtrawl.storage.records import Batch, Fate, Interface
-from blogtrawl.storage.rows import ArchiveRow, ArchiveStage, PackedPage, UrlRow
+from blogtrawl.storage.rows import Again, ArchiveRow, ArchiveStage, PackedPage, UrlRow
 from blogtrawl.storage.writing.database import Database
 from blogtrawl.storage.writing.frontier import archives
 
@@ -173,9 +173,10 @@ class _Archive:
 
     async def _withdraw_absent_posts(self) -> None:
         for row in (each.url for each in self._arrivals if each.url.has_page and each.url.fate in _ABSENT):
-            await archives.withdraw(
-                self._db, [url_id(fold(row.url))], "locked" if row.fate is Fate.LOCKED else "deleted"
-            )
+            post = url_id(fold(row.url))
+            if row.again is Again.REFRESH and await archives.is_deleted(self._db, post):  # so the API has said too
+                await self._keeper.follower.check_missing([row.id])
+            await archives.withdraw(self._db, [post], "locked" if row.fate is Fate.LOCKED else "deleted")
 
     # What the blog's pages and lists say of each other
 

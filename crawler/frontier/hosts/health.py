@@ -123,6 +123,8 @@ class HostHealth(Struct, omit_defaults=True):
         sign = self._sign_in_context(answer)
         if answer.fate is Fate.REDIRECTED and answer.echo:
             self.detours = [answer.url_id, *self.detours][:DETOURS_KEPT]
+        if answer.fate is Fate.NOT_FOUND:  # a post that was deleted would fail every probe
+            self.canaries = [each for each in self.canaries if each.url != answer.url] or self.canaries
         if answer.is_second_look:
             self.looks_under_way = max(0, self.looks_under_way - 1)
             self.look_missed_at = self.look_missed_at if sign is Sign.PAGE else answer.asked_at

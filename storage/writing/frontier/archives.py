@@ -103,6 +103,10 @@ async def withdraw(db: Database, post_ids: Sequence[int], state: Literal["locked
         await db.run(f"UPDATE listed_posts SET state = ?, counts_as = NULL WHERE id {AMONG}", state, listed(post_ids))
 
 
+async def is_deleted(db: Database, post_id: int) -> bool:
+    return bool(await db.value("SELECT state = 'deleted' FROM listed_posts WHERE id = ?", post_id))
+
+
 async def unlisted_since(db: Database, site_id: int, since: float) -> list[int]:
     """Those that the API has listed, but not since then."""
     query = "SELECT id FROM listed_posts WHERE site_id = ? AND way = 'api' AND listed_at < ? AND state != 'deleted'"

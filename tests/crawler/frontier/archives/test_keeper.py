@@ -115,7 +115,9 @@ def test_the_feed_takes_over_from_an_api_that_is_off_or_forbidden(web, crawl):
     read(crawl, *blogs)
 
     assert_whole(crawl, *blogs)
-    assert [sum("wp-json" in path for path in blog.site.paths) for blog in blogs] == [1, 1, 1, 1, 1, 0]
+    asked = [sum("wp-json" in path for path in blog.site.paths) for blog in blogs]
+    assert (asked[0], asked[-1]) == (1, 0)
+    assert max(asked) <= 2  # what looks like a notice gets a second look
     for blog in blogs:
         assert len(blog.posts_asked) <= FEW
         assert "author,wp:term failed" in notes(crawl, blog.url)
@@ -253,6 +255,20 @@ def test_following_finds_edits_deletions_and_comments_in_a_few_requests(web, cra
 
     assert_whole(crawl, blog)
     assert len(blog.site.paths) <= 12
+
+
+def test_following_drops_a_deleted_post_by_which_its_hosts_health_was_told(web, crawl):
+    blog = WordPress(web)
+    crawl.run(blog.url, **ONLY, follow_every=600)
+    [(canary,)] = crawl.query("SELECT json_extract(health, '$.canaries[0][0]') FROM hosts")
+    blog.posts.remove(next(each for each in blog.posts if blog.link(each) == canary))
+    change(crawl.path, "UPDATE revisits SET due_at = 0")
+    change(crawl.path, "UPDATE archives SET progress = json_set(progress, '$.began_at', 1)")
+
+    crawl.run(follow=True, until=lambda: crawl.query("SELECT 1 FROM pages WHERE gone"))
+
+    assert_whole(crawl, blog)
+    assert blog.site.paths.count(canary.removeprefix(blog.url[:-1])) <= 4
 
 
 def test_following_checks_the_pages_of_posts_that_came_from_a_paged_feed(web, crawl):
