@@ -195,6 +195,8 @@ class Analyser:
         if job.url.depth == 0 and listing.kind != "sitemap":
             analysis.seeds = [link.url for link in listing.links if listing.kind == "opml" or link.rel == "home"]
         if listing.kind == "sitemap":
+            if self._settings.entries_only:
+                feeds.hasten_sitemaps(found, listing)
             own = pack_urls([link.url for link in listing.links if not link.rel and site_of(link.url) == site])
             analysis.sitemap = SitemapRow(url_id(job.url.url), name_id(site), job.document.fetched_at, own)
         if listing.entries or (listing.batch and listing.batch.way == "comments" and listing.batch.posts):

@@ -13,6 +13,7 @@ from blogtrawl.storage.records import Content, Document, Entry, Link
 from blogtrawl.storage.rows import BULK_SCORE, PageRow, UrlRow
 
 _MOST_OUTWARD = 2000
+_SITEMAPS_HASTENED = 10
 
 
 def as_page(document: Document, site: str, listing: Listing, known_lang: str | None) -> tuple[PageRow, Content]:
@@ -56,3 +57,10 @@ def hasten_own(found: list[UrlRow], feed: str | None) -> None:
     for row in found:
         if row.url == feed:
             row.score = BULK_SCORE
+
+
+def hasten_sitemaps(found: list[UrlRow], listing: Listing) -> None:
+    """Before the index pages that they may make needless."""
+    for row, link in zip(found[:_SITEMAPS_HASTENED], listing.links, strict=False):
+        if link.rel == "sitemap":
+            row.score = 1.0

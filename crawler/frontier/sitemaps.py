@@ -23,5 +23,5 @@ def sitemaps_to_queue(host: Host | None, page: UrlRow, settings: Settings) -> li
     host.sitemaps_queued = True
     named = file.rules.sitemaps[:MOST_SITEMAPS] if file and isinstance(file.rules, Robots) else []
     found = filter(None, (resolve(address, f"{origin_of(page.url)}/") for address in named))
-    score = link_score(SITEMAP_SCORE, page.depth + 1, settings)
+    score = 1.0 if settings.entries_only else link_score(SITEMAP_SCORE, page.depth + 1, settings)
     return [candidates.linked(url, page, score) for url in found if site_of(url) == site_of(page.url)]
