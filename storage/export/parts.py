@@ -31,6 +31,7 @@ class _PartPage(NamedTuple):
 
 def join_texts(database: sqlite3.Connection, folder_shift: int, as_entries: bool) -> None:
     """As pages the parts stay, each with its own text. As entries they are only other addresses of the post."""
+    database.execute("CREATE INDEX heads ON pages (id) WHERE kind = 'post'")
     for head_key, rows in groupby(database.execute(_MEMBERS, (folder_shift,)).fetchall(), lambda row: row[0]):
         pieces = [_PartPage(key, *others, content_of(database, key)) for _, key, *others in rows]  # type: ignore[call-arg]
         pieces.sort(key=lambda piece: piece.number)

@@ -23,9 +23,10 @@ _POSTS = """
         AND key IN (SELECT key FROM bodies)
     ORDER BY site_id, id & 0xFFFFFFFFFFFF, fetched_at DESC
 """
+# Without the plus, SQLite would look for each of the site's pages among all bodies.
 _LISTING = """
     SELECT key, json_group_array(position) FROM pages CROSS JOIN listed USING (key)
-    WHERE site_id = ? AND complete AND key IN (SELECT key FROM bodies) GROUP BY key
+    WHERE site_id = ? AND complete AND +key IN (SELECT key FROM bodies) GROUP BY key
 """
 _INDEXES = ("CREATE INDEX feeds_by_site ON feeds (site_id)", "CREATE INDEX pages_by_site ON pages (site_id)")
 

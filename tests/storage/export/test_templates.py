@@ -1,8 +1,12 @@
+import sqlite3
+
 from blogtrawl.crawler.actions.importing import import_documents
 from blogtrawl.crawler.base.settings import Settings
-from blogtrawl.storage.export import templates
+from blogtrawl.models.reading.templates.template import Template
+from blogtrawl.storage.export import parts, snapshot, templates
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.records import Document
+from blogtrawl.storage.packing import pack_content
+from blogtrawl.storage.records import Content, Document
 from tests.corpora import change, exported
 from tests.models.reading.templates.test_bodies import LICENCE, prose, sentence
 
@@ -51,3 +55,24 @@ def test_an_index_that_is_corrected_to_a_post_gives_its_own_text_and_date(tmp_pa
     assert [page["kind"] for page in exported(path, "pages")[0]] == ["index"]
     change(path, "UPDATE pages SET user_label = 'blog', user_kind = 'post'")
     assert [(each["text"], each["published"]) for each in exported(path, "entries")[0]] == [(sentence(7), "2020-06-09")]
+
+
+def steps_for(blogs):
+    """Of SQLite's machine, in hundreds, where each blog has an index and a post in two parts."""
+    database, steps = sqlite3.connect("", isolation_level=None), []
+    database.executescript(snapshot._TABLES)
+    for key in range(3 * blogs):
+        site, place = divmod(key, 3)
+        kind, head = ("post", 3 * site + 1) if place else ("index", None)
+        query = "INSERT INTO pages (key, id, url, site_id, kind, joined_to) VALUES (?1, ?1, 'p' || ?1, ?2, ?3, ?4)"
+        database.execute(query, (key, site, kind, head))
+        database.execute("INSERT INTO bodies (key, content) VALUES (?, ?)", (key, pack_content(Content())))
+    database.set_progress_handler(lambda: steps.append(1), 100)
+    templates.apply_templates(database, Template)
+    parts.join_texts(database, snapshot.FOLDER_SHIFT, as_entries=False)
+    database.close()
+    return len(steps)
+
+
+def test_the_work_grows_no_faster_than_the_crawl():
+    assert steps_for(400) < 5 * steps_for(100)
