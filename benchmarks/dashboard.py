@@ -31,6 +31,7 @@ from blogtrawl.storage.writing.history import HISTORY_ROWS
 HUGE_SITE = "huge.example"
 USER_LABELS = 5000
 REPEATS = 10
+PATIENCE_MS = 20_000  # a page is not asked for again after taking so long in all
 
 _SHAPES = (f"'{HUGE_SITE}'", "format('page-%d-%d.example', :copy, seq)", "format('copy-%d.%s', :copy, name)")
 
@@ -143,8 +144,10 @@ def measure(folder: Folder) -> None:
             print(f"{'':<30}{'median':>8}{'slowest':>8}{'CPU':>8}")
             for name, visit in visits(call).items():
                 before = sum(process.cpu_times()[:2])
-                times = [_milliseconds(visit) for _ in range(REPEATS)]
-                cpu = 1000 * (sum(process.cpu_times()[:2]) - before) / REPEATS
+                times = []
+                while len(times) < REPEATS and sum(times) < PATIENCE_MS:
+                    times.append(_milliseconds(visit))
+                cpu = 1000 * (sum(process.cpu_times()[:2]) - before) / len(times)
                 print(f"{name:<30}{median(times):>8.0f}{max(times):>8.0f}{cpu:>8.0f}", flush=True)
             print(f"The server holds {process.memory_info().rss / 1e6:.0f} MB.")
         finally:
