@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from blogtrawl.storage.export.templates import content_of, replace_content
+from blogtrawl.storage.export.templates import content_of, replace_content, replace_post
 from blogtrawl.storage.records import Content
 
 _MEMBERS = """
@@ -37,10 +37,7 @@ def join_texts(database: sqlite3.Connection, folder_shift: int, as_entries: bool
         pieces.sort(key=lambda piece: piece.number)
         head = next(piece for piece in pieces if piece.key == head_key)
         (is_whole,) = database.execute("SELECT is_whole FROM pages WHERE key = ?", (head_key,)).fetchone()
-        content = _joined(head.content, pieces, bool(is_whole))
-        replace_content(database, head_key, content)
-        query = "UPDATE pages SET length = ?, published = ? WHERE key = ?"
-        database.execute(query, (len(content.text), content.published, head_key))
+        replace_post(database, head_key, _joined(head.content, pieces, bool(is_whole)))
         for piece in pieces:
             if piece is not head:
                 replace_content(database, piece.key, replace(piece.content, complete=False))

@@ -60,7 +60,7 @@ def apply_templates(database: sqlite3.Connection, learn: TemplateMaker) -> None:
         for key, _, item in posts:
             alone = teachers[key][0] if key in teachers else content_of(database, key)
             if (content := template.read_post(alone, item)) != alone:
-                _replace_post(database, key, content)
+                replace_post(database, key, content)
         for key, positions in database.execute(_LISTING, (site_id,)).fetchall():
             _read_listed(database, key, json.loads(positions), template)
     database.execute("COMMIT")
@@ -92,7 +92,7 @@ def _address(url: str) -> str:
     return url.partition("//")[2].removeprefix("www.").removesuffix("index.html").removesuffix(".html").rstrip("/")
 
 
-def _replace_post(database: sqlite3.Connection, key: int, content: Content) -> None:
+def replace_post(database: sqlite3.Connection, key: int, content: Content) -> None:
     replace_content(database, key, content)
     query = "UPDATE pages SET length = ?, published = ? WHERE key = ?"
     database.execute(query, (len(content.text), content.published, key))
