@@ -188,6 +188,7 @@ class EntryRow(Struct, array_like=True, gc=False):
     complete: bool
     length: int
     published: str | None
+    lang: str | None = None  # where it may differ from its page's
 
 
 class PackedPage(Struct, array_like=True, gc=False):

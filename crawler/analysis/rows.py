@@ -70,7 +70,7 @@ def add_canonical(row: PageRow, site: str, canonical: str) -> None:
 def entry_rows(row: PageRow, site: str, content: Content) -> list[EntryRow]:
     itself = [] if row.is_feed else [EntryRow(0, row.folded_id, True, row.length, row.published)]
     return itself + [
-        EntryRow(position, entry_id, entry.complete, len(entry.text), entry.published)
+        EntryRow(position, entry_id, entry.complete, len(entry.text), entry.published, entry.lang)
         for position, (entry, entry_id) in enumerate(zip(content.listed, _ids(content, row, site), strict=True), 1)
     ]
 

@@ -192,6 +192,7 @@ ALTER TABLE pages ADD COLUMN own_index REAL;
 ALTER TABLE pages ADD COLUMN own_personal REAL;
 ALTER TABLE pages ADD COLUMN traits BLOB;    -- see models/detector/features/traits.py
 ALTER TABLE pages ADD COLUMN is_podcast INTEGER NOT NULL DEFAULT 0;  -- a feed whose entries mostly enclose audio
+ALTER TABLE entries ADD COLUMN lang TEXT;  -- where it may differ from its page's
 CREATE INDEX entries_by_id ON entries (id) WHERE position > 0;
 
 -- The sites whose evidence has changed since their verdicts were set. `size` is the pages that they had then.

@@ -11,7 +11,8 @@ from blogtrawl.storage.writing.database import AMONG, Database, listed, overwrit
 _NOTE = f"""
     INSERT INTO listed_posts (id, site_id, way, state, length, lang, listed_at)
     SELECT entries.id, site_id, iif(heuristic_rule = 'api', 'api', 'feed'),
-        iif(complete AND heuristic_rule IN ('api', 'feed', 'feed-page'), 'offered', 'named'), entries.length, lang, ?
+        iif(complete AND heuristic_rule IN ('api', 'feed', 'feed-page'), 'offered', 'named'), entries.length,
+        coalesce(entries.lang, pages.lang), ?
     FROM pages CROSS JOIN entries USING (seq) WHERE pages.id {AMONG} AND position > 0
     ON CONFLICT DO UPDATE SET way = excluded.way, length = excluded.length, listed_at = excluded.listed_at,
         lang = excluded.lang,

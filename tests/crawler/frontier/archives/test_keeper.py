@@ -215,6 +215,15 @@ def test_bulk_comes_first_and_counts_for_until_posts_in_its_language(web, crawl)
     assert [each["coverage"]["known"] for each in exported([crawl.path], "blogs")[0]] == [80]
 
 
+def test_each_post_of_an_answer_counts_in_its_own_language(web, crawl):
+    blog = WordPress(web, 40)
+    for each in blog.posts[8:20]:
+        each.text = f"Am Morgen {each.number} sind wir mit dem Zug in die Stadt gefahren, und es hat geregnet. " * 6
+    status = crawl.run(blog.url, **ONLY, lang=("en",))
+
+    assert status.usable_posts == len(texts(crawl, lang=["en"])) == 28
+
+
 def test_the_pages_follow_when_entries_only_is_switched_off(web, crawl):
     blog = WordPress(web)
     crawl.run(blog.url, **ONLY)
