@@ -14,11 +14,11 @@ _UNSPACED = r"\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u3041-\u30fa\u30fc\u3400-\
 _FIRST_KANA = "\u3041"
 _LETTERS_A_WORD = 4  # roughly, in Thai and its neighbours
 # Accents, Hebrew and Arabic points and Indic vowel signs, at which \w would cut a word
-_MARKS = r"\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+MARKS = r"\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 
 # Turns each byte of UTF-8 that parts two words, which is all of ASCII but letters and digits, into a space.
 SEPARATORS_TO_SPACES = bytes(code if code >= 128 or chr(code).isalnum() else ord(" ") for code in range(256))
-_WORD = re.compile(rf"[\w{_MARKS}]+")
+_WORD = re.compile(rf"[\w{MARKS}]+")
 _UNSPACED_RUN = re.compile(rf"([{_UNSPACED}]+)")
 # Deleting these from UTF-8 leaves white space, and one byte of each letter or digit.
 # C2, E2, EF and F0 begin signs and emoji.

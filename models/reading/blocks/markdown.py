@@ -1,26 +1,26 @@
 """Blocks as Markdown: CommonMark, with GitHub's tables, strikethrough and footnotes, and formulas between dollars."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Container, Iterator, Sequence
-from itertools import accumulate, count, takewhile
+from collections.abc import Container, Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from blogtrawl.models.reading.blocks.escaping import display_formula, fence_for
+from blogtrawl.models.reading.blocks.plain import body_blocks
 from blogtrawl.models.reading.blocks.spans import write_spans
+from blogtrawl.models.reading.blocks.tables import table_rows
 from blogtrawl.models.reading.blocks.verbatim import displayed_tex
-from blogtrawl.storage.records import Block, Inline, Nest
+from blogtrawl.storage.records import Block, Nest
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _LANGUAGE = re.compile(r"[\w+#.-]*")
 _CLOSING_HASHES = re.compile(r"(?<!\S)(?=#+$)")
-_PLAIN_ITEM = re.compile(r"^(?:- |(\d{1,6})\. )", re.MULTILINE)
 
 
 def markdown(blocks: Sequence[Block], text: str = "") -> str:
     """Of the blocks that are body, or for lack of blocks of their plain `text`."""
-    body = [block for block in blocks or _blocks_of(text) if block.is_body]
+    body = body_blocks(blocks, text)
     referred = {inline.target for block in body for inline in block.inlines if inline.kind == "note"}
     notes = {nest.label for block in body for nest in block.nests if nest.kind == "note" and nest.label in referred}
     nested = _Lines(notes)
@@ -104,29 +104,11 @@ def _write(block: Block, notes: Container[str]) -> str:
 
 def _table(text: str, block: Block, notes: Container[str]) -> str:
     """Markdown has no table without a head, so such a one gets an empty head."""
-    cells = (write_spans(*cell, notes, starts_block=False).replace("|", r"\|") for cell in _cells(text, block.inlines))
-    rows = [[next(cells) for _ in row.split("\t")] for row in text.split("\n")]
+    rows = [
+        [write_spans(*cell, notes, starts_block=False).replace("|", r"\|") for cell in row]
+        for row in table_rows(replace(block, text=text))
+    ]
     columns = max(map(len, rows))
     head = rows.pop(0) if block.detail == "head" else []
     rows = [row + [""] * (columns - len(row)) for row in (head, ["---"] * columns, *rows)]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
-
-
-def _cells(text: str, inlines: list[Inline]) -> list[tuple[str, list[Inline]]]:
-    cells: list[tuple[str, list[Inline]]] = [(cell, []) for cell in text.replace("\n", "\t").split("\t")]
-    starts = list(accumulate([len(cell) + 1 for cell, _ in cells], initial=0))
-    for inline in inlines:
-        place = bisect_right(starts, inline.start) - 1
-        cell, own = cells[place]
-        own.append(replace(inline, start=inline.start - starts[place], end=min(inline.end - starts[place], len(cell))))
-    return cells
-
-
-def _blocks_of(text: str) -> Iterator[Block]:
-    """Plain text still shows its paragraphs and its lists' items."""
-    serials = count()
-    for paragraph in text.split("\n\n"):
-        opening, *items = _PLAIN_ITEM.split(paragraph)
-        yield Block(opening)
-        for number, item in zip(items[::2], items[1::2], strict=True):
-            yield Block(item, nests=[Nest("item", next(serials), number or "")])

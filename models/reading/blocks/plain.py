@@ -1,8 +1,12 @@
 """Blocks as plain text: blank lines between paragraphs, list items and table rows one a line, code as it was."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 from blogtrawl.storage.records import Block, Nest
+
+_PLAIN_ITEM = re.compile(r"^(?:- |(\d{1,6})\. )", re.MULTILINE)
 
 
 def plain_text(blocks: Iterable[Block]) -> str:
@@ -30,3 +34,18 @@ def _bullet(item: Nest, nests: list[Nest]) -> str:
 
 def _table(text: str) -> str:
     return "\n".join(row.replace("\t", " | ").strip() for row in text.split("\n"))
+
+
+def body_blocks(blocks: Sequence[Block], text: str) -> list[Block]:
+    """Those that are body, or for lack of blocks those that the plain `text` shows."""
+    return [block for block in blocks or _blocks_of(text) if block.is_body]
+
+
+def _blocks_of(text: str) -> Iterator[Block]:
+    """Plain text still shows its paragraphs and its lists' items."""
+    serials = count()
+    for paragraph in text.split("\n\n"):
+        opening, *items = _PLAIN_ITEM.split(paragraph)
+        yield Block(opening)
+        for number, item in zip(items[::2], items[1::2], strict=True):
+            yield Block(item, nests=[Nest("item", next(serials), number or "")])

@@ -1,9 +1,13 @@
 """Tables of data, as against those that lay a page out."""
 
-from itertools import groupby
+from bisect import bisect_right
+from itertools import accumulate, groupby
+
+from msgspec.structs import replace
 
 from blogtrawl.models.reading.records import Box, Line
 from blogtrawl.models.reading.roles import CODE
+from blogtrawl.storage.records import Block, Inline
 
 _CELLS = ("td", "th")
 _IN_A_CELL = ("p", "div", "center")
@@ -77,3 +81,15 @@ def _cell_around(box: Box) -> Box | None:
     while box.tag in _IN_A_CELL and box.parent is not None and box.parent.end - box.parent.start <= _LONGEST_CELL:
         box = box.parent
     return box if box.tag in _CELLS else None
+
+
+def table_rows(table: Block) -> list[list[tuple[str, list[Inline]]]]:
+    """Each cell's text and inlines."""
+    cells: list[tuple[str, list[Inline]]] = [(cell, []) for cell in table.text.replace("\n", "\t").split("\t")]
+    starts = list(accumulate([len(cell) + 1 for cell, _ in cells], initial=0))
+    for inline in table.inlines:
+        place = bisect_right(starts, inline.start) - 1
+        cell, own = cells[place]
+        own.append(replace(inline, start=inline.start - starts[place], end=min(inline.end - starts[place], len(cell))))
+    in_order = iter(cells)
+    return [[next(in_order) for _ in row.split("\t")] for row in table.text.split("\n")]

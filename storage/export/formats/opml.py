@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 from typing import IO
-from xml.sax.saxutils import quoteattr
 
-from blogtrawl.storage.export.formats.lines import without_controls
+from blogtrawl.storage.export.formats.markup import attributes
 from blogtrawl.storage.export.records import BlogRecord
 
 _START = b"""<?xml version="1.0" encoding="UTF-8"?>
@@ -13,13 +12,12 @@ _START = b"""<?xml version="1.0" encoding="UTF-8"?>
   <body>
 """
 _END = b"  </body>\n</opml>\n"
-_NOT_XML = dict.fromkeys((0xFFFE, 0xFFFF))
 
 
 def write_opml(file: IO[bytes], blogs: Iterable[BlogRecord]) -> None:
     file.write(_START)
     for blog in blogs:
-        attributes = {
+        values = {
             "type": "rss" if blog.feed else "link",
             "text": blog.title or blog.site,
             "title": blog.title,
@@ -27,10 +25,5 @@ def write_opml(file: IO[bytes], blogs: Iterable[BlogRecord]) -> None:
             "htmlUrl": blog.url,
             "language": blog.lang,
         }
-        spelled = " ".join(f"{name}={_quoted(value)}" for name, value in attributes.items() if value)
-        file.write(f"    <outline {spelled}/>\n".encode())
+        file.write(f"    <outline{attributes(values)}/>\n".encode())
     file.write(_END)
-
-
-def _quoted(value: str) -> str:
-    return quoteattr(without_controls(value).translate(_NOT_XML))
