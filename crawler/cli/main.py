@@ -12,6 +12,7 @@ from typing import Any
 
 from blogtrawl.crawler.base.exits import BAD_INPUT, FAILED, INTERRUPTED
 from blogtrawl.crawler.base.terminal import SayHandler, say
+from blogtrawl.crawler.base.threads import ONE_THREAD
 from blogtrawl.storage.records import UserError
 
 # Modules of `commands`, in the order of --help.
@@ -62,6 +63,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    os.environ.update({**ONE_THREAD, **os.environ})
     arguments = build_parser().parse_args(argv)
     _prepare_output()
     _log_to_terminal()

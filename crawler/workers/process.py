@@ -15,7 +15,6 @@ from blogtrawl.storage.folder import Folder
 
 LOWEST_PRIORITY = 19
 IDLE_SECONDS = 1.0
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 def log_file(folder: Folder) -> Path:
@@ -27,7 +26,6 @@ def work_alone(folder: Folder, progress: Progress, method: str | None, once: boo
     """Work beside a crawl in another process or container: until stopped or, with `once`, until nothing is due."""
     with worker_lock(folder):
         os.nice(LOWEST_PRIORITY)
-        os.environ.update(ONE_THREAD)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         if method:
             choose_method(folder, method)

@@ -8,9 +8,10 @@ import sys
 import time
 from contextlib import suppress
 
+from blogtrawl.crawler.base.threads import ONE_THREAD
 from blogtrawl.crawler.workers.jobs import has_work
 from blogtrawl.crawler.workers.lock import worker_pid
-from blogtrawl.crawler.workers.process import ONE_THREAD, log_file
+from blogtrawl.crawler.workers.process import log_file
 from blogtrawl.storage.folder import Folder
 
 log = logging.getLogger(__name__)
