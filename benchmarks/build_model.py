@@ -1,4 +1,4 @@
-"""Rebuild the shipped page model, its starter set and the section model from the data folder.
+"""Rebuild the shipped page model, its twin, its starter set and the section model from the data folder.
 
 python -m benchmarks.build_model ../shared/data
 python -m benchmarks.build_model ../shared/data --without-fold 0 --output fold-0.npz
@@ -14,6 +14,7 @@ from benchmarks.stacking import members_of, out_of_fold, sampled, section_model,
 from blogtrawl.models.detector.examples import STARTER, save_examples
 from blogtrawl.models.detector.model import SHIPPED
 from blogtrawl.models.detector.training import train
+from blogtrawl.models.learning.gate import SHIPPED_TWIN, train_twin
 from blogtrawl.models.numeric.folds import FOLDS
 
 
@@ -45,6 +46,7 @@ def main() -> None:
     model.scores = scores_of(archives)
     model.save(SHIPPED)
     save_examples(STARTER, examples)
+    train_twin(examples).save(SHIPPED_TWIN)
     members = members_of(archives, archives.pages, model_for)
     section_model(members, archives.pages, archives.singles, model_for).save()
     print(f"{model.version}: {len(examples):,} pages, {model.scores}")

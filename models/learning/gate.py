@@ -10,11 +10,12 @@ from typing import NamedTuple
 from zlib import crc32
 
 from blogtrawl.models.detector.features.vectors import Example
-from blogtrawl.models.detector.model import PageModel
+from blogtrawl.models.detector.model import SHIPPED, PageModel
 from blogtrawl.models.detector.training import train
 from blogtrawl.models.urls.sites import site_of
 
 ONE_SITE_IN = 4
+SHIPPED_TWIN = SHIPPED.with_name("twin.npz")
 
 
 class GateResult(NamedTuple):

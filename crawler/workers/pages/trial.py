@@ -15,7 +15,7 @@ from blogtrawl.models.detector.model import PageModel
 from blogtrawl.models.detector.training import train
 from blogtrawl.models.learning import agreement
 from blogtrawl.models.learning.agreement import USER_WEIGHT, Page
-from blogtrawl.models.learning.gate import compare_twins, train_twin
+from blogtrawl.models.learning.gate import SHIPPED_TWIN, compare_twins, train_twin
 from blogtrawl.models.learning.pool import MachineLabel
 from blogtrawl.models.learning.sizes import DEFAULT_METHOD
 from blogtrawl.models.urls.sites import site_of
@@ -102,9 +102,11 @@ class Trial:
         return [*(each for each in self._starter if each.vector.terms.tobytes() not in theirs), *examples]
 
     def _incumbent_twin(self) -> PageModel:
-        """The first model's twin is trained when first needed. It also stands in for one that is lost."""
+        """The first model's twin also stands in for one that is lost. Only a folder's own must be trained."""
         with suppress(UserError):
             return PageModel.load(self._twin_file(self._state.in_use))
+        if own_starter(self._folder) is None:
+            return PageModel.load(SHIPPED_TWIN)
         twin = train_twin(self._starter)
         twin.save(self._twin_file(self._state.in_use))
         return twin
