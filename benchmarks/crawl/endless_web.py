@@ -16,6 +16,7 @@ import uvloop
 
 PORT = 8080
 SILENT, DROPPING, TRAP, SLOW = range(96, 100)
+SITE_FILES = {"/robots.txt": "User-agent: *\nDisallow: /admin/\n", "/.well-known/tdmrep.json": "[]"}
 _chance = random.Random(0)
 _SYLLABLES = [first + second for first in "bdfghklmnprstvw" for second in ("a", "e", "i", "o", "u", "an", "er")]
 _WORDS = ["".join(_chance.choices(_SYLLABLES, k=_chance.randint(1, 3))) for _ in range(5000)]
@@ -74,7 +75,7 @@ class Connection(asyncio.Protocol):
             asyncio.get_running_loop().call_later(pause, self.answer, request.split(b" ", 2)[1].decode())
 
     def answer(self, path):
-        body = "User-agent: *\nDisallow: /admin/\n" if path == "/robots.txt" else page(self.host, path, self.hosts)
+        body = SITE_FILES.get(path) or page(self.host, path, self.hosts)
         if not self.transport.is_closing():
             head = f"HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=utf-8\r\nContent-Length: {len(body)}\r\n\r\n"
             self.transport.write((head + body).encode())
