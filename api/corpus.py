@@ -5,7 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 from blogtrawl.crawler.actions.exporting.reading import Folders, open_corpus, open_folders, read_records
 from blogtrawl.storage.export.filters import Filters
-from blogtrawl.storage.export.records import RECORD_TYPES, BlogRecord, EntryRecord, LinkRecord, PageRecord, Unit
+from blogtrawl.storage.export.records import (
+    RECORD_TYPES,
+    BlogRecord,
+    CommentRecord,
+    EntryRecord,
+    LinkRecord,
+    PageRecord,
+    Unit,
+)
 
 if TYPE_CHECKING:
     import pyarrow
@@ -19,6 +27,11 @@ def pages(folders: Folders, filters: Filters | None = None) -> Iterator[PageReco
 def entries(folders: Folders, filters: Filters | None = None) -> Iterator[EntryRecord]:
     """Each blog entry once, in its fullest form, streamed."""
     return _records(folders, "entries", filters)
+
+
+def comments(folders: Folders, filters: Filters | None = None) -> Iterator[CommentRecord]:
+    """Each comment on those entries once, streamed. Its writer has a pseudonym, unless the filters ask for names."""
+    return _records(folders, "comments", filters)
 
 
 def blogs(folders: Folders, filters: Filters | None = None) -> Iterator[BlogRecord]:

@@ -132,6 +132,24 @@ class Entry(Struct, array_like=True, gc=False):
     authors: list[str] = []  # `author` joins them
     tags: list[str] = []
     lang: str | None = None  # of a feed's entry; others have their page's
+    comments_claimed: int | None = None
+
+
+class Comment(Struct, array_like=True, gc=False):
+    """One comment, as a page, a feed or an API shows it."""
+
+    blocks: list[Block]
+    author: str | None = None
+    author_url: str | None = None
+    published: str | None = None
+    number: str = ""  # its platform's, which is the same in all three
+    parent: int | None = None  # the place, in the same list, of the comment that it answers
+    reply_to: str = ""  # or that comment's number
+    is_pingback: bool = False
+    by_author: bool = False  # the blog marks it as its post's author's
+    seen_in: Literal["page", "feed", "api"] = "page"
+    post: str = ""  # the post's address, unless it stands on that page
+    lang: str | None = None
 
 
 class Interface(Struct, array_like=True, gc=False):
@@ -196,6 +214,8 @@ class Content(Struct, array_like=True, gc=False):
     tags: list[str] = []
     complete: bool = True  # false for a teaser, and for what is surely only a part
     part: Part | None = None
+    comments: list[Comment] = []
+    comments_claimed: int | None = None  # as in "12 comments"
 
 
 class Wishes(Struct, array_like=True, gc=False):

@@ -173,6 +173,7 @@ class PageRow(Struct, array_like=True, gc=False):
     is_podcast: bool = False
     is_whole: bool = True
     part_of: int | None = None
+    has_comments: bool = False
 
     @property
     def kind(self) -> Kind | None:

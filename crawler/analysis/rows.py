@@ -45,6 +45,7 @@ def page_row(document: Document, site: str, content: Content, wishes: Wishes, ve
         is_front=verdict.rule not in _FEED_RULES and is_front_page(document.url, verdict.kind == "index"),
         is_whole=content.complete,
         part_of=url_id(content.part.first) if content.part else None,
+        has_comments=bool(content.comments),
     )
 
 

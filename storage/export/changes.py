@@ -22,7 +22,8 @@ from blogtrawl.storage.export.records import RECORD_TYPES, Record, Unit
 from blogtrawl.storage.records import UserError
 
 _MAX_CELL = 2**31 - 1
-_LATER_FIELDS = ("words", "tags", "authors")  # a record of the first release lacks them, and so has changed
+# A record of the first release lacks them, and so has changed.
+_LATER_FIELDS = ("words", "tags", "authors", "comments", "comments_claimed")
 _UNREADABLE = (ValueError, EOFError, OSError, csv.Error, zlib.error, zstd.ZstdError, msgspec.DecodeError)
 
 

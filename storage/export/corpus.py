@@ -12,6 +12,9 @@ from blogtrawl.storage.export.choosing.listings import IsRefused, promote_listed
 from blogtrawl.storage.export.choosing.namesakes import Fold, part_namesakes
 from blogtrawl.storage.export.choosing.selection import choose
 from blogtrawl.storage.export.choosing.withholding import RuleMaker, rule_over
+from blogtrawl.storage.export.comments.gathering import choose_comments, gather_comments, of_their_posts
+from blogtrawl.storage.export.comments.pseudonyms import Pseudonyms
+from blogtrawl.storage.export.comments.threads import Threads
 from blogtrawl.storage.export.coverage import Addresses, PostShape, coverage_of, measure_coverage
 from blogtrawl.storage.export.filters import Filters, check_fit
 from blogtrawl.storage.export.masking import mask_link, mask_text
@@ -20,6 +23,7 @@ from blogtrawl.storage.export.presenting import Presented, Presenter, Writer
 from blogtrawl.storage.export.records import (
     TIME_FORMAT,
     BlogRecord,
+    CommentRecord,
     Coverage,
     EntryRecord,
     Heuristic,
@@ -49,10 +53,12 @@ _ENTRIES = f"""
            {_PUBLIC_ID.format("pages.id")} AS page_id, url, site,
            strftime('{TIME_FORMAT}', CAST(fetched_at AS INTEGER), 'unixepoch'), kind, score, label_source, model,
            heuristic_label, heuristic_kind, heuristic_rule, promising, lang, author_type, spam,
-           noindex, noai, tdm_reserved, content_signal, licence, way
+           noindex, noai, tdm_reserved, content_signal, licence, way,
+           group_concat((SELECT count(*) FROM comments WHERE entry_id = chosen.id)) AS comments
     FROM chosen CROSS JOIN pages USING (key) CROSS JOIN bodies USING (key)
-    WHERE dropped IS NULL GROUP BY chosen.key ORDER BY chosen.key
+    WHERE dropped IS NULL AND {{wanted}} GROUP BY chosen.key ORDER BY chosen.key
 """
+_COMMENTED_ON = "EXISTS (SELECT 1 FROM comments WHERE entry_id = chosen.id AND comments.dropped IS NULL)"
 
 _SEEN_IN = {"api": "api", "feed": "feed", "feed-page": "feed"}
 
@@ -112,6 +118,8 @@ class Corpus:
         self.folders = folders
         self.unit = unit
         self.filters = filters
+        if unit == "comments":  # they come with their posts
+            unit, filters = "entries", of_their_posts(filters)
         removals = [folder.queued_removals() for folder in folders]  # first, since the writer may apply them meanwhile
         with rule_over(folders, make_rule) as rule:
             snapshot = Snapshot(folders, unit, filters, rule, with_sources, site)
@@ -136,6 +144,11 @@ class Corpus:
         part_namesakes(self._database, fold)
         self._dictionary = lru_cache(maxsize=64)(self._load_dictionary)
         self.size, by_reason = choose(self._database, unit, filters, with_sources)
+        if unit == "entries":
+            is_private = self._secrets.is_private if self._secrets and not filters.include_private else None
+            gather_comments(self._database, fold, is_private)
+        if self.unit == "comments":
+            self.size, by_reason = choose_comments(self._database, self.filters)
         self.left_out, self.opt_outs = group_opt_outs(by_reason)
         if with_coverage or unit == "blogs":
             measure_coverage(self._database, folders, Addresses(fold, post_shape))
@@ -155,8 +168,17 @@ class Corpus:
             yield self._page(row), self._secrets.redact(source)
 
     def entries(self) -> Iterator[EntryRecord]:
-        for row in self._database.execute(_ENTRIES):
-            yield from map(self._secrets.redact, _entries_of(row, unpack_content(row[0]), self._presenter))
+        return self._entries("TRUE")
+
+    def comments(self) -> Iterator[CommentRecord]:
+        return (record for record, _ in self.comments_with_blocks())
+
+    def comments_with_blocks(self) -> Iterator[tuple[CommentRecord, list[Block]]]:
+        """Of the chosen entries. The blocks are those of the record's text, and hold its links with their anchors."""
+        pseudonyms = Pseudonyms(self.folders[0])
+        threads = Threads(self._database, self._presenter, pseudonyms, self.filters.real_names, self.filters.mask)
+        for entry in self._entries(_COMMENTED_ON):
+            yield from map(self._secrets.redact, threads.of(entry))
 
     def blogs(self) -> Iterator[BlogRecord]:
         for blog in read_blogs(self._database):
@@ -188,6 +210,10 @@ class Corpus:
         redact = self._secrets.redact
         fields = Presented._make(map(redact, self._presenter.show(entry)))
         return EntryReading(redact(url), fields, redact(body), redact(template), redact(around))
+
+    def _entries(self, wanted: str) -> Iterator[EntryRecord]:
+        for row in self._database.execute(_ENTRIES.format(wanted=wanted)):
+            yield from map(self._secrets.redact, _entries_of(row, unpack_content(row[0]), self._presenter))
 
     def _page_rows(self) -> sqlite3.Cursor:
         cursor = self._database.cursor()
@@ -233,12 +259,13 @@ def _drop_removed(database: sqlite3.Connection, removals: list[set[str]]) -> Non
 def _entries_of(row: tuple[Any, ...], content: Content, presenter: Presenter) -> Iterator[EntryRecord]:
     _, entry_ids, positions, page_id, page_url, site, fetched_at, kind, score, label_source, model = row[:11]
     heuristic = Heuristic(row[11], row[12], row[13], bool(row[14]))
-    lang, author_type, spam, noindex, noai, tdm_reserved, content_signal, licence, way = row[15:]
+    lang, author_type, spam, noindex, noai, tdm_reserved, content_signal, licence, way, comments = row[15:]
     seen_in = kind
     if kind is None:  # a feed, or a list's earlier state, which is stored under another id than its URL's
         page_id = public_id(url_id(page_url))
         seen_in = _SEEN_IN.get(way, "index")
-    for entry_id, position in zip(entry_ids.split(","), map(int, positions.split(",")), strict=True):
+    columns = entry_ids.split(","), map(int, positions.split(",")), map(int, comments.split(","))
+    for entry_id, position, held in zip(*columns, strict=True):
         listed = content.listed[position - 1] if position else None
         entry = listed or content
         shown = presenter.show(entry)
@@ -272,4 +299,6 @@ def _entries_of(row: tuple[Any, ...], content: Content, presenter: Presenter) ->
             seen_in=seen_in,
             page_id=page_id,
             page_url=page_url,
+            comments=held,
+            comments_claimed=entry.comments_claimed,
         )

@@ -43,6 +43,7 @@ class Filters(Struct, frozen=True, kw_only=True, omit_defaults=True):
     include_opted_out: Annotated[bool, "keep what authors refuse to AI training or text mining"] = False
     include_private: Annotated[bool, "keep what only a seed's secret token opens; the token is never shown"] = False
     mask: Annotated[bool, "replace e-mail addresses and phone numbers with [email] and [phone]"] = False
+    real_names: Annotated[bool, "give commenters' names and home pages, and not pseudonyms"] = False
     text: Annotated[TextForm, "write texts as plain text, or as Markdown with their structure"] = "plain"
 
 
@@ -95,11 +96,13 @@ def check_fit(filters: Filters, unit: Unit) -> None:
     """Refuse a filter that could only give nothing, or would silently do nothing, for this unit."""
     if filters.balanced and filters.label != "all":
         raise UserError(f"--balanced needs both labels. Leave out --label {filters.label}.")
-    if unit in ("entries", "blogs") and (filters.balanced or filters.label == "non-blog"):
+    if unit not in ("pages", "links") and (filters.balanced or filters.label == "non-blog"):
         option = "--balanced" if filters.balanced else "--label non-blog"
         raise UserError(f"{option} does not apply to {unit}, which all come from blog pages. Use --unit pages.")
     if filters.include_listed and unit in ("pages", "links"):
         raise UserError(f"--include-listed keeps entries, and does not apply to {unit}. Use --unit entries.")
+    if filters.real_names and unit in ("pages", "entries", "blogs", "links"):
+        raise UserError(f"--real-names concerns commenters, and does not apply to {unit}. Use --unit comments.")
     if unit == "blogs" and filters.max_per_site is not None:
         raise UserError("--max-per-site does not apply to blogs: each site is one record. Leave it out.")
 

@@ -27,6 +27,7 @@ class Presented(NamedTuple):
 
 class Presenter:
     def __init__(self, writer: Writer, mask: bool = False, secrets: Secrets | None = None) -> None:
+        self.plain = writer.plain
         self._writer = writer
         self._mask = mask
         self._secrets = secrets or Secrets(())

@@ -23,7 +23,7 @@ from blogtrawl.storage.records import (
 if TYPE_CHECKING:  # every command loads this file, and few need the patterns for masking
     from blogtrawl.storage.export.presenting import Presented, Presenter
 
-Unit = Literal["pages", "entries", "blogs", "links"]
+Unit = Literal["pages", "entries", "blogs", "links", "comments"]
 LabelSource = Literal["user", "model", "heuristic"]
 TextForm = Literal["plain", "markdown"]
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
@@ -83,6 +83,26 @@ class EntryRecord(_Labelled, gc=False):
     seen_in: Literal["post", "index", "feed", "api"]
     page_id: str
     page_url: str
+    comments: int
+    comments_claimed: int | None
+
+
+class CommentRecord(Struct, gc=False):
+    id: str
+    entry_id: str
+    entry_url: str
+    site: str
+    parent_id: str | None
+    kind: Literal["comment", "pingback"]
+    author: str | None
+    author_url: str | None
+    by_post_author: bool
+    published: str | None
+    text: str
+    words: int
+    lang: str | None
+    links: list[str]
+    seen_in: Literal["page", "feed", "api"]
 
 
 class Coverage(Struct, gc=False):
@@ -135,12 +155,13 @@ class LinkRecord(Struct, gc=False):
     lang: str | None
 
 
-Record = PageRecord | EntryRecord | BlogRecord | LinkRecord
+Record = PageRecord | EntryRecord | BlogRecord | LinkRecord | CommentRecord
 RECORD_TYPES: dict[Unit, type[Record]] = {
     "pages": PageRecord,
     "entries": EntryRecord,
     "blogs": BlogRecord,
     "links": LinkRecord,
+    "comments": CommentRecord,
 }
 
 

@@ -45,6 +45,7 @@ _TABLES = """
     ) WITHOUT ROWID;
     CREATE TABLE rulings (id INTEGER PRIMARY KEY, opt_out, hidden, signals);  -- made anew, for several folders
     CREATE TABLE bodies (key INTEGER PRIMARY KEY, content, dictionary_id, source);
+    CREATE TABLE commented (key INTEGER PRIMARY KEY, folded_id INT, url, site_id INT, fetched_at, withheld, content);
     CREATE TABLE feeds (site_id INT, url, content);  -- a few of each blog, which show where its posts begin and end
     CREATE TABLE dictionaries (folder, id, body, PRIMARY KEY (folder, id));
     CREATE TABLE sites (id INTEGER PRIMARY KEY, name, title, platform, feed);
@@ -147,7 +148,8 @@ _ADDRESSES = (
 
 _LISTED = """
     INSERT INTO listed
-    SELECT key, position, entries.id, complete, entries.length, entries.published, lang, NULL
+    SELECT key, position, entries.id, complete, entries.length, entries.published,
+           coalesce(entries.lang, pages.lang), NULL
     FROM main.pages CROSS JOIN crawl.entries ON seq = key - :base AND position > 0
     WHERE key > :base AND (kind = 'index' OR is_feed) AND {wanted}
 """
@@ -175,6 +177,15 @@ _TEACHING_FEEDS = """
             AS place
         FROM crawl.pages WHERE is_feed AND heuristic_rule = 'feed' AND {of_feeds}
     ) CROSS JOIN crawl.bodies USING (seq) WHERE place <= 3
+"""
+
+# Copies count too, since a page of comments is a copy of its post. A noindex on one only sends search engines there.
+_COMMENTED = f"""
+    INSERT INTO commented
+    SELECT :base + seq, folded_id, url, site_id, fetched_at,
+           iif(:include_opted_out, NULL, nullif(ruled_withheld, 'noindex')), content
+    FROM ({_RULED}) AS pages CROSS JOIN crawl.bodies USING (seq)
+    WHERE has_comments AND heuristic_rule != 'refused' AND {{of_pages}}
 """
 
 _DICTIONARIES = f"""
@@ -254,6 +265,8 @@ def _copying(unit: Unit, filters: Filters, with_sources: bool, within: scope.Sco
     wanted = f"({_WANTED_BODIES[unit]} OR {_MAY_BE_LISTED})" if filters.include_listed else _WANTED_BODIES[unit]
     statements.append(_BODIES.format(source=source, wanted=wanted))
     statements.append(_TEACHING_FEEDS.format(of_feeds=within.pages))
+    if unit == "entries":
+        statements.append(_COMMENTED.format(of_pages=within.pages))
     if with_sources:
         statements.append(_DICTIONARIES)
     if unit == "blogs":

@@ -253,3 +253,9 @@ END;
 CREATE TRIGGER listed_posts_opted_out AFTER UPDATE OF opt_out ON pages WHEN new.is_feed AND new.opt_out NOT NULL BEGIN
     UPDATE listed_posts SET counts_as = NULL WHERE site_id = new.site_id AND counts_as NOT NULL;
 END;
+
+-- Comments lie in the content of the pages and feeds that show them. An export gathers them under their posts.
+ALTER TABLE pages ADD COLUMN has_comments INTEGER NOT NULL DEFAULT 0;
+-- The secret behind the commenters' pseudonyms. No export holds it.
+CREATE TABLE pseudonym_key (one INTEGER PRIMARY KEY, key BLOB NOT NULL);
+INSERT INTO pseudonym_key VALUES (1, randomblob(32));

@@ -45,7 +45,8 @@ def merge_shard(whole: Folder, shard: Folder, is_own: Callable[[str], bool]) -> 
 
 def merge_head(whole: Folder, head: Folder, meta: Mapping[str, object]) -> None:
     with _attached(whole, head) as target:
-        for table in ("blocked_sites", "history"):
+        target.execute("DELETE FROM main.pseudonym_key")
+        for table in ("blocked_sites", "history", "pseudonym_key"):
             _copy_table(target, table, last_seq=0)
         target.execute("INSERT INTO main.counts SELECT * FROM other.counts WHERE name = 'milliseconds'")
         target.executemany("INSERT INTO main.meta VALUES (?, ?)", meta.items())

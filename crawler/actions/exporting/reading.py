@@ -91,6 +91,8 @@ def read_records(corpus: Corpus, progress: Progress | None = None) -> Iterator[R
             return reporting(corpus.pages(), corpus.size, progress)
         case "entries":
             return reporting(corpus.entries(), corpus.size, progress)
+        case "comments":
+            return reporting(corpus.comments(), corpus.size, progress)
         case "blogs":
             return reporting(corpus.blogs(), corpus.size, progress)
         case "links":

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from blogtrawl.storage.export.records import Unit
 
-_ALL_UNITS: tuple[Unit, ...] = ("pages", "entries", "blogs", "links")
+_ALL_UNITS: tuple[Unit, ...] = ("pages", "entries", "blogs", "links", "comments")
 
 
 class Format(NamedTuple):
@@ -29,7 +29,7 @@ FORMATS = {
     "arff": Format("ARFF of the paper's attributes", ("pages",)),
     "opml": Format("OPML of the blogs", ("blogs",)),
     "text": Format("a folder of texts, one file for each entry", ("entries",), is_folder=True),
-    "dataset": Format("a data-set folder for Hugging Face datasets", ("pages", "entries"), is_folder=True),
+    "dataset": Format("a data-set folder for Hugging Face datasets", ("pages", "entries", "comments"), is_folder=True),
 }
 
 

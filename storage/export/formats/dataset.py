@@ -102,9 +102,9 @@ class _Tally:
         self.words += sum(record.words for record in records)
         self._sites.update(record.site for record in records)
         for field, counter in self.counts.items():
-            counter.update(getattr(record, field) or "none" for record in records)
+            counter.update(getattr(record, field, None) or "none" for record in records)
         for field in ("fetched_at", "published"):
-            days = [value[:10] for record in records if (value := getattr(record, field))]
+            days = [value[:10] for record in records if (value := getattr(record, field, None))]
             if days:
                 days += self.dates.get(field, ())
                 self.dates[field] = min(days), max(days)

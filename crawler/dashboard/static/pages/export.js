@@ -5,7 +5,7 @@ import { fill, h, prose } from "../dom.js";
 import { counted, sentence, whole } from "../format.js";
 import { card, field, heading, select, table } from "../parts/widgets.js";
 
-const UNITS = { pages: "Pages", entries: "Entries", blogs: "Blogs", links: "Links" };
+const UNITS = { pages: "Pages", entries: "Entries", comments: "Comments", blogs: "Blogs", links: "Links" };
 const TEXTS = { plain: "Plain text", markdown: "Markdown" };
 const TITLES = { lang: "Languages", site: "Sites", not_site: "Not these sites" };
 const LEFT_OUT_COLUMNS = [

@@ -1,0 +1,97 @@
+"""Pseudonyms for commenters, in their records and where a thread's texts name them."""
+
+import hmac
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+
+from msgspec.structs import replace
+
+from blogtrawl.storage.export.editing import Edit, edit_block
+from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.records import Block, Comment
+
+_WORD = re.compile(r"\w+")
+_MOST_WORDS = 6  # of a name
+_LEAST_LETTERS = 3  # of a name that counts without an @
+_LONGEST_GAP = 2  # between a name's words, as in "J. R. Smith"
+# A first name counts where it greets or signs: "Thanks, Maria!", "Maria: no", "Maria's point".
+_AFTER_ADDRESS = re.compile(r" ?(?:[,:;.!?)'’…–—-]|$|\n)")
+_ADDRESS = re.compile(r"(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)]")
+
+
+class Pseudonyms:
+    """Each is a keyed hash of a name, so whoever lacks the crawl's folder cannot test a guess."""
+
+    def __init__(self, folder: Folder) -> None:
+        with closing(folder.read()) as stored:
+            self._key: bytes = stored.execute("SELECT key FROM pseudonym_key").fetchone()[0]
+
+    def of(self, name: str) -> str:
+        plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+        return f"commenter-{self.digest(f'name {plain}')[:12]}"
+
+    def digest(self, text: str) -> str:
+        return hmac.digest(self._key, text.encode(errors="replace"), "sha256").hex()[:16]
+
+
+class Mentions:
+    """Hides the names and home pages of one thread's commenters in its texts.
+
+    `post` is what the corpus shows anyway. A word of it, or one that the thread also writes in small letters, is taken
+    for a name only after an @.
+    """
+
+    def __init__(self, thread: Sequence[Comment], post: str, site: str, pseudonyms: Pseudonyms) -> None:
+        people = [comment for comment in thread if not comment.is_pingback]
+        names = {name: tuple(_WORD.findall(name.casefold())) for each in people if (name := each.author)}
+        self._whole = {words: pseudonyms.of(name) for name, words in names.items() if 0 < len(words) <= _MOST_WORDS}
+        self._whole |= {("".join(words),): alias for words, alias in self._whole.items() if len(words) > 1}
+        self._first: dict[str, str] = {}
+        for words, alias in self._whole.items():
+            self._first[words[0]] = alias if self._first.get(words[0], alias) == alias else "[commenter]"
+        self._homes = {_bare(each.author_url) for each in people if each.author_url} - {site}
+        said = " ".join([block.text for comment in thread for block in comment.blocks])
+        self._ordinary = {word for word in _WORD.findall(said) if word.islower()} | set(_WORD.findall(post.casefold()))
+
+    def hide(self, blocks: Iterable[Block]) -> list[Block]:
+        kept = (
+            replace(block, inlines=[each for each in block.inlines if _bare(each.target) not in self._homes])
+            for block in blocks
+        )
+        return [edit_block(block, (self._addresses, self._names), spared=("code", "formula")) for block in kept]
+
+    def _addresses(self, text: str) -> list[Edit]:
+        found = _ADDRESS.finditer(text) if self._homes else ()
+        return [(*match.span(), "[address]") for match in found if _bare(match[0]) in self._homes]
+
+    def _names(self, text: str) -> list[Edit]:
+        edits: list[Edit] = []
+        for word in _WORD.finditer(text) if self._first else ():
+            is_free = not edits or word.start() >= edits[-1][1]
+            if word[0].casefold() in self._first and is_free and (edit := self._name_at(text, word)):
+                edits.append(edit)
+        return edits
+
+    def _name_at(self, text: str, first: re.Match[str]) -> Edit | None:
+        start, word = first.start(), first[0].casefold()
+        is_called = text[start - 1 : start] == "@" and not text[max(start - 2, 0) : start - 1].isalnum()
+        run = [first]
+        while len(run) < _MOST_WORDS and (after := _WORD.search(text, run[-1].end())):
+            if after.start() - run[-1].end() > _LONGEST_GAP:
+                break
+            run.append(after)
+        for count in range(len(run), 1, -1):
+            alias = self._whole.get(tuple(each[0].casefold() for each in run[:count]))
+            if alias and (is_called or not first[0].islower()):
+                return start, run[count - 1].end(), alias
+        is_whole, is_address = (word,) in self._whole, bool(_AFTER_ADDRESS.match(text, first.end()))
+        if is_whole and start == 0 and text[first.end() : first.end() + 1] in (":", ","):
+            is_called = True
+        is_name = len(word) >= _LEAST_LETTERS and word not in self._ordinary and (is_whole or is_address)
+        return (start, first.end(), self._whole.get((word,), self._first[word])) if is_called or is_name else None
+
+
+def _bare(url: str) -> str:
+    return url.lower().rpartition("//")[2].removeprefix("www.").rstrip("/")
