@@ -2,19 +2,23 @@
 
     python -m benchmarks.export CRAWL WORK [--entries N] [--beside OPTION...]
 
-CRAWL is a finished crawl. Its blog pages and feeds are copied into WORK under new site names, with their real texts
-and HTML, until they give N entries. The options after --beside go to a `blogtrawl resume` that runs meanwhile.
+CRAWL is a finished crawl. Its blog pages and feeds are copied into WORK under new site names, with their real HTML,
+until they give N entries. Each round's texts are the real ones with the letters a to z exchanged, so that they are no
+copies of each other; texts in other scripts stay copies. The options after --beside go to a `blogtrawl resume` that runs meanwhile.
 """
 
 import argparse
 import json
+import random
 import shutil
 import signal
 import sqlite3
+import string
 import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
+from functools import cache
 from math import ceil
 from pathlib import Path
 
@@ -24,6 +28,7 @@ import blogtrawl
 from benchmarks.crawl.measure import BLOGTRAWL, run
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id
+from blogtrawl.storage.packing import pack_content, unpack_content
 
 IDS = {"id", "site_id", "folded_id", "canonical_id", "fingerprint"}
 WANTED = "(is_feed OR in_corpus AND label = 'blog')"
@@ -42,6 +47,7 @@ def multiply(crawl: Path, large: Path, entries: int) -> None:
         database.execute("PRAGMA journal_mode = OFF")
         database.execute("PRAGMA synchronous = OFF")
         database.execute("ATTACH ? AS original", (str(Folder(crawl).crawl_file),))
+        database.create_function("enciphered", 2, enciphered)
         last_seq = database.execute("SELECT max(seq) FROM pages").fetchone()[0]
         statements = [copying(database, table) for table in COPIED_ROWS]
         for copy in range(1, copies):
@@ -52,11 +58,26 @@ def multiply(crawl: Path, large: Path, entries: int) -> None:
     draft.rename(large)
 
 
+@cache
+def cipher(copy: int) -> bytes:
+    letters = string.ascii_lowercase.encode()
+    return bytes.maketrans(letters, bytes(random.Random(copy).sample(letters, len(letters))))
+
+
+def enciphered(packed: bytes, copy: int) -> bytes:
+    content, table = unpack_content(packed), cipher(copy)
+    for entry in (content, *content.listed):
+        for each in (entry, *entry.blocks):
+            each.text = each.text.encode().translate(table).decode()
+    return pack_content(content)
+
+
 def copying(database: sqlite3.Connection, table: str) -> str:
     changed = {name: f"({name} | :mask) - ({name} & :mask)" for name in IDS}  # exclusive or
     changed |= {
         "seq": "seq + :shift",
         "url": "replace(url, '://', '://' || :copy || '-')",
+        "content": "enciphered(content, :copy)",
         "name": ":copy || '-' || name",
     }
     columns = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]

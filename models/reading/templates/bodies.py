@@ -13,6 +13,7 @@ from blogtrawl.storage.records import Block, Content, Entry
 
 _LEAST_AGREEMENT = 0.8  # a feed's item and a page agree on so much of each other's text, or it is an excerpt
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
+_NOT_LETTERS_IN_ASCII = bytes(code for code in range(128) if not chr(code).isalpha())
 _TELLING = 60  # letters
 _LONGEST_ITEM = 200_000  # characters; each block is sought in all of it
 
@@ -26,7 +27,7 @@ class Bodies:
             body = [blocks[index] for index in self._places.body_of(blocks)]
             confirmed = frozenset(block.text for block, is_in in zip(blocks, in_feed or (), strict=False) if is_in)
             # Copies of one post under several addresses are one post, and no sign of a template.
-            bodies[post.title, max((block.text for block in body), key=len, default="")] = PostBody(
+            bodies[post.title, max([block.text for block in body], key=len, default="")] = PostBody(
                 body, post.title, confirmed
             )
         self._boilerplate = Boilerplate([body for body in bodies.values() if body.blocks])
@@ -36,9 +37,10 @@ class Bodies:
         blocks = post.blocks
         placed = PostBody([blocks[index] for index in self._places.body_of(blocks)], post.title)
         body = set(map(id, self._boilerplate.taken_off(placed)))
-        if all(block.is_body == (id(block) in body) for block in blocks):
+        turned = body ^ {id(block) for block in blocks if block.is_body}
+        if not turned:
             return blocks
-        return [replace(block, is_body=id(block) in body) for block in blocks]
+        return [replace(block, is_body=not block.is_body) if id(block) in turned else block for block in blocks]
 
     def of_listed(self, entry: Entry) -> list[Block]:
         return self._boilerplate.taken_off_elsewhere(entry.blocks)
@@ -77,4 +79,5 @@ def _is_among(block: Block, letters: str) -> bool:
 
 def _letters(text: str) -> str:
     """Feeds and pages differ in quotation marks, bullets and the numbers of footnotes."""
-    return _NOT_LETTERS.sub("", text)
+    text = text.encode(errors="replace").translate(None, _NOT_LETTERS_IN_ASCII).decode()  # which is far quicker
+    return text if text.isascii() else _NOT_LETTERS.sub("", text)

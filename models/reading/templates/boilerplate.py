@@ -43,7 +43,7 @@ class _Peeler:
         self._tally, self._body = tally, body
         self._paths = Counter([block.path for block in body.blocks])
         # A site may have several themes. The posts of this one's are those that share its commonest path.
-        self._posts = max((tally.paths[path] for path in self._paths), default=0)
+        self._posts = max(map(tally.paths.__getitem__, self._paths), default=0)
 
     def peeled(self) -> list[Block]:
         blocks = self._body.blocks
@@ -51,12 +51,12 @@ class _Peeler:
             return blocks
         blocks = blocks[: self._end(blocks)]
         off = set(self._opening(blocks))
-        for at, block in enumerate(blocks):
-            if self._may_intrude(block, at, len(blocks) - 1 - at) and self._intrudes(block, at, len(blocks) - 1 - at):
+        for at in self._may_intrude(blocks):
+            if self._intrudes(blocks[at], at, len(blocks) - 1 - at):
                 off.add(at)
                 if at and blocks[at - 1].kind == "heading" and blocks[at - 1].path in self._tally.stock_paths:
                     off.add(at - 1)
-        return [block for at, block in enumerate(blocks) if at not in off]
+        return [block for at, block in enumerate(blocks) if at not in off] if off else blocks
 
     def _opening(self, blocks: list[Block]) -> Iterator[int]:
         """A heading or a greeting is the author's, unless template follows it."""
@@ -92,10 +92,20 @@ class _Peeler:
                     break
         return end
 
-    def _may_intrude(self, block: Block, before: int, after: int) -> bool:
-        if block.kind != "paragraph" or not block.text:
-            return False
-        return block.path not in self._tally.prose_paths or block.text in self._tally.repeated or min(before, after) < 2
+    def _may_intrude(self, blocks: list[Block]) -> list[int]:
+        """A text that is not repeated word for word can only be a frame, near an end."""
+        repeated, prose, paths, last = self._tally.repeated, self._tally.prose_paths, self._paths, len(blocks) - 1
+        return [
+            at
+            for at, block in enumerate(blocks)
+            if block.kind == "paragraph"
+            and block.text
+            and (
+                block.text in repeated
+                or not 1 < at < last - 1
+                or (block.path not in prose and paths[block.path] == 1 and not HEAD <= at <= last - TAIL)
+            )
+        ]
 
     def _intrudes(self, block: Block, before: int, after: int) -> bool:
         """Whether it is template, though the author's text stands on both sides of it."""

@@ -36,7 +36,8 @@ class Fields:
 
     def read_post(self, content: Content, item: Entry | None = None) -> Content:
         """The same object if the blog has nothing to add."""
-        title, published = (next(iter(self._values(content, item, kind)), None) for kind in ("title", "published"))
+        title = next(iter(self._values(content, item, "title")), None)
+        published = next(iter(self._values(content, item, "published")), None)
         authors, tags = self._values(content, item, "authors") or self._author, self._values(content, item, "tags")
         if not title and any(clue.kind == "title" and clue.trust == "firm" for clue in content.clues):
             title = content.title  # every post of a series may bear the same
@@ -96,6 +97,8 @@ class _Places:
 
     def values(self, content: Content) -> list[str]:
         clues = [clue for clue in content.clues if clue.kind == self.kind and self._is_posts(clue)]
+        if not clues or (len(clues) == 1 and clues[0].trust != "faint"):  # as on most pages
+            return values_of(clues)
         fed = [clue for clue in clues if clue.path in self._fed]
         usual = sorted([clue for clue in clues if clue.path in self._usual], key=lambda clue: -self._usual[clue.path])
         plain = [clue for clue in clues if clue.trust != "faint"]
@@ -114,7 +117,8 @@ class _Places:
 
     def _is_constant(self, clues: list[Clue]) -> bool:
         fewest = _FEWEST_ALIKE if self.kind in ("published", "tags") else 0
-        return len(clues) >= fewest and len({_key(self.kind, clue.values) for clue in clues}) == 1
+        first = _key(self.kind, clues[0].values)
+        return len(clues) >= fewest and all(_key(self.kind, clue.values) == first for clue in clues)
 
     def _varies(self, clues: list[Clue]) -> bool:
         count = len({_key(self.kind, clue.values) for clue in clues})
@@ -137,6 +141,8 @@ class _Places:
         return {path: count for path, count in right.items() if count >= max(_FEWEST_WITNESSES, share * asked[path])}
 
     def _agrees(self, values: list[str], answer: list[str]) -> bool:
+        if values == answer:
+            return True
         if self.kind == "published":  # a feed's day may be that of another time zone
             return abs(date.fromisoformat(values[0][:10]) - date.fromisoformat(answer[0][:10])).days <= 1
         if self.kind == "tags":

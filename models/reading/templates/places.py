@@ -39,6 +39,8 @@ class Places:
         inside, outside, both = votes[True], votes[False], votes[None]
         self._inside = {path for path in inside if _wins(inside[path], outside[path] + both[path])}
         self._outside = {path for path in outside if _wins(outside[path], inside[path] + both[path])}
+        recurring = {path for (path, _), count in self._texts_outside.items() if count >= FEWEST_POSTS}
+        self._doubted = self._outside | (recurring - self._inside)
 
     def _verdicts_by_path(self, blocks: list[Block], verdicts: list[bool]) -> dict[int, bool | None]:
         """None for a path that the body shares with something else."""
@@ -47,8 +49,8 @@ class Places:
             if block.text:
                 if by_path.setdefault(block.path, is_body) != is_body:
                     by_path[block.path] = None
-                if not is_body:
-                    self._longest_outside[block.path] = max(self._longest_outside[block.path], len(block.text))
+                if not is_body and len(block.text) > self._longest_outside[block.path]:
+                    self._longest_outside[block.path] = len(block.text)
         return by_path
 
     def body_of(self, blocks: list[Block]) -> list[int]:
@@ -62,7 +64,8 @@ class Places:
 
     def _narrowed(self, blocks: list[Block], body: list[int]) -> list[int]:
         """Only its ends are cut."""
-        outside = [index for index in body if self._lies_outside(blocks[index])]
+        doubted = self._doubted
+        outside = [index for index in body if blocks[index].path in doubted and self._lies_outside(blocks[index])]
         if not outside:
             return body
         texts = sorted({index for index in body if blocks[index].text}.difference(outside))
@@ -75,7 +78,7 @@ class Places:
     def _lies_outside(self, block: Block) -> bool:
         """Never a text far longer than any that stood in its place elsewhere."""
         if block.path not in self._outside:  # a split vote: short posts take in a footer that long ones leave out
-            return block.path not in self._inside and self._texts_outside[block.path, block.text] >= FEWEST_POSTS
+            return self._texts_outside[block.path, block.text] >= FEWEST_POSTS
         longest = self._longest_outside[block.path]
         return longest > _LEAST_LEEWAY or len(block.text) <= 2 * _LEAST_LEEWAY
 

@@ -1,8 +1,9 @@
 """In how many of a blog's posts each text stands, word for word or as a frame: "Posted on 4 July in Travel"."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ _SHORT_FRAME = 10  # pairs
 _STOCK_SHARE = 0.9
 _SLOT, _DATE = "@", "date"
 _TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W\d\u3040-\u9fff]+|@")
-_NUMBER = re.compile(r"\d+")
+_zeroed = partial(re.compile(r"\d+").sub, "0")
 _VARYING = re.compile(r"https?://\S+|\d+")
 
 
@@ -32,33 +33,37 @@ class PostBody(NamedTuple):
 
 class Tally:
     def __init__(self, bodies: Sequence[PostBody]) -> None:
-        self.paths = Counter(path for body in bodies for path in {block.path for block in body.blocks})
-        self.texts = Counter(key for body in bodies for key in {(block.path, block.text) for block in body.blocks})
+        self._bodies = bodies
+        self.paths: Counter[int] = Counter()
+        self.texts: Counter[tuple[int, str]] = Counter()
+        self._ends: dict[int, list[tuple[int, Block]]] = defaultdict(list)  # by path, with the post's number
+        for number, body in enumerate(bodies):
+            self.paths.update({block.path for block in body.blocks})
+            self.texts.update({(block.path, block.text) for block in body.blocks})
+            for block in _ends(body.blocks):
+                self._ends[block.path].append((number, block))
         self.repeated = {text for (_, text), count in self.texts.items() if count >= FEWEST_POSTS}
         self.habits = {text for body in bodies for text in body.in_feed if len(text) < LONG}
         self.mixed_paths = {block.path for body in bodies for block in body.blocks if not block.leads_inward}
         prose = Counter(_prose_path(body.blocks, self.texts) for body in bodies)
         self.prose_paths = {path for path, count in prose.items() if 5 * count >= self.paths[path]}
-        self._targets = Counter(
-            url for body in bodies for url in {each.target for block in _ends(body.blocks) for each in block.inlines}
-        )
         self.stock_paths = self._stock_paths()
-        ends = [[(block, _edges(block)) for block in _ends(body.blocks)] for body in bodies]
-        edges = Counter(edge for blocks in ends for edge in {edge for _, both in blocks for edge in both})
-        self._common_edges = {edge for edge, count in edges.items() if count >= max(FEWEST_POSTS, len(bodies) / 5)}
-        self._pairs: Counter[tuple[int, str, str]] = Counter()
-        for body, blocks in zip(bodies, ends, strict=True):
-            framed = (block for block, both in blocks if not self._common_edges.isdisjoint(both))
-            self._pairs.update({pair for block in framed for pair in _pairs(block, body.title)})
+        self._frames: dict[int, _Frames] = {}  # by path; few are ever asked for
+
+    @cached_property
+    def _targets(self) -> Counter[str]:
+        linked = ({each.target for block in _ends(body.blocks) for each in block.inlines} for body in self._bodies)
+        return Counter(url for urls in linked for url in urls)
 
     def _stock_paths(self) -> set[int]:
         """Those whose texts are drawn from a few, as the biographies of a blog's authors are."""
-        every: Counter[int] = Counter()
-        repeated: Counter[int] = Counter()
+        every: dict[int, int] = defaultdict(int)
+        repeated: dict[int, int] = defaultdict(int)
         for (path, text), count in self.texts.items():
-            every[path] += count * len(text)
-            repeated[path] += count * len(text) * (count >= FEWEST_POSTS and text not in self.habits)
-        return {path for path, chars in every.items() if repeated[path] > _STOCK_SHARE * chars} - self.prose_paths
+            if path not in self.prose_paths:
+                every[path] += count * len(text)
+                repeated[path] += count * len(text) * (count >= FEWEST_POSTS and text not in self.habits)
+        return {path for path, chars in every.items() if repeated[path] > _STOCK_SHARE * chars}
 
     def _cites(self, block: Block, title: str | None) -> bool:
         """Whether it links to something of its own on another site."""
@@ -70,16 +75,38 @@ class Tally:
     def count(self, block: Block, title: str | None) -> int:
         """A frame begins or ends alike each time, which is far quicker to learn than its words."""
         count = self.texts.get((block.path, block.text), 0)
-        if count >= self.paths[block.path] or self._common_edges.isdisjoint(_edges(block)):
+        if count >= self.paths[block.path]:
+            return count
+        if block.path not in self._frames:
+            self._frames[block.path] = _Frames(self._ends[block.path], self._bodies)
+        frames = self._frames[block.path]
+        if not frames.edges or frames.edges.isdisjoint(_edges(block)):
             return count
         pairs = list(_pairs(block, title))
         if not pairs or (len(pairs) < _SHORT_FRAME and self._cites(block, title)):
             return count  # a few words around a link, such as "Photo by", are there for the link
-        counts = [self._pairs.get(pair, 0) for pair in pairs]
+        counts = [frames.pairs.get(pair, 0) for pair in pairs]
         opening = (
-            min(counts[:_DATED_OPENING]) if len(block.text) < 2 * LONG and _DATE in (pair[2] for pair in pairs) else 0
+            min(counts[:_DATED_OPENING]) if len(block.text) < 2 * LONG and _DATE in (pair[1] for pair in pairs) else 0
         )
         return max(count, opening, sorted(counts)[int(len(counts) * (1 - _FRAME_SHARE))])
+
+
+class _Frames:
+    """The common edges of one path's blocks, and in how many posts each pair of words stands between such edges."""
+
+    def __init__(self, blocks: list[tuple[int, Block]], bodies: Sequence[PostBody]) -> None:
+        least = max(FEWEST_POSTS, len(bodies) / 5)
+        edged = [(post, block, _edges(block)) for post, block in blocks] if len(blocks) >= least else []
+        counts = Counter([edge for _, edge in {(post, edge) for post, _, edges in edged for edge in edges}])
+        self.edges = {edge for edge, count in counts.items() if count >= least}
+        self._edged, self._bodies = edged, bodies
+
+    @cached_property
+    def pairs(self) -> Counter[tuple[str, str]]:
+        framed = ((post, block) for post, block, edges in self._edged if not self.edges.isdisjoint(edges))
+        found = {(post, pair) for post, block in framed for pair in _pairs(block, self._bodies[post].title)}
+        return Counter([pair for _, pair in found])
 
 
 def _prose_path(blocks: list[Block], counts: Counter[tuple[int, str]]) -> int:
@@ -92,17 +119,19 @@ def _ends(blocks: list[Block]) -> list[Block]:
     return blocks if len(blocks) <= HEAD + TAIL else blocks[:HEAD] + blocks[-TAIL:]
 
 
-def _edges(block: Block) -> tuple[tuple[int, str], ...]:
+def _edges(block: Block) -> tuple[str, ...]:
     """How it begins and ends, and what leads up to its first link: a date may open a line and tags close it."""
     text = block.text
     if not 0 < len(text) <= _LONGEST_FRAME:
         return ()
-    lead = next((text[: inline.start] for inline in block.inlines if inline.kind == "link"), "") or text
-    ends = [(~block.path, _NUMBER.sub("0", part[-12:])[-5:]) for part in (text, lead)]
-    return (block.path, _NUMBER.sub("0", text[:12])[:5]), *ends
+    edges = "<" + _zeroed(text[:12])[:5], ">" + _zeroed(text[-12:])[-5:]
+    for inline in block.inlines:
+        if inline.kind == "link":
+            return (*edges, ">" + _zeroed(text[: inline.start][-12:])[-5:]) if inline.start else edges
+    return edges
 
 
-def _pairs(block: Block, title: str | None) -> Iterator[tuple[int, str, str]]:
+def _pairs(block: Block, title: str | None) -> Iterator[tuple[str, str]]:
     """Of words in a row. Links, dates, numbers and the post's title are slots, and slots alone make no frame."""
     text = block.text
     links = [inline for inline in block.inlines if inline.kind == "link" and inline.end - inline.start < len(text)]
@@ -112,4 +141,4 @@ def _pairs(block: Block, title: str | None) -> Iterator[tuple[int, str, str]]:
         text = f"{text[: date.start]} {_DATE} {text[date.end :]}"
     tokens = _TOKEN.findall(_VARYING.sub(_SLOT, text.replace(title, _SLOT) if title else text).lower())
     if any(token != _SLOT for token in tokens):
-        yield from ((block.path, one, other) for one, other in pairwise(["", *tokens, ""]) if one != other)
+        yield from ((one, other) for one, other in pairwise(["", *tokens, ""]) if one != other)
