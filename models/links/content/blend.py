@@ -20,6 +20,7 @@ _CANDIDATES_PER_LINK = 100  # that are kept for training, on average
 _UNITS = 32
 _BATCH_SIZE = 1024
 _LEARNING_RATE = 0.02
+_SCORED_AT_ONCE = 2048  # candidates, whose hidden units then stay in the processor's cache
 
 
 @dataclass
@@ -55,7 +56,8 @@ class BlendedWords(WordPredictor):
         """Links by vocabulary terms, dense: ask for a few hundred links at a time."""
         candidates = self.index_.candidates(links)
         chances = np.zeros((len(links), len(self.index_.prior)), np.float32)
-        chances[candidates.link, candidates.term] = sigmoid(self.network_.log_odds(candidates.features))
+        slices = np.array_split(candidates.features, len(candidates.link) // _SCORED_AT_ONCE + 1)
+        chances[candidates.link, candidates.term] = sigmoid(np.concatenate([*map(self.network_.log_odds, slices)]))
         return chances
 
     def _predict_batch(self, links: Links) -> Mask:

@@ -95,7 +95,10 @@ class PairIndex:
         dense_shares = [share.toarray() for share in shares]
         dense_own = [part.toarray() > 0 for part in own]
         worth_weighing = np.logical_or.reduce([*dense_own, *(share > _LEAST_SHARE for share in dense_shares)])
-        link, term = np.nonzero(worth_weighing | (self.prior > _LEAST_SHARE / 2))
+        cells = np.flatnonzero(worth_weighing | (self.prior > _LEAST_SHARE / 2))
+        counts = np.diff(cells.searchsorted(np.arange(len(links) + 1) * self._size))
+        link = np.arange(len(links)).repeat(counts)
+        term = cells - link * self._size
 
         of_link = [
             link_cosine,
@@ -106,9 +109,13 @@ class PairIndex:
             *(np.log1p(np.diff(part.indptr)) / 3 for part in (*parts, own[-1])),
         ]
         of_term = [np.log(self.prior + 1e-3) / 3 + 1, self._site_frequency, self._carry_over]
-        of_both = [np.sqrt(share[link, term]) for share in dense_shares] + [part[link, term] for part in dense_own]
-        features = [feature[link] for feature in of_link] + [feature[term] for feature in of_term] + of_both
-        return Candidates(link, term, np.array(features, np.float32).T)
+        features = [
+            np.array(of_link, np.float32).repeat(counts, axis=1),
+            np.array(of_term, np.float32).take(term, axis=1),
+            *(np.sqrt(share.take(cells)) for share in dense_shares),
+            *(part.take(cells) for part in dense_own),
+        ]
+        return Candidates(link, term, np.vstack(features, dtype=np.float32).T)
 
     def support(self, links: Links) -> Floats:
         """For each link and term: how many more of the link's neighbours have it than chance would give.
