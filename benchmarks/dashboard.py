@@ -73,7 +73,7 @@ def _copy_rows(stored: sqlite3.Connection, copy: int, last: int) -> None:
         INSERT INTO pages (seq, id, url, site_id, folded_id, {kept})
         SELECT seq + :shift, url_id(new_url), new_url, name_id(site), url_id(new_url), {kept}
         FROM copies JOIN pages USING (seq);
-        INSERT INTO bodies SELECT seq + :shift, content, dictionary_id, source FROM bodies WHERE seq <= :last;
+        INSERT INTO bodies SELECT seq + :shift, content, dictionary_id, source, NULL FROM bodies WHERE seq <= :last;
         INSERT INTO entries SELECT seq + :shift, position, id + :copy, complete, length, published, lang
         FROM entries WHERE seq <= :last;
         DROP TABLE copies"""

@@ -92,7 +92,7 @@ def read_pages(folder: Folder, data: Path) -> tuple[list[LabelledPage], list[Pap
             if page.row["in_corpus"]:
                 truth.append(by_id[page.row["id"]])
                 pages.append(page.for_paper()._replace(is_blog=truth[-1].label != "no"))
-                ours.append(reader.for_voters(page))
+                ours.append(reader.for_voters(page.row, page.vector()))
     return truth, pages, ours
 
 

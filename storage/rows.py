@@ -203,3 +203,4 @@ class PackedPage(Struct, array_like=True, gc=False):
     dictionary_id: int
     new_dictionary: bytes | None  # given with the first page that uses it
     linked_sites: list[int]
+    vector: bytes | None = None  # of a page that a model judged

@@ -146,7 +146,7 @@ class Analyser:
 
     def _find_links(self, work: _Work) -> None:
         job, memory, content = work.job, work.memory, work.reading.content
-        reading, wishes, verdict, judgement = work.judged
+        reading, wishes, verdict, judgement, _ = work.judged
         work.row = row = rows.page_row(job.document, work.site, content, wishes, verdict)
         if judgement:
             rows.add_judgement(row, judgement)
@@ -177,6 +177,7 @@ class Analyser:
             analysis.fate = Fate.NO_RESEMBLANCE
         else:
             analysis.page = self._pack(row, work.site, job.document, content, work.links)
+            analysis.page.vector = self._judge.packed_vector(work.judged)
             if job.url.depth == 0 or row.url == f"{origin_of(row.url)}/":
                 analysis.revisit_after = self._revisit_after(content)
         work.answer = analysis

@@ -10,6 +10,7 @@ from blogtrawl.models.screening.wishes import read_wishes
 from blogtrawl.storage.records import Document, Judgement, Kind, Verdict, Wishes
 
 if TYPE_CHECKING:
+    from blogtrawl.models.detector.features.vectors import Vector
     from blogtrawl.models.detector.model import PageModel
 
 
@@ -18,6 +19,7 @@ class JudgedPage(NamedTuple):
     wishes: Wishes
     verdict: Verdict
     judgement: Judgement | None  # None from the heuristic alone
+    vector: "Vector | None" = None
 
     @property
     def kind(self) -> Kind | None:
@@ -30,9 +32,12 @@ class Judge:
     def __init__(self, detector: Literal["model", "heuristic"] = "model", model_file: Path | None = None) -> None:
         self.model: PageModel | None = None
         if detector == "model":
+            from blogtrawl.crawler.stores.vectors import pack_vector
             from blogtrawl.models.detector import model
+            from blogtrawl.models.detector.features.vectors import vectorise
 
             self.model = model.PageModel.load(model_file)
+            self._vectorise, self._pack = vectorise, pack_vector
 
     def judge(self, document: Document) -> JudgedPage:
         """Raises `Refused` for a page past a limit, and for a wall that stands in the place of a page."""
@@ -41,5 +46,10 @@ class Judge:
     def judge_reading(self, reading: Reading) -> JudgedPage:
         refuse_walls(reading)
         verdict = detect(reading)
-        judgement = self.model.judge(reading, verdict) if self.model else None
-        return JudgedPage(reading, read_wishes(reading), verdict, judgement)
+        if self.model is None:
+            return JudgedPage(reading, read_wishes(reading), verdict, None)
+        vector = self._vectorise(reading, verdict)
+        return JudgedPage(reading, read_wishes(reading), verdict, self.model.judge_vector(vector), vector)
+
+    def packed_vector(self, page: JudgedPage) -> bytes | None:
+        return self._pack(page.vector) if page.vector else None

@@ -21,6 +21,12 @@ class MachineLabel(NamedTuple):
     voters: str  # the names of those who voted for it, joined with commas
 
 
+def form_of(lists_entries: bool, published: str | None) -> Form:
+    if lists_entries:
+        return "list"
+    return "dated" if published else "undated"
+
+
 def admit(pool: Sequence[MachineLabel], offered: Iterable[MachineLabel]) -> list[MachineLabel]:
     """The pool, oldest first, with the offered labels that their sites have room for. A full class loses its oldest."""
     taken: Counter[tuple[str, Form, Label]] = Counter()

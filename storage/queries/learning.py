@@ -1,6 +1,8 @@
 """What the page learners ask of the stored pages."""
 
+import json
 import sqlite3
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -79,8 +81,19 @@ def pages_by_site(stored: sqlite3.Connection, after_site: int, after_seq: int, m
     return [PageVersion(*row) for row in stored.execute(query, {"site": after_site, "seq": after_seq, "most": most})]
 
 
-def entries_on_page(stored: sqlite3.Connection, seq: int) -> list[int]:
-    return [entry_id for (entry_id,) in stored.execute("SELECT id FROM entries WHERE seq = ?", (seq,))]
+def pages_with_vectors(stored: sqlite3.Connection, ids: Sequence[int]) -> Iterator[sqlite3.Row]:
+    """Those that are still stored, in the order given. No query holds the WAL back for long."""
+    query = """
+        SELECT pages.id, seq, site_id, sites.name AS site, url, folded_id, published, spam, traits, vector
+        FROM json_each(?) AS asked CROSS JOIN pages ON pages.id = asked.value CROSS JOIN bodies USING (seq)
+        CROSS JOIN sites ON sites.id = site_id
+    """
+    for start in range(0, len(ids), 200):
+        yield from stored.execute(query, (json.dumps(ids[start : start + 200]),)).fetchall()
+
+
+def entries_on_page(stored: sqlite3.Connection, seq: int) -> list[sqlite3.Row]:
+    return stored.execute("SELECT id, position, published FROM entries WHERE seq = ?", (seq,)).fetchall()
 
 
 def listed_entries(stored: sqlite3.Connection, site_id: int, pages: int) -> dict[int, bool]:

@@ -185,6 +185,9 @@ CREATE INDEX urls_locked ON urls (url) WHERE fate = 'locked';
 CREATE TABLE sitemaps (id INTEGER PRIMARY KEY, site_id INTEGER NOT NULL, fetched_at REAL NOT NULL, urls BLOB NOT NULL);
 CREATE INDEX sitemaps_by_site ON sitemaps (site_id);
 
+-- The page as the model saw it, for learning: see crawler/stores/vectors.py. A page without one is read again.
+ALTER TABLE bodies ADD COLUMN vector BLOB;
+
 -- Sections. A page arrives with the verdict that it gets alone, and crawler/stores/sections.py then sets `model_label`,
 -- `model_kind`, `score` and `model_author_type` from its whole site. A page with no traits keeps its verdict.
 ALTER TABLE pages ADD COLUMN own_blog REAL;  -- the model's log odds for the page alone

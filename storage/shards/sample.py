@@ -127,10 +127,10 @@ def _choose_pages(stored: sqlite3.Connection, request: SampleRequest, cursor: Sa
 
 
 def _read_pages(stored: sqlite3.Connection, seqs: list[int]) -> list[PackedPage]:
-    query = f"""SELECT seq, content, source, dictionary_id, {", ".join(PageRow.__struct_fields__)}
+    query = f"""SELECT seq, content, source, vector, dictionary_id, {", ".join(PageRow.__struct_fields__)}
         FROM pages JOIN bodies USING (seq) WHERE seq {AMONG} ORDER BY seq"""
     pages, dictionaries_sent = [], set()
-    for seq, content, source, dictionary_id, *columns in stored.execute(query, (listed(seqs),)).fetchall():
+    for seq, content, source, vector, dictionary_id, *columns in stored.execute(query, (listed(seqs),)).fetchall():
         page, dictionary = PageRow(*columns), None
         page.traits = None  # so that it keeps the verdict of its whole site, of which the head has but a part
         (site,) = _rows(stored, SiteRow, "SELECT * FROM sites WHERE id = ?", page.site_id)
@@ -138,7 +138,7 @@ def _read_pages(stored: sqlite3.Connection, seqs: list[int]) -> list[PackedPage]
         if dictionary_id not in dictionaries_sent:
             dictionaries_sent.add(dictionary_id)
             (dictionary,) = read_column(stored, "SELECT body FROM dictionaries WHERE id = ?", dictionary_id)
-        pages.append(PackedPage(page, site, entries, content, source, dictionary_id, dictionary, []))
+        pages.append(PackedPage(page, site, entries, content, source, dictionary_id, dictionary, [], vector))
     return pages
 
 

@@ -57,7 +57,8 @@ async def _insert(db: Database, pages: list[PackedPage]) -> None:
         [(seq, *astuple(page.row)) for seq, page in numbered],
     )
     await db.insert(
-        "INSERT INTO bodies {rows}", [(seq, page.content, page.dictionary_id, page.source) for seq, page in numbered]
+        "INSERT INTO bodies (seq, content, dictionary_id, source, vector) {rows}",
+        [(seq, page.content, page.dictionary_id, page.source, page.vector) for seq, page in numbered],
     )
     await add_entries(db, [(seq, entry) for seq, page in numbered for entry in page.entries])
 

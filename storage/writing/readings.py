@@ -57,8 +57,9 @@ async def renew(db: Database, readings: Sequence[NewReading]) -> list[int]:
     await db.insert(_RENEW, [(seq, *[getattr(page.row, name) for name in _RENEWED]) for seq, page in taken])
     await db.run(_SET_ASIDE, listed(each.seq for each in readings if not each.page))
     await db.insert(
-        "UPDATE bodies SET content = column2 FROM ({rows}) WHERE seq = column1",
-        [(each.seq, each.page.content if each.page else pack_content(Content())) for each in readings],
+        "UPDATE bodies SET content = column2, vector = column3 FROM ({rows}) WHERE seq = column1",
+        [(seq, page.content, page.vector) for seq, page in taken]
+        + [(each.seq, pack_content(Content()), None) for each in readings if not each.page],
     )
     await db.run(f"DELETE FROM entries WHERE seq {AMONG}", listed(each.seq for each in readings))
     await add_entries(db, [(seq, entry) for seq, page in taken for entry in page.entries])

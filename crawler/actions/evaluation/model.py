@@ -9,7 +9,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from blogtrawl.crawler.actions.evaluation.pages import MOST_LABELLED, read_with_progress
+from blogtrawl.crawler.actions.evaluation.pages import MOST_LABELLED
 from blogtrawl.crawler.actions.evaluation.tables import SCORE_NAMES, record_of, row_of
 from blogtrawl.crawler.base.quantities import counted
 from blogtrawl.crawler.base.terminal import say, show, show_json, show_table
@@ -88,8 +88,8 @@ def _by_folds(folder: Folder, pages: Sequence[LabelledPage]) -> Iterator[tuple[L
     """As a round trains it, but for the machine labels."""
     teachers = read_user_labels(folder)
     with closing(folder.read()) as stored:
-        read = read_with_progress(Rereader(stored), list({*teachers, *(page.id for page in pages)}))
-        vectors = {page.row["id"]: page.vector() for page in read}
+        ids = sorted({*teachers, *(page.id for page in pages)})
+        vectors = {row["id"]: vector for row, vector in Rereader(stored).vectors(ids)}
     examples = _starter(folder) + [
         Example(
             vectors[page_id], site_of(given["url"]), given["label"], given["kind"], given["author_type"], USER_WEIGHT

@@ -53,7 +53,7 @@ def read_both_ways(folder: Folder) -> tuple[list[PaperPage], list[agreement.Page
         reader = Rereader(stored)
         for page in read_with_progress(reader, ids):
             pages.append(page.for_paper())
-            ours.append(reader.for_voters(page))
+            ours.append(reader.for_voters(page.row, page.vector()))
     return pages, ours
 
 

@@ -66,4 +66,4 @@ def step(folder: Folder, progress: Callable[[str], None]) -> None:
 def _judge(model: "PageModel", stored: sqlite3.Connection, ids: list[int]) -> list[tuple[int, Judgement]]:
     from blogtrawl.crawler.workers.pages.stored import Rereader
 
-    return [(page.row["id"], model.judge_vector(page.vector())) for page in Rereader(stored).read(ids)]
+    return [(row["id"], model.judge_vector(vector)) for row, vector in Rereader(stored).vectors(ids)]

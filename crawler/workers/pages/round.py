@@ -57,7 +57,7 @@ def _label_batch(
     folder: Folder, reader: Rereader, pool: list[MachineLabel], batch: list[int], plan: RoundPlan
 ) -> list[MachineLabel]:
     if plan.state.method == DEFAULT_METHOD:
-        pages = [reader.for_voters(page) for page in reader.read(batch)]
+        pages = reader.voters_pages(batch)
         return admit(pool, agreement.vote(PageModel.load(model_in_use(folder)), pages, plan.number))
     from blogtrawl.crawler.workers.pages.committee import label_by_committee  # it brings scikit-learn
 

@@ -79,7 +79,7 @@ class Trial:
         return result.passed
 
     def _read(self, ids: Sequence[int]) -> dict[int, Page]:
-        return {page.row["id"]: self._reader.for_voters(page) for page in self._reader.read(sorted(ids))}
+        return {page.id: page for page in self._reader.voters_pages(sorted(ids))}
 
     def _reviewed(self, pool: list[MachineLabel], pages: dict[int, Page]) -> list[MachineLabel]:
         """Without the labels that a user's label on a like page contradicts, or that the voters have given up."""

@@ -152,5 +152,5 @@ def test_voters_know_which_pages_a_feed_holds(small):
     ids = [page for (page,) in query(small, "SELECT id FROM pages WHERE url LIKE '%diary0.%/walk-_' ORDER BY url")]
     stored = small.read()
     reader = Rereader(stored)
-    assert [reader.for_voters(page).in_feed for page in reader.read(ids)] == [False, True]
+    assert [page.in_feed for page in reader.voters_pages(ids)] == [False, True]
     stored.close()
