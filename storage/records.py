@@ -60,6 +60,9 @@ class Fate(StrEnum):
     EMPTY_SHELL = "empty-shell"
     GARBLED = "garbled"
     UNREADABLE = "unreadable"
+    NOT_ARCHIVED = "not-archived"
+    WITHHELD = "withheld"
+    OTHER_OWNER = "other-owner"
 
 
 class Refused(Exception):
@@ -243,10 +246,14 @@ class OptOut(StrEnum):
     ROBOTS_CONTENT_SIGNAL = "robots_content_signal"
     ROBOTS_CONTENT_USAGE = "robots_content_usage"
     TDMREP = "tdmrep"
+    ARCHIVE_EXCLUSION = "archive_exclusion"
 
 
 class SiteFile(Struct, array_like=True, gc=False):
-    """A host's robots.txt or tdmrep.json. The body is empty where the host has said that it has none."""
+    """A host's robots.txt or tdmrep.json. The body is empty where the host has said that it has none.
+
+    One at any other address stands for a page that a web archive withholds.
+    """
 
     url: str
     host: str  # without www

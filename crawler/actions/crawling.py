@@ -1,6 +1,7 @@
 """Running a crawl, on this machine or on a cluster."""
 
 import asyncio
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -37,6 +38,7 @@ def prepare_crawl(
 ) -> Start | None:
     """Checks the settings and the seeds before it makes or changes anything. None if a new crawl has no seeds."""
     settings, is_new = load_settings(place).changed(options), not place.exists()
+    _check_wayback(place, settings, is_spread=ray is not None or shards is not None)
     first: list[Command] = [*gather_seeds(urls, lists, settings)]
     if is_new and not first:
         return None
@@ -65,6 +67,7 @@ async def run_crawl(
     stop = stop or asyncio.Event()
     with folder.writer_lock():
         settings = load_settings(folder).changed(options or {})
+        _check_wayback(folder, settings, folder.is_spread())
         save_settings(folder, settings)
         with folder.control() as control:
             for command in first:
@@ -77,6 +80,21 @@ async def run_crawl(
             await run
             raise
     return read_status(folder)
+
+
+def _check_wayback(place: Folder, settings: Settings, is_spread: bool) -> None:
+    if place.exists() and settings.wayback != load_settings(place).wayback and read_status(place).pages:
+        source = "the live web" if settings.wayback else "a web archive"
+        raise UserError(f"{place.path} holds pages from {source}. Crawl into a new folder, and export both together.")
+    if not settings.wayback:
+        if settings.wayback_from or settings.wayback_to or settings.wayback_server:
+            raise UserError("An archive's dates and server need --wayback. Add it, or set them to `none`.")
+    elif settings.wayback_span[0] > min(settings.wayback_span[1], time.time()):
+        raise UserError(f"--wayback-from {settings.wayback_from} is after --wayback-to or today. Check the dates.")
+    elif settings.follow:
+        raise UserError("--follow revisits live blogs, which --wayback never asks. Leave one of them out.")
+    elif is_spread:
+        raise UserError("--wayback asks one server, whose limits a cluster cannot raise. Leave out --ray and --shards.")
 
 
 async def _run(folder: Folder, settings: Settings, stop: asyncio.Event) -> None:

@@ -19,6 +19,7 @@ from blogtrawl.models.formats.listings import Listing, read_listing
 from blogtrawl.models.links.scorer import LinkScorer, LinkSource
 from blogtrawl.models.reading.links import LinkMemory, PageLinks, read_links
 from blogtrawl.models.reading.page import Reading, read_page
+from blogtrawl.models.screening.captures import Version, marks_of
 from blogtrawl.models.screening.stand_ins import STAND_INS
 from blogtrawl.models.screening.walls import refuse_walls
 from blogtrawl.models.screening.wishes import read_wishes
@@ -131,6 +132,10 @@ class Analyser:
         work.reading = reading = read_page(job.document)
         if (target := reading.refresh) and target != job.document.url:
             work.answer = Analysis(Fate.REDIRECTED, target, found=[candidates.redirected(target, job.url)])
+        elif job.wants_version:
+            kind = self._judge.judge_reading(reading).kind
+            version = Version(job.document.fetched_at, kind, reading.content, marks_of(reading))
+            work.answer = Analysis(Fate.STORED, version=version)
         elif job.only_screen:
             refuse_walls(reading)
             work.answer = Analysis(Fate.STORED, echo=echo_of(reading))

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from blogtrawl.crawler.base.settings import Settings
+from blogtrawl.models.screening.captures import Version
 from blogtrawl.storage.records import Batch, Document, Fate, Interface, SiteFile
 from blogtrawl.storage.rows import PackedPage, SitemapRow, UrlRow
 
@@ -33,6 +34,7 @@ class Job(Struct, tag=True, array_like=True, gc=False):
     is_live: bool = True  # straight from the web: its body is still encoded, and its links are to be followed
     only_screen: bool = False  # say what kind of answer it is, and make nothing of it
     only_feed: bool = False  # anything else is out of scope here
+    wants_version: bool = False  # with `only_screen`: say also how it reads, to choose among captures
 
 
 class Analysis(Struct, array_like=True, gc=False):
@@ -53,6 +55,7 @@ class Analysis(Struct, array_like=True, gc=False):
     # For a list that was stored before:
     changed_entries: list[int] = []
     shows_gap: bool | None = None
+    version: Version | None = None
 
     @property
     def size(self) -> int:

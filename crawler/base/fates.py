@@ -22,7 +22,7 @@ EXPLANATIONS = {
     Fate.PRIVATE_ADDRESS: "leads to a private address; --allow-private permits that",
     Fate.TRAP: "part of an endless run of URLs; add it as a seed to fetch it anyway",
     Fate.FRUITLESS: f"its host gave only errors or repeats; {_RETRY}",
-    Fate.NOT_NEEDED: "could bring no new post (--entries-only)",
+    Fate.NOT_NEEDED: "could bring no new post (--entries-only, --wayback)",
     Fate.NOT_HTML: "no web page",
     Fate.NOT_FOUND: "the server has no such page",
     Fate.HTTP_ERROR: f"the server answered with an error; {_RETRY}",
@@ -42,4 +42,7 @@ EXPLANATIONS = {
     Fate.EMPTY_SHELL: "only a script can fetch its text",
     Fate.GARBLED: "its text is mostly replacement characters, as it declares the wrong encoding",
     Fate.UNREADABLE: "could not be read",
+    Fate.NOT_ARCHIVED: "the archive has no capture of it as a page, within any dates that were given",
+    Fate.WITHHELD: "the archive excludes it",
+    Fate.OTHER_OWNER: "captured only after the domain had changed hands; --wayback-from takes the later site",
 }

@@ -1,7 +1,11 @@
 """Counts, durations and sizes, as people type them and read them."""
 
+import calendar
 import re
+import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
 
 LARGEST = 1e15
 
@@ -76,3 +80,24 @@ def spell_time(duration: float) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def day(value: object) -> str:
+    """A year, a month or a day, as ISO 8601 spells it. It may be typed as an archive's timestamps begin."""
+    text = unicodedata.normalize("NFKC", str(value)).strip()
+    match = re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", text)
+    match = match or re.fullmatch(r"(\d{4})(\d\d)(?:(\d\d)(?:\d{6})?)?", text)
+    with suppress(ValueError):
+        if match and "1990" <= match[1] <= "2999":
+            period(spelled := "-".join(part.zfill(2) for part in match.groups() if part))
+            return spelled
+    raise ValueError("give a year from 1990 on, a month or a day, such as 2009, 2009-06 or 2009-06-30")
+
+
+def period(spelled: str) -> tuple[float, float]:
+    """The first and the last second of what `day` gives, in UTC."""
+    year, *rest = map(int, spelled.split("-"))
+    first, last = [*rest, 1, 1][:2], [*rest, 12][:1]
+    last += rest[1:] or [calendar.monthrange(year, last[0])[1]]
+    start, end = (datetime(year, month, number, tzinfo=UTC).timestamp() for month, number in (first, last))
+    return start, end + 86_399

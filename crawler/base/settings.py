@@ -44,6 +44,15 @@ class Settings(Struct, frozen=True, kw_only=True):
     follow_every: float = 3600.0
     workers: bool = True
     processes: int | None = None
+    wayback: bool = False
+    wayback_from: str | None = None
+    wayback_to: str | None = None
+    wayback_server: str | None = None
+
+    @property
+    def wayback_span(self) -> tuple[float, float]:
+        """The first and the last second whose captures count."""
+        return quantities.period(self.wayback_from or "1990")[0], quantities.period(self.wayback_to or "2999")[1]
 
     def changed(self, typed: Mapping[str, object]) -> "Settings":
         """These settings with others laid over them, given as users type them: `{"max-time": "2h"}`."""
@@ -107,6 +116,13 @@ def _contact(value: object) -> str:
     return contact
 
 
+def _server(value: object) -> str:
+    address = str(value).strip().partition("?")[0].rstrip("/*")
+    if not (match := re.fullmatch(r"(?i)(https?://)?((?:[a-z0-9.-]+|\[[0-9a-f:]+\])(:\d{1,5})?)(/[!-~]*)?", address)):
+        raise ValueError("give a web address, such as http://localhost:8080/blogs")
+    return f"{match[1] or ('http://' if match[3] else 'https://')}{match[2]}".lower() + (match[4] or "")
+
+
 def _above_zero(read: Callable[[object], float]) -> Callable[[object], float]:
     def checked(value: object) -> float:
         if not (number := read(value)):
@@ -150,6 +166,10 @@ OPTIONS = {
     "follow_every": Setting(_seconds, "TIME", "revisit no blog more often than this (1h)"),
     "workers": Setting(switch, "", "learn in the background while crawling (on)"),
     "processes": Setting(_count, "N", "how many processes read pages (one for each core)"),
+    "wayback": Setting(switch, "", "take the seeds' sites from a web archive, and never from their own hosts"),
+    "wayback_from": Setting(quantities.day, "DATE", "take no capture before this year, month or day, such as 2009-06"),
+    "wayback_to": Setting(quantities.day, "DATE", "take no capture after it"),
+    "wayback_server": Setting(_server, "URL", "another archive with a CDX API, such as pywb (the Wayback Machine)"),
 }
 _DEFAULTS = msgspec.structs.asdict(Settings())
 

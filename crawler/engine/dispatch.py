@@ -15,8 +15,10 @@ from blogtrawl.crawler.engine.share import Share
 from blogtrawl.crawler.engine.visits.pages import PageVisitor
 from blogtrawl.crawler.engine.visits.requesting import Requester
 from blogtrawl.crawler.engine.visits.robots import RobotsVisitor
+from blogtrawl.crawler.engine.wayback.visits import TURNS_AT_ONCE, CaptureVisitor
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch
+from blogtrawl.crawler.fetching.wayback import Wayback
 from blogtrawl.crawler.frontier.archives.needs import why_needless, with_slash
 from blogtrawl.crawler.frontier.candidates import is_tdmrep_request, redirected
 from blogtrawl.crawler.frontier.frontier import Frontier
@@ -26,6 +28,7 @@ from blogtrawl.models.formats.robots import MAX_CRAWL_DELAY, Robots
 from blogtrawl.models.urls.sites import origin_of, site_of
 from blogtrawl.storage.records import Fate, Refused
 from blogtrawl.storage.rows import Trouble, UrlRow
+from blogtrawl.storage.writing.database import Database
 
 # Turns start while few pages await analysis. A turn counts as such a page at first, and no longer once it proves
 # slow. So fast hosts are served strictly by priority, and thousands of slow ones can be waited for at once.
@@ -48,6 +51,8 @@ class Dispatcher:
         budgets: Budgets,
         operators: Operators,
         share: Share,
+        db: Database,
+        wayback: Wayback | None,
     ) -> None:
         self.outcomes: list[Outcome] = []
         self.turns: set[asyncio.Task[None]] = set()
@@ -55,6 +60,8 @@ class Dispatcher:
         self.requester = Requester(settings, frontier, client, network, operators)
         self._robots = RobotsVisitor(frontier, self.requester, pool)
         self._pages = PageVisitor(frontier, self.requester, pool, self._report)
+        self._captures = CaptureVisitor(settings, db, wayback, pool, self._report) if wayback else None
+        self._wayback = wayback
         self._operators = operators
         self._share = share
         self._settings = settings
@@ -72,6 +79,10 @@ class Dispatcher:
         self._timer: asyncio.TimerHandle | None = None
         self._crash: BaseException | None = None
         client.spool.has_room = self._has_room_for_body
+
+    @property
+    def requests(self) -> int:
+        return (self._wayback or self.requester).requests
 
     @property
     def is_hungry(self) -> bool:
@@ -147,9 +158,10 @@ class Dispatcher:
             and len(self._young) + self._pool.backlog < BACKLOG_PER_PROCESS * self._pool.size
             and len(self.outcomes) < MOST_UNWRITTEN
             and self._unwritten_bytes < MOST_UNWRITTEN_BYTES
+            and not (self._captures and len(self.turns) >= TURNS_AT_ONCE)
             and self._budgets.has_room()
             and self._share.has_room()
-            and self._bandwidth.has_room(self._client.bytes_received, self.requester.requests, len(self.turns))
+            and self._bandwidth.has_room(self._client.bytes_received, self.requests, len(self.turns))
         )
 
     def _has_room_for_body(self, is_large: bool) -> bool:
@@ -160,10 +172,13 @@ class Dispatcher:
         if url is None:
             return
         is_page = not (host.robots_requests or host.health.needs_probe)
-        if host.route is None or host.route.expires_at < now():
+        if not self._captures and (host.route is None or host.route.expires_at < now()):
             self._start(host, self._robots.find_route(host))
         elif is_page and not self._site_has_room(host.urls[-1]):
             host.ready_at = now() + 0.05  # until the site's pages under way are counted
+        elif self._captures:
+            self._budgets.reserve(site_of(url))
+            self._start(host, self._captures.fetch(host, host.urls.pop()))
         elif later := self._share.lent_until(host.name) or self._operators.put_off_until(host, now()):
             host.ready_at = later
         elif host.robots_requests:

@@ -1,6 +1,7 @@
 """What came of URLs, gathered and then written together: fates, pages, entries and links, in one transaction."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from blogtrawl.crawler.analysis.messages import Analysis
@@ -9,11 +10,11 @@ from blogtrawl.crawler.frontier.hosts.host import Host
 from blogtrawl.crawler.stores.opt_outs import review, take_site_files
 from blogtrawl.crawler.stores.wide_labels import label_arrivals
 from blogtrawl.models.urls.sites import site_of
-from blogtrawl.storage.records import Fate
+from blogtrawl.storage.records import Fate, SiteFile
 from blogtrawl.storage.rows import RevisitRow, Settled, UrlRow
 from blogtrawl.storage.writing.database import Database
 from blogtrawl.storage.writing.deletions import mark_present
-from blogtrawl.storage.writing.frontier import revisits, urls
+from blogtrawl.storage.writing.frontier import captures, revisits, urls
 from blogtrawl.storage.writing.pages import add_pages
 from blogtrawl.storage.writing.sites import count_dropped, save_sitemaps
 
@@ -29,6 +30,8 @@ class Outcome:
     echo: int | None = None  # set if the verdict is open to doubt
     chain: Chain | None = None
     revisit: RevisitRow | None = None  # the next one
+    survey: captures.SurveyStep | None = None
+    site_files: Sequence[SiteFile] = ()  # that were learned of on the way
 
     @property
     def settled(self) -> Settled:
@@ -38,7 +41,8 @@ class Outcome:
 
 async def write_outcomes(db: Database, outcomes: list[Outcome]) -> None:
     """Store the pages and settle the URLs. Each `url` is left holding its final fate."""
-    await take_site_files(db, [outcome.analysis.site_file for outcome in outcomes if outcome.analysis.site_file])
+    files = (file for outcome in outcomes for file in (outcome.analysis.site_file, *outcome.site_files))
+    await take_site_files(db, list(filter(None, files)))
     pages = [outcome.analysis.page for outcome in outcomes if outcome.analysis.page]
     duplicates = await add_pages(db, pages)
     if refetched := [outcome.url.id for outcome in outcomes if outcome.url.again and outcome.analysis.page]:
@@ -63,4 +67,5 @@ async def write_outcomes(db: Database, outcomes: list[Outcome]) -> None:
         db, [site_of(outcome.url.url) for outcome in outcomes if outcome.url.fate is Fate.NO_RESEMBLANCE]
     )
     await revisits.save(db, [outcome.revisit for outcome in outcomes if outcome.revisit])
+    await captures.save(db, [outcome.survey for outcome in outcomes if outcome.survey])
     await db.add_counts(+counts)

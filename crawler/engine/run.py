@@ -18,19 +18,25 @@ from blogtrawl.crawler.engine.session import COMMIT_SECONDS, Parts, Session, ana
 from blogtrawl.crawler.engine.share import Share
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch, Witness
+from blogtrawl.crawler.fetching.wayback import Wayback
 from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.frontier.bounds import FATES_BY_SETTING
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.frontier.hosts.operators import Operators, Throttle
 from blogtrawl.crawler.workers.supervisor import Supervisor
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.queries.frontier import PASSING_FATES
 from blogtrawl.storage.queries.totals import pages_in
+from blogtrawl.storage.records import Fate
 from blogtrawl.storage.writing.database import Database, is_disk_failure, open_database
-from blogtrawl.storage.writing.frontier import hosts
+from blogtrawl.storage.writing.frontier import captures, hosts, seeds
 
 HOSTS_PER_PROCESS = 1024
 SPARE_FILES = 200
 DISK_RETRY_SECONDS = 5.0
+
+_OF_SURVEYS = ("wayback_from", "wayback_to", "wayback_server")
+_FATES_BY_SURVEYS = (Fate.NOT_ARCHIVED, Fate.OTHER_OWNER, Fate.REDIRECTED, *PASSING_FATES)
 
 log = logging.getLogger(__name__)
 
@@ -92,6 +98,7 @@ async def _hold_session(
                 pool,
                 supervisor,
                 stop,
+                await _open_wayback(db, settings, client, set_back) if settings.wayback else None,
             )
             session = Session(parts, await db.counts(), await orders.last_applied(db), bool(await db.meta("paused")))
             ending = await session.run()
@@ -110,10 +117,19 @@ async def _start_afresh(db: Database, frontier: Frontier, settings: Settings) ->
         fates = {fate for name, fate in FATES_BY_SETTING.items() if before.get(name) != after[name]}
         if not pages_in(await db.counts()):  # a start that came to nothing, perhaps while offline
             await frontier.retry()
+        if any(before.get(name) != after[name] for name in _OF_SURVEYS):
+            await captures.forget(db)
+            await frontier.fetch_again(await seeds.all_urls(db))
+            fates.update(_FATES_BY_SURVEYS)
         if fates:
             await frontier.reopen(fates)
     await hosts.wake_failing_hosts(db)
     await db.set_meta(settings=msgspec.json.encode(current).decode(), paused=False)
+
+
+async def _open_wayback(db: Database, settings: Settings, client: Client, set_back: float) -> Wayback:
+    paused_until = float(await db.meta("wayback_paused_until") or 0) - set_back
+    return Wayback(settings, client, paused_until, is_proven=await captures.has_surveys(db))
 
 
 async def _mend_clock(db: Database) -> float:

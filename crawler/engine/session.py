@@ -25,6 +25,7 @@ from blogtrawl.crawler.engine.settling import Settler
 from blogtrawl.crawler.engine.share import Share
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch
+from blogtrawl.crawler.fetching.wayback import Wayback
 from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.frontier.following import Follower
 from blogtrawl.crawler.frontier.frontier import Frontier
@@ -65,6 +66,7 @@ class Parts:
     pool: AnalysisPool
     supervisor: Supervisor | None
     stop: asyncio.Event
+    wayback: Wayback | None
 
 
 class Session:
@@ -83,6 +85,8 @@ class Session:
             self._budgets,
             parts.operators,
             parts.share,
+            parts.db,
+            parts.wayback,
         )
         self._follower = Follower(parts.db, self._window, parts.settings.follow_every)
         self._settler = Settler(parts.db, parts.settings, parts.frontier, self._follower, self._budgets)
@@ -135,7 +139,8 @@ class Session:
         return None
 
     def _keep_time(self) -> None:
-        is_offline = self._parts.network.down_since is not None
+        wayback = self._parts.wayback
+        is_offline = (wayback.failing_since if wayback else self._parts.network.down_since) is not None
         self._budgets.stopwatch.tick(was_working=not (self._dispatcher.held_because or is_offline))
         if is_offline:
             self._offline.tick(was_working=True)
@@ -186,7 +191,7 @@ class Session:
 
     async def _commit(self) -> None:
         totals = Counter(
-            requests=self._dispatcher.requester.requests,
+            requests=self._dispatcher.requests,
             bytes=self._parts.client.bytes_received,
             milliseconds=int(1000 * self._budgets.stopwatch.seconds),
         )
@@ -200,6 +205,7 @@ class Session:
             is_held=self._is_held,
             witnesses=msgspec.json.encode(list(self._parts.network.witnesses.values())),
             throttles=msgspec.json.encode(self._parts.operators.paused),
+            wayback_paused_until=self._parts.wayback.paused_until if self._parts.wayback else 0.0,
         )
         await self._db.commit()
         self._committed_at = now()
@@ -241,6 +247,8 @@ class Session:
     async def _why_idle(self) -> str | None:
         if self._parts.network.down_since:
             return "waiting for the network: no host that answered before can be reached"
+        if (wayback := self._parts.wayback) and wayback.problem:
+            return f"waiting {spell_time(max(0.0, wayback.paused_until - now()))} for the archive: {wayback.problem}"
         leased = self._window.hosts.values()
         if self._window.has_queued_hosts or any(host.is_engaged or not host.problem for host in leased):
             return None

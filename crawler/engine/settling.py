@@ -51,6 +51,9 @@ class Settler:
         self._budgets.counts = counts
         if seeds := [url for outcome in outcomes for url in self._seeds_from(outcome)]:
             await self._frontier.add_seeds(seeds, typed=False)
+        if self._settings.wayback:  # the archive's lists name all that can be had
+            await self._frontier.admit(row for outcome in outcomes for row in outcome.analysis.found)
+            return
         if may_be_feeds := [outcome.url for outcome in outcomes if outcome.url.fate in _FEED_FATES]:
             await self._frontier.reopen_feeds(await feeds.pointed_to_meanwhile(self._db, may_be_feeds))
         found = []

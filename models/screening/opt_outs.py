@@ -13,7 +13,7 @@ from typing import NamedTuple
 from blogtrawl.models.formats.path_patterns import path_of
 from blogtrawl.models.formats.robots import ROBOTS_PATH, read_preferences, spell_preferences
 from blogtrawl.models.formats.tdmrep import TDMREP_PATH, TdmRep
-from blogtrawl.models.screening.site_files import RobotsWishes, bare_host, parse_robots, parse_tdmrep
+from blogtrawl.models.screening.site_files import RobotsWishes, bare_host, is_site_file, parse_robots, parse_tdmrep
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.sites import origin_of, platform_of, scope_of, site_of
 from blogtrawl.storage.records import OptOut, PageMarks, Ruling, SiteFile
@@ -38,6 +38,7 @@ class _Files(NamedTuple):
     access: RobotsWishes  # what may be fetched
     robots: RobotsWishes  # what it may be used for
     tdmrep: TdmRep
+    excluded: set[str]  # folded addresses
 
 
 class OptOutRule:
@@ -80,7 +81,9 @@ class OptOutRule:
         )
 
     def _by_files(self, url: str) -> OptOut | None:
-        access, robots, tdmrep = self._files_at(origin_of(url))
+        access, robots, tdmrep, excluded = self._files_at(origin_of(url))
+        if excluded and fold(url) in excluded:
+            return OptOut.ARCHIVE_EXCLUSION
         if not access.allows(url):
             return OptOut.ROBOTS_DISALLOW
         if robots.bars_training(url):
@@ -95,7 +98,8 @@ class OptOutRule:
         known = sorted(self._files_of(bare_host(origin)), key=lambda file: (file.fetched_at, file.body))
         own_robots, robots = _texts(known, origin, ROBOTS_PATH)
         _, tdmrep = _texts(known, origin, TDMREP_PATH)
-        return _Files(parse_robots(own_robots), parse_robots(robots), parse_tdmrep(tdmrep))
+        excluded = {fold(file.url) for file in known if not is_site_file(file.url)}
+        return _Files(parse_robots(own_robots), parse_robots(robots), parse_tdmrep(tdmrep), excluded)
 
 
 def is_front_page(url: str, is_index: bool) -> bool:

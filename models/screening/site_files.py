@@ -35,6 +35,11 @@ def read_site_file(response: Document) -> SiteFile | None:
     return SiteFile(response.url, bare_host(response.url), response.fetched_at, text) if is_readable(text) else None
 
 
+def exclusion_of(url: str, time: float) -> SiteFile:
+    """For a page that a web archive withholds, and whose text a feed or a list may yet show."""
+    return SiteFile(url, bare_host(url), time, "")
+
+
 def _is_tdmrep(text: str) -> bool:
     try:
         TdmRep(text)

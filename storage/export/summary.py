@@ -19,6 +19,7 @@ OPT_OUTS = {
     OptOut.ROBOTS_CONTENT_SIGNAL: "a robots.txt with Content-Signal: ai-train=no",
     OptOut.ROBOTS_CONTENT_USAGE: "a robots.txt with Content-Usage: train-ai=n",
     OptOut.TDMREP: "a reservation in /.well-known/tdmrep.json",
+    OptOut.ARCHIVE_EXCLUSION: "an exclusion from the web archive",
 }
 
 # Reasons that are no filter of the user's.

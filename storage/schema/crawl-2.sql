@@ -262,3 +262,14 @@ ALTER TABLE pages ADD COLUMN has_comments INTEGER NOT NULL DEFAULT 0;
 -- The secret behind the commenters' pseudonyms. No export holds it.
 CREATE TABLE pseudonym_key (one INTEGER PRIMARY KEY, key BLOB NOT NULL);
 INSERT INTO pseudonym_key VALUES (1, randomblob(32));
+
+-- Under `--wayback`; crawler/engine/wayback/ keeps both tables. A survey is of what one seed admits.
+CREATE TABLE surveys (id INTEGER PRIMARY KEY, site_id INTEGER NOT NULL, state BLOB NOT NULL);
+CREATE TABLE captures (
+    survey_id INTEGER,
+    address_id INTEGER,         -- shared by the spellings of its URL
+    time REAL,
+    url TEXT NOT NULL,
+    digest INTEGER NOT NULL,    -- of its body
+    PRIMARY KEY (survey_id, address_id, time)
+) WITHOUT ROWID;

@@ -7,6 +7,7 @@ from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import LOWEST_ID, host_id_range, name_id, url_id
 from blogtrawl.storage.labels import erase_labels, is_wide
 from blogtrawl.storage.writing.database import AMONG, Database, listed
+from blogtrawl.storage.writing.frontier import captures
 
 PAGES_AT_ONCE = 200  # SQLite keeps in memory all that one statement changes
 ROWS_AT_ONCE = 2000
@@ -22,6 +23,7 @@ async def remove_blocked(db: Database, block: str, owns: Owns, likely_hosts: Ite
     for site_id in await db.column(f"SELECT id FROM ({query})", parameter):
         for host in await remove_site(db, site_id):
             await _remove_from_host(db, host, owns)
+    await captures.forget(db, name_id(block))  # which may have given no page yet
     for host in likely_hosts:
         await _remove_from_host(db, host, owns)
     labelled = "SELECT id, name FROM hosts WHERE id > ? AND instr('.' || name, ?) ORDER BY id"
@@ -55,6 +57,7 @@ async def remove_site(db: Database, site_id: int) -> set[str]:
             await db.run(f"DELETE FROM {table} WHERE id {AMONG}", listed(page_id for page_id, _ in pages))
     for table in ("dictionaries", "revisits", "link_slices", "sitemaps", "archives", "listed_posts"):
         await db.run(f"DELETE FROM {table} WHERE site_id = ?", site_id)
+    await captures.forget(db, site_id)
     await db.run("DELETE FROM site_links WHERE source_id = ?", site_id)
     await db.run("DELETE FROM sites WHERE id = ?", site_id)
     return hosts

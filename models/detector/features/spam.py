@@ -30,6 +30,12 @@ def spam_score(content: Content, has_spam_words: bool, repeats_itself: bool) -> 
     return round(1 / (1 + math.exp(-log_odds)), 3)
 
 
+def names_trades(text: str, besides: str) -> bool:
+    """Whether a text names spam's trades more than once, in words that the other never uses."""
+    foreign = _TRADES.difference(words(besides))
+    return sum(word in foreign for word in words(text)) > 1
+
+
 def _selling(text: str) -> float:
     """Neither a trade nor a pitch is enough alone: people write about poker, and about bargains."""
     counts = Counter(words(text))

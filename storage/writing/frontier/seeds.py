@@ -24,6 +24,10 @@ async def save(db: Database, seeds: Sequence[SeedRow]) -> None:
     await db.insert("INSERT OR REPLACE INTO seeds {rows}", seeds)
 
 
+async def all_urls(db: Database) -> list[str]:
+    return await db.column("SELECT url FROM seeds")
+
+
 async def scopes(db: Database) -> list[str]:
     return await db.column("SELECT scope FROM seeds")
 

@@ -1,0 +1,1 @@
+"""Under `--wayback`, a turn asks a web archive in the place of the host: see docs/wayback.md."""

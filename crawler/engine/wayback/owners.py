@@ -1,0 +1,65 @@
+"""When a blog's domain passed to someone else, by the captures of its front page.
+
+A front page that is not akin to the blog's last one is a stranger's, unless the blog's posts live on in its site. The
+blog's time ends with the first of the strangers' that no front page of its own follows.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from blogtrawl.crawler.engine.wayback.choosing import Chooser, distinct
+from blogtrawl.models.screening.captures import SiteMarks, Version, are_akin
+from blogtrawl.storage.writing.database import Database
+from blogtrawl.storage.writing.frontier import captures as store
+from blogtrawl.storage.writing.frontier.captures import Capture
+
+FRONTS_SAMPLED = 10
+POSTS_SAMPLED = 4
+MARGIN = 90 * 86_400.0  # a stranger's other pages may have been captured before their front page
+FOREVER = 1e11
+
+
+class Tenure(NamedTuple):
+    marks: SiteMarks | None = None  # of the blog's last front page
+    end: float = FOREVER
+
+
+async def find_tenure(chooser: Chooser, db: Database, fronts: Sequence[Capture]) -> Tenure:
+    """`fronts` are in order of time."""
+    versions = distinct(fronts)
+    places = sorted({(len(versions) - 1) * step // (FRONTS_SAMPLED - 1) for step in range(FRONTS_SAMPLED)})
+    sample = [(place, found) for place in places if versions and (found := await chooser.version_of(versions[place]))]
+    sites = [(place, each) for place, each in sample if each.content.text or each.content.listed]
+    if not sites:
+        return Tenure()
+    last, own = next(((place, each) for place, each in sites if each.kind or each.content.feed), sites[0])
+    stranger = None
+    for place, version in sample:
+        if place > last and await _is_same_site(chooser, db, fronts[0], own, version):
+            last, own, stranger = place, version, None
+        elif place > last:
+            stranger = stranger or place
+    if stranger is None:
+        return Tenure(own.marks)
+    while stranger - last > 1:
+        middle = (last + stranger) // 2
+        if (found := await chooser.version_of(versions[middle])) and are_akin(own.marks, found.marks):
+            last, own = middle, found
+        else:
+            stranger = middle
+    since = next(each.time for each in fronts if each.digest == versions[stranger].digest and each.time >= own.time)
+    return Tenure(own.marks, since - min(MARGIN, (since - own.time) / 2))
+
+
+async def _is_same_site(chooser: Chooser, db: Database, front: Capture, own: Version, later: Version) -> bool:
+    if are_akin(own.marks, later.marks):
+        return True
+    if not later.content.text:
+        return False
+    middle = (own.time + later.time) / 2
+    for address_id in await store.outlasting(db, front.survey_id, middle, middle, POSTS_SAMPLED):
+        captures = await store.of_address(db, front.survey_id, address_id, (0.0, FOREVER))
+        after = min((each for each in captures if each.time >= middle), key=lambda each: abs(each.time - later.time))
+        if address_id != front.address_id and await chooser.survives(captures[0], after, later.marks):
+            return True
+    return False

@@ -1,0 +1,122 @@
+"""Which of two captures of one address stands for it, and whether two pages are of the same owner's site.
+
+A later capture has the author's corrections, more comments and the latest wishes. So it is preferred, but only if it
+carries on the earlier one: what was hacked, emptied, cut short or written by a domain's next owner does not.
+"""
+
+import re
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from blogtrawl.models.text.words import words
+from blogtrawl.models.urls.normalise import fold
+from blogtrawl.models.urls.sites import scope_of
+from blogtrawl.storage.records import Content, Kind
+
+if TYPE_CHECKING:
+    from blogtrawl.models.reading.records import Reading
+
+KEPT_SHARE = 0.6  # of the earlier text, which the later page must still show
+SHARED_LINKS = 2
+SHARED_STYLES = 0.5
+COMPARED_CHARS = 100_000
+MOST_MARKS = 1000
+
+_ANYONES_PATH = re.compile(
+    r"(?:blog|news|posts?|page/\d+|archives?|tags?|categor(?:y|ies)|search|shop|services|faq|sitemap|[a-z]{2})?(?:\.\w+)?$"
+    r"|.*(?:feed|rss|atom|\.xml|wp-|login|admin|about|contact|privacy|terms|uncategorized|hello-world|sample-page)"
+)
+_CLOSING = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
+
+
+class SiteMarks(Struct, array_like=True, frozen=True):
+    """What a page shows of whose site it is."""
+
+    name: str = ""
+    is_named_after_domain: bool = False  # as its next owner may name theirs
+    links: frozenset[str] = frozenset()  # to such pages of the site as another would not have
+    styles: frozenset[str] = frozenset()
+    is_closed: bool = False  # its HTML has an end
+
+
+class Version(Struct, array_like=True):
+    """One capture of a page, as it reads."""
+
+    time: float
+    kind: Kind | None
+    content: Content
+    marks: SiteMarks = SiteMarks()
+
+
+def marks_of(reading: "Reading") -> SiteMarks:
+    scope = scope_of(reading.url)
+    name = "".join(words(reading.content.site_title or ""))
+    targets = {url for anchor in reading.anchors[:MOST_MARKS] if (url := reading.resolve(anchor.href))}
+    paths = {fold(url).split("/", 3)[3] for url in targets if scope_of(url) == scope} - {
+        fold(reading.url).split("/", 3)[3]
+    }
+    return SiteMarks(
+        name,
+        name in "".join(words(scope)),
+        frozenset(path for path in paths if not _ANYONES_PATH.match(path)),
+        frozenset(" ".join(reading.names[:MOST_MARKS]).split()),
+        bool(_CLOSING.search(reading.document.body)),
+    )
+
+
+def are_akin(one: SiteMarks, other: SiteMarks) -> bool:
+    """A blog outlives a new theme by its name or its links, and a new name by its links."""
+    if len(one.links & other.links) >= SHARED_LINKS:
+        return True
+    has_same_theme = len(one.styles & other.styles) >= SHARED_STYLES * min(len(one.styles), len(other.styles))
+    return one.name == other.name and (not one.is_named_after_domain or (has_same_theme and bool(one.styles)))
+
+
+def better_of(one: Version, other: Version) -> Version:
+    """The same whichever is named first, unless they are of one time: then `other` counts as the later."""
+    earlier, later = (one, other) if one.time <= other.time else (other, one)
+    return later if carries_on(earlier, later) else earlier
+
+
+def carries_on(earlier: Version, later: Version) -> bool:
+    before, after = earlier.content, later.content
+    if _is_cut_from(before, after) or (earlier.marks.is_closed and not later.marks.is_closed):
+        return False
+    if _is_cut_from(after, before) and after.complete and not _adds_spam(before, after):
+        return True
+    if (is_spammed := _adds_spam(before, after)) != _adds_spam(after, before):
+        return not is_spammed
+    if before.complete != after.complete:
+        return after.complete and before.title == after.title
+    if earlier.kind == "post":
+        return _share_shown(before, after) >= KEPT_SHARE
+    if before.listed:  # whose entries scroll away
+        is_same_site = before.site_title == after.site_title or are_akin(earlier.marks, later.marks)
+        return bool(after.listed) and (is_same_site or _share_shown(before, after) >= KEPT_SHARE)
+    return later.kind is not None or 2 * len(after.text) >= len(before.text)
+
+
+def _is_cut_from(whole: Content, part: Content) -> bool:
+    """The last characters do not count: a cut may fall inside one, or inside a tag."""
+    return len(part.text) < len(whole.text) and whole.text.startswith(part.text[: max(0, len(part.text) - 10)])
+
+
+def _adds_spam(before: Content, after: Content) -> bool:
+    from blogtrawl.models.detector.features.spam import names_trades
+
+    known = set(before.text.split("\n"))
+    added = " ".join(line for line in after.text.split("\n") if line not in known)
+    return names_trades(f"{after.title} {added[:COMPARED_CHARS]}", besides=f"{before.title} {before.text}")
+
+
+def _share_shown(before: Content, after: Content) -> float:
+    """Of one page's runs of three words, in the other's text or around it."""
+    around = " ".join(block.text for block in after.blocks if not block.is_body)
+    sought = _runs(before.text)
+    return len(sought & (_runs(after.text) | _runs(around))) / len(sought) if sought else 1.0
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    found = words(text[:COMPARED_CHARS])
+    return set(zip(found, found[1:], found[2:], strict=False))
