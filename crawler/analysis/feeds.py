@@ -21,6 +21,9 @@ def as_page(document: Document, site: str, listing: Listing, known_lang: str | N
     sample = " ".join(f"{entry.title or ''} {entry.text[:500]}" for entry in listing.entries[:5])
     content = Content(listing.title, lang=detect_language(sample, known_lang), listed=listing.entries)
     marks, verdict = read_marks(document, {}), rows.FEED_VERDICT
+    content.comments = listing.comments
+    if listing.comments and not listing.entries:
+        verdict = replace(verdict, rule="comments")
     if listing.batch:
         verdict = replace(verdict, rule=listing.batch.way)
         marks.noindex &= listing.batch.way == "feed-page"  # an API says it of itself, and not of the posts

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from blogtrawl.models.urls.normalise import normalise
-from blogtrawl.storage.records import Batch, Entry, Fate, Link, Refused
+from blogtrawl.storage.records import Batch, Comment, Entry, Fate, Link, Refused
 
 MAX_LISTED = 100_000  # twice what the sitemap protocol allows
 
@@ -17,6 +17,7 @@ class Listing(Struct):
     entries: list[Entry] = []
     home: str | None = None  # the site that a feed says it belongs to
     batch: Batch | None = None  # if it is one answer of a series
+    comments: list[Comment] = []
 
 
 def resolve(href: str | None, base: str | None) -> str | None:

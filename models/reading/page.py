@@ -4,6 +4,7 @@ from selectolax.lexbor import LexborNode
 
 from blogtrawl.models.reading.blocks.building import text_of
 from blogtrawl.models.reading.blocks.plain import plain_text
+from blogtrawl.models.reading.comments.thread import read_comments
 from blogtrawl.models.reading.content.body import find_body, leave_out_teasers, take_entries_as_text
 from blogtrawl.models.reading.content.layout import place_lines
 from blogtrawl.models.reading.content.metadata import canonical_of, feed_links, platform_used, refresh_of
@@ -74,6 +75,7 @@ def _read(document: Document, root: LexborNode, is_filled: bool = False) -> Read
 def _fill_content(reading: Reading) -> None:
     content = reading.content
     content.lang = detect_language(_language_sample(reading), reading.html_lang)
+    read_comments(reading)
     listing = find_listing(reading, content.lang)
     if listing and listing.are_other_posts:
         leave_out_teasers(reading, listing.start, listing.end)

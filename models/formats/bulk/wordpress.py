@@ -36,6 +36,10 @@ class _Resource(Struct):
     modified_gmt: datetime | None = None
     title: _Rendered | None = None
     content: _Rendered | None = None
+    type: Any = None
+    parent: Any = None
+    author_name: Any = None
+    author_url: Any = None
     class_list: Any = None
     yoast_head_json: Any = None
     embedded: dict[str, Any] = field(name="_embedded", default_factory=dict)
@@ -76,7 +80,7 @@ def _item(post: _Resource, base: str) -> Item:
         url=entry_url([post.link], base, None),
         title=html_to_text(post.title.rendered) if post.title else "",
         date=_published(post),
-        authors=_names(_listed(post.embedded.get("author"))),
+        authors=_names(_listed(post.embedded.get("author")) or [{"name": post.author_name}]),
         tags=_names([term for term in terms if isinstance(term, dict) and term.get("taxonomy") in _TAXONOMIES]),
         content=ItemBody(post.content.rendered)
         if post.content and not (_is_locked(post) or _is_marked(post))
@@ -84,6 +88,9 @@ def _item(post: _Resource, base: str) -> Item:
         summary=None,
         updated=f"{post.modified_gmt.isoformat()}Z" if post.modified_gmt else "",
         is_name_only=post.content is None,
+        author_url=post.author_url if isinstance(post.author_url, str) else None,
+        reply_to=str(post.parent or ""),
+        is_pingback=post.type in ("pingback", "trackback"),
     )
 
 

@@ -10,13 +10,14 @@ from zlib import crc32
 from blogtrawl.models.formats.feeds.paging import batch_at
 from blogtrawl.models.formats.records import Listing, refuse_too_many, resolve
 from blogtrawl.models.reading.blocks.plain import plain_text
+from blogtrawl.models.reading.comments.thread import finished
 from blogtrawl.models.reading.fields.names import declared_names, joined_names
 from blogtrawl.models.reading.fields.terms import clean_tags
-from blogtrawl.models.reading.text import html_to_body
+from blogtrawl.models.reading.text import html_to_blocks, html_to_body
 from blogtrawl.models.text.read_more import READ_MORE
 from blogtrawl.models.text.stamps import parse_stamp
 from blogtrawl.models.urls.sites import site_of
-from blogtrawl.storage.records import Batch, Block, Entry, Link, Refused
+from blogtrawl.storage.records import Batch, Block, Comment, Entry, Link, Refused
 
 _CONTEXT_LENGTH = 300
 _LONGEST_SUMMARY = 1500  # Hugo's 70 words and WordPress's 55 stay well under this
@@ -25,7 +26,7 @@ _LONGEST_SUMMARY = 1500  # Hugo's 70 words and WordPress's 55 stay well under th
 _FOOTER = re.compile(r"<p>[^<]{0,30}<a [^<>]*+>[^<]*+</a>[^<]{3,40}<a [^<>]*+>[^<]*+</a>\.?</p>\s*+\Z")
 _TEASER_END = re.compile(rf"(?:\[(?:…|\.\.\.)\]|\(more…\)|(?:^|[.…!?。\]] ?)\W{{0,3}}{READ_MORE}[^\n]*)\Z", re.I | re.M)
 # The items of WordPress's and Blogger's comment feeds bear their post's address.
-_COMMENT = re.compile(r"#(?:comment-\d+|c\d{10,})$")
+_COMMENT = re.compile(r"#(?:comment-|c(?=\d{10}))(\d+)$")
 _C1_CONTROL = re.compile("[\x80-\x9f]")
 
 
@@ -48,6 +49,11 @@ class Item(NamedTuple):
     summary: ItemBody | None
     updated: str = ""
     is_name_only: bool = False  # as in a roll of a blog's posts
+    comments_claimed: int | None = None
+    # Of a comment:
+    author_url: str | None = None
+    reply_to: str = ""
+    is_pingback: bool = False
 
 
 def entry_url(hrefs: list[str], base: str, home: str | None) -> str | None:
@@ -72,9 +78,9 @@ def feed_listing(
     refuse_too_many(len(items))
     title, batch = _one_line(title), batch or batch_at(url, len(items), None)
     has_comments = batch is not None and batch.way == "comments"
-    entries = _entries(
-        [item for item in items if not (has_comments or item.is_name_only or _COMMENT.search(item.url or ""))]
-    )
+    posts = [item for item in items if not (has_comments or item.is_name_only or _COMMENT.search(item.url or ""))]
+    entries = _entries(posts)
+    comments = list(filter(None, (_comment(item, has_comments) for item in items)))
     links = _link_to_pages(entries, title)
     if home := resolve(home, url):
         links.append(Link(home, title, place="feed", rel="home"))
@@ -82,7 +88,23 @@ def feed_listing(
         links.append(Link(older, place="feed", rel="feed"))
     if batch:
         _describe(batch, [item for item in items if item.url], entries)
-    return Listing("feed", title or None, links, entries, home, batch)
+    return Listing("feed", title or None, links, entries, home, batch, comments)
+
+
+def _comment(item: Item, is_in_bulk: bool) -> Comment | None:
+    number, body = _COMMENT.search(item.url or ""), item.content or item.summary
+    if not (item.url and number and body):
+        return None
+    post = item.url.partition("#")[0]
+    try:
+        blocks = html_to_blocks(_mend_controls(body.value), post) if body.is_html else body.blocks(post)
+    except Refused:
+        return None
+    author = _one_line(item.authors[0]) if item.authors else None
+    comment = Comment(blocks, author or None, resolve(item.author_url, None), parse_stamp(item.date), number[1])
+    comment.reply_to, comment.post, comment.seen_in = item.reply_to, post, "api" if is_in_bulk else "feed"
+    comment.is_pingback = item.is_pingback
+    return finished(comment, None)
 
 
 def _describe(batch: Batch, items: list[Item], entries: list[Entry]) -> None:
@@ -129,6 +151,7 @@ def _entries(items: list[Item]) -> list[Entry]:
             item.url, title, published, text, complete, joined_names(authors), updated, blocks if complete else []
         )
         entry.authors, entry.tags = authors, clean_tags(map(_one_line, item.tags))
+        entry.comments_claimed = item.comments_claimed
         entries.append(entry)
     return [entry for entry in entries if entry.url or entry.title or entry.text]
 

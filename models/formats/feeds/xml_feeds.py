@@ -20,6 +20,8 @@ _PREFIXES = {
     "http://purl.org/dc/elements/1.1/": "dc:",
     "http://purl.org/dc/terms/": "dc:",
     "http://rssnamespace.org/feedburner/ext/1.0": "feedburner:",
+    "http://purl.org/rss/1.0/modules/slash/": "slash:",
+    "http://purl.org/syndication/thread/1.0": "thr:",
     "http://a9.com/-/spec/opensearchrss/1.0/": "opensearch:",
     "http://a9.com/-/spec/opensearch/1.1/": "opensearch:",
 }
@@ -32,6 +34,7 @@ _TAGS = ("category", "dc:subject")
 _CONTENTS = ("content:encoded", "content", "yandex:full-text", "xhtml:body")
 _SUMMARIES = ("description", "summary", "dc:description", "itunes:summary")
 
+_PARENT = re.compile(r"(?:#comment-|/comments/default/)(\d+)$")
 _CLOSING_TAG = re.compile(r"</[a-zA-Z]\w*>|<br ?/?>")
 
 
@@ -76,8 +79,7 @@ def read_xml_feed(text: str, url: str) -> Listing | None:
     home = _link(channel)
     items = [_item(element, top.of(element), _base(element, base), home, authors) for element in elements]
     # Blogger states a total, and links to its next page on another host. The same page is on the blog's own.
-    stated = channel.text("opensearch:totalresults")
-    total = int(stated) if stated.isdecimal() and len(stated) < 10 else None
+    total = _count(channel, "opensearch:totalresults")
     older = _link(channel, "next") or _link(channel, "prev-archive")  # RFC 5005
     is_counted = total is not None and "start-index=" in (older or "")
     return feed_listing(
@@ -101,7 +103,21 @@ def _item(element: Element, fields: _Fields, base: str, home: str | None, feed_a
         content=_body(fields.first(*_CONTENTS)) if is_whole else None,
         summary=_body(fields.first(*_SUMMARIES)) if is_whole else None,
         updated=fields.text(*_UPDATED),
+        comments_claimed=_count(fields, "slash:comments", "thr:total"),
+        author_url=next((fields.of(author).text("uri") for author in fields.all("author")), None),
+        reply_to=_answered(fields),
     )
+
+
+def _count(fields: _Fields, *names: str) -> int | None:
+    stated = fields.text(*names)
+    return int(stated) if stated.isdecimal() and len(stated) < 10 else None
+
+
+def _answered(fields: _Fields) -> str:
+    """The number of a comment's parent. WordPress gives it as RFC 4685 says, and Blogger in a related link."""
+    hrefs = [*(each.get("href", "") for each in fields.all("thr:in-reply-to")), _link(fields, "related") or ""]
+    return next((match[1] for href in hrefs if (match := _PARENT.search(href))), "")
 
 
 def _link(fields: _Fields, rel: str = "alternate") -> str | None:

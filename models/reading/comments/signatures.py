@@ -1,0 +1,84 @@
+"""The line that says when a comment was written, and often by whom."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from blogtrawl.models.reading.comments.area import Area
+from blogtrawl.models.reading.comments.words import in_text, is_named
+from blogtrawl.models.reading.records import Line
+from blogtrawl.models.text.dates import Order, WrittenDate, written_dates
+from blogtrawl.models.text.stamps import parse_stamp
+
+LONGEST = 200  # characters
+LONGEST_NAME = 60
+_MOST_WORDS = 5  # beside the date, where nothing else shows that the line is a signature
+_CLOCK = re.compile(
+    r"(?:\bT|(?<![\d:]))([01]?\d|2[0-3])(?::| ?h ?)([0-5]\d)(?::([0-5]\d)(?:\.\d+)?Z?)?(?!\d)(?: ?([ap])\.?m\b\.?)?",
+    re.IGNORECASE,
+)
+_DIGIT = re.compile(r"\d| ago")
+_PARTING = re.compile(r"\s[-–—/]\s|[|·•»›@#→]")
+_BEFORE_NAME = r"^(?:[\s.,:;)]|#?\d+[.):]? )*+(?:<lead_ins>(?:\s*[:：]|\b)\s*)?"
+_AFTER_NAME = r"\s*\((?:not verified|guest|link)\).*|[\s,]+<says>\b.*|(?=<unspaced>)<says>.*"
+_LOOSE_END = r"(?:[\s,:(]+<joints>\b\.?){0,4}[\s,:：;(…–—-]*$"
+_NO_NAME = r"(?:[\W\d_]|(?:<joints>|<says>|<controls>|<lead_ins>|<in_reply_to>)\b)*+"
+
+
+class Signature(NamedTuple):
+    line: int
+    score: int  # how sure it is that the line is no part of the text
+    date: WrittenDate | None
+    text: str
+
+
+def signature_at(area: Area, index: int) -> Signature | None:
+    line = area.reading.lines[index]
+    is_stamped = index in area.stamps
+    if len(line.text) > LONGEST or not (is_stamped or _DIGIT.search(line.text)):
+        return None
+    text = spaced(line).replace("\t", " ")
+    date = next(iter(written_dates(text, area.reading.content.lang)), None)
+    has_clock = _CLOCK.search(text) is not None
+    if not (date or has_clock or is_stamped or in_text("<ago>").search(text)):
+        return None
+    score = 2 * is_stamped + 2 * bool(date and has_clock) + any("#" in each.href for each in area.anchors_in(index))
+    score += 2 * any(is_named(box, "about") and box.end - box.start < 5 for box in line.box.outwards(2))
+    score += bool(in_text(r"\W*<lead_ins>\b|.*\b<says>\W*$").match(text))
+    words = len(without_date(text, date).split())
+    score += (words <= _MOST_WORDS and (line.box.tag != "p" or bool(line.box.names))) - (words > 2 * _MOST_WORDS)
+    return Signature(index, score, date, text) if score > 0 else None
+
+
+def published(area: Area, signature: Signature, order: Order | None) -> str | None:
+    lang, stamp = area.reading.content.lang, area.stamps.get(signature.line)
+    marked = parse_stamp(stamp.value, lang) if stamp and stamp.value else None
+    day = marked or (signature.date and signature.date.resolve(lang, order))
+    if not day or "T" in day or not (clock := _CLOCK.search(signature.text)):
+        return day or None
+    hour = int(clock[1]) % 12 + 12 * (clock[4] in "pP") if clock[4] else int(clock[1])
+    return f"{day}T{hour:02}:{clock[2]}:{clock[3] or '00'}"
+
+
+def spaced(line: Line) -> str:
+    """Its text with a tab between its elements, which only a style sheet may have kept apart."""
+    return "\t".join(filter(None, [" ".join(piece.split()) for piece in line.pieces])) if line.pieces else line.text
+
+
+def without_date(text: str, date: WrittenDate | None) -> str:
+    """With a tab in its place, and between the signature's other parts."""
+    text = f"{text[: date.start]}\t{text[date.end :]}" if date else text
+    return _PARTING.sub("\t", in_text("<ago>").sub("\t", _CLOCK.sub("\t", text)))
+
+
+@lru_cache(maxsize=2048)
+def name_in(text: str) -> str | None:
+    """The first of its parts that is no mere formula, less such words as "Posted by" and "says"."""
+    for part in text[:LONGEST].split("\t"):
+        if in_text(_NO_NAME).fullmatch(part):
+            continue
+        for around in (_BEFORE_NAME, _AFTER_NAME, _LOOSE_END):
+            part = in_text(around).sub("", part.removesuffix("..."), 1)
+        if 0 < len(part) <= LONGEST_NAME:
+            return part
+    return None
