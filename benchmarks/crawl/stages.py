@@ -10,7 +10,7 @@ from collections import Counter
 from itertools import islice
 
 from blogtrawl.crawler.analysis import analyser, judging
-from blogtrawl.crawler.analysis.messages import BATCH_SIZE, Job, Setup, framed
+from blogtrawl.crawler.analysis.messages import BATCH_SIZE, Answers, Job, Setup, framed
 from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.models.detector.model import PageModel
@@ -65,7 +65,7 @@ def replay(documents):
     with tempfile.TemporaryDirectory() as scratch:
         replaying = analyser.Analyser(Setup(str(Folder.create(scratch).path), Settings()))
         for start in range(0, len(jobs), BATCH_SIZE):
-            framed(replaying.analyse(jobs[start : start + BATCH_SIZE]))
+            framed(Answers(replaying.analyse(jobs[start : start + BATCH_SIZE])))
 
 
 def main(folder, most=None):

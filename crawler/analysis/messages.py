@@ -63,9 +63,14 @@ class Analysis(Struct, array_like=True, gc=False):
         return _URL_BYTES * len(self.found) + (len(self.page.content) + len(self.page.source) if self.page else 0)
 
 
+class Answers(Struct, array_like=True, gc=False):
+    analyses: list[Analysis]
+    seconds: float = 0.0  # that they took
+
+
 _encode = msgspec.msgpack.Encoder().encode
 
 
-def framed(message: Setup | Job | list[Analysis]) -> bytes:
+def framed(message: Setup | Job | Answers) -> bytes:
     body = _encode(message)
     return LENGTH.pack(len(body)) + body

@@ -2,10 +2,14 @@
 
 A process answers in order, so the oldest unanswered jobs are those that it is working on. If it dies or hangs it is
 replaced and the jobs are sent again; a page that has done this twice is set aside.
+
+The pool starts small, and grows while it is busy. So a large machine uses as many cores as the event loop can feed, and
+a slow crawl pays no memory for the others.
 """
 
 import asyncio
 import logging
+import math
 import os
 import sys
 from collections import deque
@@ -16,7 +20,7 @@ from typing import Self
 import msgspec
 
 from blogtrawl.crawler.analysis.cores import core_count
-from blogtrawl.crawler.analysis.messages import BATCH_SIZE, LENGTH, Analysis, Job, Setup, framed
+from blogtrawl.crawler.analysis.messages import BATCH_SIZE, LENGTH, Analysis, Answers, Job, Setup, framed
 from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.fetching.responses import PAGE_TYPES, media_type_of
 from blogtrawl.crawler.fetching.spool import LARGE_BYTES
@@ -29,6 +33,9 @@ TRIES = 2
 SETUP_TRIES = 5
 BYTES_PER_PROCESS = 4_000_000  # of ordinary pages that await it, and as much again of large ones
 LONG_LISTING_BYTES = 2_000_000  # unpacked: about 20,000 links, which take a second to score
+FIRST_PROCESSES = 2
+BUSY_SHARE = 0.75  # of the time, above which the pool grows by half
+GROWTH_SECONDS = 1.0  # between such decisions
 SPILL_AT = 20  # how much longer its own process's queue must be before a host's page goes to another
 
 _ENVIRONMENT = {
@@ -40,7 +47,7 @@ _ENVIRONMENT = {
 }
 
 log = logging.getLogger(__name__)
-_decode = msgspec.msgpack.Decoder(list[Analysis]).decode
+_decode = msgspec.msgpack.Decoder(Answers).decode
 
 
 def is_long_listing(response: Document) -> bool:
@@ -59,6 +66,7 @@ class _Pending:
 class _Process:
     def __init__(self, setup: Setup, batch_size: int = BATCH_SIZE) -> None:
         self.pending: deque[_Pending] = deque()
+        self.busy_seconds = 0.0
         self._setup = msgspec.structs.replace(setup, batch_size=batch_size)
         self._child: asyncio.subprocess.Process | None = None
         self._answered_at = now()
@@ -109,7 +117,9 @@ class _Process:
         assert child.stdout
         while True:
             (size,) = LENGTH.unpack(await child.stdout.readexactly(LENGTH.size))
-            for analysis in _decode(await child.stdout.readexactly(size)):
+            answers = _decode(await child.stdout.readexactly(size))
+            self.busy_seconds += answers.seconds
+            for analysis in answers.analyses:
                 answer = self.pending.popleft().answer
                 if answer is None and analysis.detail:
                     raise UserError(f"The models cannot be loaded: {analysis.detail}")
@@ -146,10 +156,15 @@ async def _spawn() -> asyncio.subprocess.Process:
 
 class AnalysisPool:
     def __init__(self, setup: Setup) -> None:
-        self.size = setup.settings.processes or core_count()
+        self.most = setup.settings.processes or core_count()
         self._setup = setup
-        self._for_pages = [_Process(setup) for _ in range(self.size)]
+        self._for_pages = [_Process(setup) for _ in range(min(self.most, FIRST_PROCESSES))]
+        self._sized_at = now()
         self._for_long_listings: list[_Process] = []  # one, started when needed, so that no page waits behind them
+
+    @property
+    def size(self) -> int:
+        return len(self._for_pages)
 
     @property
     def _processes(self) -> list[_Process]:
@@ -209,3 +224,14 @@ class AnalysisPool:
             if process.task.done():
                 process.task.result()
             process.kill_if_hung()
+        if now() - self._sized_at >= GROWTH_SECONDS:
+            self._grow_if_busy()
+
+    def _grow_if_busy(self) -> None:
+        busy = sum(process.busy_seconds for process in self._for_pages) / (now() - self._sized_at)
+        if busy > BUSY_SHARE * self.size:
+            more = min(self.most - self.size, math.ceil(self.size / 2))
+            self._for_pages += [_Process(self._setup) for _ in range(more)]
+        self._sized_at = now()
+        for process in self._for_pages:
+            process.busy_seconds = 0.0

@@ -3,13 +3,14 @@
 import gc
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 
 import msgspec
 
 from blogtrawl.crawler.analysis.analyser import Analyser
-from blogtrawl.crawler.analysis.messages import LENGTH, Analysis, Job, Setup, framed
+from blogtrawl.crawler.analysis.messages import LENGTH, Analysis, Answers, Job, Setup, framed
 from blogtrawl.storage.records import Fate, UserError
 
 READ_BYTES = 1 << 18
@@ -24,11 +25,12 @@ def serve() -> None:
             if isinstance(waiting[0], Setup):
                 batch_size = waiting[0].batch_size
                 analyser, answer = _set_up(analyser, waiting[0])
-                batch = [answer]
+                batch = Answers([answer])
             else:
                 assert analyser
-                batch = analyser.analyse(_leading_jobs(waiting[:batch_size]))
-            del waiting[: len(batch)]
+                began = time.monotonic()
+                batch = Answers(analyser.analyse(_leading_jobs(waiting[:batch_size])), time.monotonic() - began)
+            del waiting[: len(batch.analyses)]
             answers.write(framed(batch))
             answers.flush()
 

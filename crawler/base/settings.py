@@ -165,7 +165,7 @@ OPTIONS = {
     "follow": Setting(switch, "", "keep running, and revisit known blogs for new posts"),
     "follow_every": Setting(_seconds, "TIME", "revisit no blog more often than this (1h)"),
     "workers": Setting(switch, "", "learn in the background while crawling (on)"),
-    "processes": Setting(_count, "N", "how many processes read pages (one for each core)"),
+    "processes": Setting(_count, "N", "the most processes that read pages (one for each core)"),
     "wayback": Setting(switch, "", "take the seeds' sites from a web archive, and never from their own hosts"),
     "wayback_from": Setting(quantities.day, "DATE", "take no capture before this year, month or day, such as 2009-06"),
     "wayback_to": Setting(quantities.day, "DATE", "take no capture after it"),

@@ -32,6 +32,7 @@ from blogtrawl.storage.writing.database import Database, is_disk_failure, open_d
 from blogtrawl.storage.writing.frontier import captures, hosts, seeds
 
 HOSTS_PER_PROCESS = 1024
+MOST_HOSTS = 8192  # more than one event loop can keep busy
 SPARE_FILES = 200
 DISK_RETRY_SECONDS = 5.0
 
@@ -68,7 +69,7 @@ async def _hold_session(
             setup = await analysis_setup(folder, settings, db)
             pool = await stack.enter_async_context(AnalysisPool(setup))
             set_back = await _mend_clock(db)
-            frontier = await Frontier.open(db, settings, _window_capacity(pool.size), await _last_request_at(db))
+            frontier = await Frontier.open(db, settings, _window_capacity(pool.most), await _last_request_at(db))
             frontier.ownership = share
             if is_first:
                 await _start_afresh(db, frontier, settings)
@@ -157,7 +158,7 @@ async def _last_request_at(db: Database) -> float:
 
 def _window_capacity(processes: int) -> int:
     """A host can hold two sockets: one for each scheme."""
-    wanted = HOSTS_PER_PROCESS * processes
+    wanted = min(HOSTS_PER_PROCESS * processes, MOST_HOSTS)
     allowed, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     needed = 4 * wanted + SPARE_FILES
     if 0 <= allowed < needed:

@@ -39,3 +39,40 @@ async def test_a_page_that_kills_or_hangs_its_process_is_set_aside_and_no_other(
             running.check()
 
     assert [answer.result().fate for answer in answers] == ["stored", "unreadable", "stored", "unreadable", "stored"]
+
+
+SLOW = """
+import time
+from blogtrawl.crawler.analysis import analyser, messages, process
+
+def analyse(self, jobs):
+    time.sleep(0.02 * len(jobs))
+    return [messages.Analysis("stored") for _ in jobs]
+
+analyser.Analyser.analyse = analyse
+process.serve()
+"""
+
+
+async def test_the_pool_grows_only_while_it_is_busy_and_no_further_than_the_cores(tmp_path, monkeypatch):
+    monkeypatch.setattr(pool, "COMMAND", (sys.executable, "-c", SLOW))
+    monkeypatch.setattr(pool, "core_count", lambda: 3)
+    monkeypatch.setattr(pool, "GROWTH_SECONDS", 0.3)
+    monkeypatch.chdir(tmp_path)
+    setup = Setup(str(Folder.create(tmp_path / "crawl").path), Settings(detector="heuristic", order="breadth"))
+    job = Job(seed("https://a.org/"), Document("https://a.org/", b""))
+
+    async with pool.AnalysisPool(setup) as running:
+        while running.backlog:
+            await asyncio.sleep(0.05)
+        for _ in range(4):
+            await running.analyse(job)
+            await asyncio.sleep(0.1)
+            running.check()
+        assert running.size == 2
+
+        answers = [running.analyse(job) for _ in range(160)]
+        while (await asyncio.wait(answers, timeout=0.1))[1]:
+            running.check()
+        assert running.size == 3
+        assert len(await asyncio.gather(*(running.analyse(job) for _ in range(50)))) == 50
