@@ -8,17 +8,25 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from blogtrawl.classifying import classify, label, label_table, labels, withdraw
-    from blogtrawl.corpus import blogs, comments, entries, links, pages, to_arrow
+    from blogtrawl.corpus import blogs, citations, comments, entries, links, pages, to_arrow
     from blogtrawl.crawler.actions.exporting.writing import export
     from blogtrawl.crawler.folder.status import Status
     from blogtrawl.crawling import crawl, crawl_async, resume, resume_async, status
     from blogtrawl.storage.export.filters import Filters
-    from blogtrawl.storage.export.records import BlogRecord, CommentRecord, EntryRecord, LinkRecord, PageRecord
+    from blogtrawl.storage.export.records import (
+        BlogRecord,
+        CitationRecord,
+        CommentRecord,
+        EntryRecord,
+        LinkRecord,
+        PageRecord,
+    )
     from blogtrawl.storage.export.summary import Summary
     from blogtrawl.storage.records import Refused, UserError
 
 __all__ = [
     "BlogRecord",
+    "CitationRecord",
     "CommentRecord",
     "EntryRecord",
     "Filters",
@@ -29,6 +37,7 @@ __all__ = [
     "Summary",
     "UserError",
     "blogs",
+    "citations",
     "classify",
     "comments",
     "crawl",
@@ -49,12 +58,19 @@ __all__ = [
 
 _NAMES_BY_MODULE = {
     "classifying": ("classify", "label", "label_table", "labels", "withdraw"),
-    "corpus": ("blogs", "comments", "entries", "links", "pages", "to_arrow"),
+    "corpus": ("blogs", "citations", "comments", "entries", "links", "pages", "to_arrow"),
     "crawler.actions.exporting.writing": ("export",),
     "crawler.folder.status": ("Status",),
     "crawling": ("crawl", "crawl_async", "resume", "resume_async", "status"),
     "storage.export.filters": ("Filters",),
-    "storage.export.records": ("BlogRecord", "CommentRecord", "EntryRecord", "LinkRecord", "PageRecord"),
+    "storage.export.records": (
+        "BlogRecord",
+        "CitationRecord",
+        "CommentRecord",
+        "EntryRecord",
+        "LinkRecord",
+        "PageRecord",
+    ),
     "storage.export.summary": ("Summary",),
     "storage.records": ("Refused", "UserError"),
 }

@@ -8,6 +8,7 @@ from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.export.records import (
     RECORD_TYPES,
     BlogRecord,
+    CitationRecord,
     CommentRecord,
     EntryRecord,
     LinkRecord,
@@ -37,6 +38,11 @@ def comments(folders: Folders, filters: Filters | None = None) -> Iterator[Comme
 def blogs(folders: Folders, filters: Filters | None = None) -> Iterator[BlogRecord]:
     """The sites that have blog pages."""
     return _records(folders, "blogs", filters)
+
+
+def citations(folders: Folders, filters: Filters | None = None) -> Iterator[CitationRecord]:
+    """The links by which those entries, their blogs' blogrolls and their comments cite other sites, streamed."""
+    return _records(folders, "citations", filters)
 
 
 def links(folders: Folders, filters: Filters | None = None) -> Iterator[LinkRecord]:

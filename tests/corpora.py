@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import msgspec
+from msgspec.structs import replace
 
 from blogtrawl.crawler.actions.exporting.reading import open_corpus, open_folders, read_records
 from blogtrawl.crawler.stores.opt_outs import review
@@ -15,8 +16,8 @@ from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.export.filters import parse_filters
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id, url_id
-from blogtrawl.storage.packing import Dictionary, Source, pack_content
-from blogtrawl.storage.records import Content, Entry
+from blogtrawl.storage.packing import Dictionary, Source, pack_content, unpack_content
+from blogtrawl.storage.records import Block, Content, Entry, Inline
 from blogtrawl.storage.rows import EntryRow, PackedPage, PageRow, SiteRow
 from blogtrawl.storage.writing.database import open_database
 from blogtrawl.storage.writing.pages import add_pages
@@ -25,7 +26,7 @@ FETCHED_AT = 1_700_000_000.75
 DICTIONARY = Dictionary.of_page(b"<html><body><p></p></body></html>")
 
 
-def page(url, kind=None, *, text=None, title="A title", published=None, listed=(), headers=(), links_to=(), **columns):
+def page(url, kind=None, *, text=None, title="A title", published=None, listed=(), headers=(), html=None, **columns):
     """`kind` is "post", "index", "feed", or None for a non-blog. `columns` are those of the table `pages`."""
     fields = {name: columns.pop(name) for name in ("blocks", "author", "authors", "tags") if name in columns}
     if text is None:
@@ -63,15 +64,20 @@ def page(url, kind=None, *, text=None, title="A title", published=None, listed=(
         SiteRow(name_id(site), site, title, "http://dead.link/feed" if is_feed else None, None, FETCHED_AT),
         entries,
         pack_content(content),
-        DICTIONARY.pack(Source(f"<html><body><p>{text}</p></body></html>".encode(), list(headers), 200, [])),
+        DICTIONARY.pack(Source((html or f"<html><body><p>{text}</p></body></html>").encode(), list(headers), 200, [])),
         name_id(site),
         DICTIONARY.packed,
-        [name_id(target) for target in links_to],
+        [],
     )
 
 
 def post(url, **details):
     return page(url, "post", **details)
+
+
+def linking(*urls, text="a link"):
+    """Blocks with a link to each address."""
+    return [Block(f"{text} to {n}", inlines=[Inline("link", 0, len(text), url)]) for n, url in enumerate(urls)]
 
 
 def entry(url, text="A listed text", complete=True, published=None, title="A listed title"):
@@ -120,7 +126,6 @@ def varied(path):
             spam=0.125,
             model_author_type="personal",
             licence="CC-BY-4.0",
-            links_to=["bob.org"],
         ),
         page(
             "https://ann.org/",
@@ -134,3 +139,8 @@ def varied(path):
         post("https://bob.org/post", title="<script>&\x1b[31m\x9b", lang="no"),
         page("https://shop.org/", title=None, text="", lang=None),
     )
+
+
+def commented(url, *comments):
+    packed = post(url, has_comments=True)
+    return replace(packed, content=pack_content(replace(unpack_content(packed.content), comments=list(comments))))

@@ -42,8 +42,7 @@ _BLOGS = f"""
         FROM pages CROSS JOIN shortest USING (site_id) WHERE kind NOT NULL GROUP BY site_id
     )
     SELECT id, front, is_home, content, name, title, feed, platform, lang, author_type, posts, entries, first, latest,
-           (SELECT group_concat(target.name, ' ') FROM site_links CROSS JOIN sites AS target ON target.id = target_id
-            WHERE source_id = sites.id AND target_id != source_id AND +target_id IN (SELECT site_id FROM blog))
+           (SELECT group_concat(target, ' ') FROM cited_blogs WHERE source = +name)
     FROM blog JOIN sites ON id = site_id JOIN fronts USING (site_id) JOIN bodies ON key = front_key
     LEFT JOIN langs USING (site_id) LEFT JOIN author_types USING (site_id)
     ORDER BY name

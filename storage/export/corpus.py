@@ -1,8 +1,9 @@
 """One or more crawl folders, read as one stream of records."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from blogtrawl.storage.blocks import is_blocked
@@ -12,6 +13,7 @@ from blogtrawl.storage.export.choosing.listings import IsRefused, promote_listed
 from blogtrawl.storage.export.choosing.namesakes import Fold, part_namesakes
 from blogtrawl.storage.export.choosing.selection import choose
 from blogtrawl.storage.export.choosing.withholding import RuleMaker, rule_over
+from blogtrawl.storage.export.citations import Citations, Citing
 from blogtrawl.storage.export.comments.gathering import choose_comments, gather_comments, of_their_posts
 from blogtrawl.storage.export.comments.pseudonyms import Pseudonyms
 from blogtrawl.storage.export.comments.threads import Threads
@@ -23,6 +25,7 @@ from blogtrawl.storage.export.presenting import Presented, Presenter, Writer
 from blogtrawl.storage.export.records import (
     TIME_FORMAT,
     BlogRecord,
+    CitationRecord,
     CommentRecord,
     Coverage,
     EntryRecord,
@@ -93,9 +96,9 @@ class EntryReading(NamedTuple):
 class Corpus:
     """The records of one unit that pass the filters, as they were when this was made. Close it after use.
 
-    Links are chosen by their page, so `size` and `left_out` count pages for them. With `site`, only what bears on
-    that site of one folder is read, and only `blogs` (less their links), `coverage`, `timeline` and `entry_at` are
-    meaningful.
+    Links are chosen by their page and citations by their entry, so `size` and `left_out` count those. With `site`,
+    only what bears on that site of one folder is read, and only `blogs` (less their links), `coverage`, `timeline`
+    and `entry_at` are meaningful.
     """
 
     def __init__(
@@ -120,9 +123,12 @@ class Corpus:
         self.filters = filters
         if unit == "comments":  # they come with their posts
             unit, filters = "entries", of_their_posts(filters)
+        with_blogrolls = unit in ("blogs", "citations") and not site
+        if unit == "citations":
+            unit = "entries"
         removals = [folder.queued_removals() for folder in folders]  # first, since the writer may apply them meanwhile
         with rule_over(folders, make_rule) as rule:
-            snapshot = Snapshot(folders, unit, filters, rule, with_sources, site)
+            snapshot = Snapshot(folders, unit, filters, rule, with_sources, with_blogrolls, site)
         self._database = snapshot.database
         self._secrets = read_secrets(folders, secrets_in)
         self._presenter = Presenter(writer, filters.mask, self._secrets)
@@ -162,7 +168,7 @@ class Corpus:
     def pages_with_sources(self) -> Iterator[tuple[PageRecord, Source]]:
         """Masking reaches the record and the links, never the response."""
         for row in self._page_rows():
-            source = self._dictionary(row["key"] >> FOLDER_SHIFT, row["dictionary_id"]).unpack(row["source"])
+            source = self._source(row["key"], row["dictionary_id"], row["source"])
             if self.filters.mask:
                 source.links = [mask_link(link) for link in source.links]
             yield self._page(row), self._secrets.redact(source)
@@ -180,7 +186,18 @@ class Corpus:
         for entry in self._entries(_COMMENTED_ON):
             yield from map(self._secrets.redact, threads.of(entry))
 
-    def blogs(self) -> Iterator[BlogRecord]:
+    def citations(self, citing: Citing, watch: Callable[[Iterable[Any]], Iterable[Any]]) -> Iterator[CitationRecord]:
+        """`watch` passes on one item for each entry, and so can tell the progress."""
+        citations = Citations(self._database, citing, self._secrets, self.filters.mask)
+        yield from chain.from_iterable(watch(citations.of_entries()))
+        yield from citations.of_blogrolls(self._source)
+        yield from citations.of_comments(self.comments_with_blocks(), self.filters.real_names)
+
+    def blogs(self, citing: Citing | None = None) -> Iterator[BlogRecord]:
+        """Without `citing`, their `links_to` stay empty."""
+        if citing:
+            citations = Citations(self._database, citing, self._secrets, self.filters.mask)
+            citations.fill_cited_blogs(citations.of_blogrolls(self._source))
         for blog in read_blogs(self._database):
             if blog.title and self.filters.mask:
                 blog.title = mask_text(blog.title)
@@ -244,6 +261,9 @@ class Corpus:
             UserLabel(row["url"], label, kind, author_type) if row["label_source"] == "user" else None,
         )
         return self._secrets.redact(record)
+
+    def _source(self, key: int, dictionary_id: int, packed: bytes) -> Source:
+        return self._dictionary(key >> FOLDER_SHIFT, dictionary_id).unpack(packed)
 
     def _load_dictionary(self, folder: int, dictionary_id: int) -> Dictionary:
         query = "SELECT body FROM dictionaries WHERE folder = ? AND id = ?"

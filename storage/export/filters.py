@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
@@ -30,9 +31,14 @@ class Filters(Struct, frozen=True, kw_only=True, omit_defaults=True):
     published_to: Annotated[str | None, "published in or before this year, month or day"] = None
     site: Annotated[tuple[str, ...], "only these sites, by name or by any of their addresses"] = ()
     not_site: Annotated[tuple[str, ...], "leave these sites out"] = ()
+    tag: Annotated[tuple[str, ...], "only posts with one of these tags or categories"] = ()
+    not_tag: Annotated[tuple[str, ...], "leave out the posts with any of these tags"] = ()
+    licence: Annotated[tuple[str, ...], "only these licences, such as CC-BY,CC0; open means all without NC or ND"] = ()
     min_length: Annotated[Count | None, "the least length of the text, in characters"] = None
     max_length: Annotated[Count | None, "the greatest length of the text, in characters"] = None
     max_per_site: Annotated[Count | None, "a repeatable sample of at most this many from each site"] = None
+    max_per_author: Annotated[Count | None, "a repeatable sample of at most this many by each author"] = None
+    max_per_year: Annotated[Count | None, "a repeatable sample of at most this many from each year"] = None
     balanced: Annotated[bool, "as many blog as non-blog pages, by sampling the larger class"] = False
     no_spam: Annotated[bool, "leave out what the model takes for spam"] = False
     no_seeds: Annotated[bool, "leave out the sites that were seeds"] = False
@@ -44,6 +50,7 @@ class Filters(Struct, frozen=True, kw_only=True, omit_defaults=True):
     include_private: Annotated[bool, "keep what only a seed's secret token opens; the token is never shown"] = False
     mask: Annotated[bool, "replace e-mail addresses and phone numbers with [email] and [phone]"] = False
     real_names: Annotated[bool, "give commenters' names and home pages, and not pseudonyms"] = False
+    no_predictions: Annotated[bool, "leave out what is predicted behind links, which is far quicker"] = False
     text: Annotated[TextForm, "write texts as plain text, or as Markdown with their structure"] = "plain"
 
 
@@ -71,12 +78,20 @@ def _describe(name: str, annotation: Any) -> Option:
 OPTIONS = {name: _describe(name, annotation) for name, annotation in Filters.__annotations__.items()}
 
 _DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", re.ASCII)
+_LICENCE = re.compile(r"(CC0|CC-PDM|CC-BY(?:-NC)?(?:-ND|-SA)?)(-\d\.\d(?:-[A-Z]{2,3})?)?")
+_OPEN_LICENCES = ("CC-BY", "CC-BY-SA", "CC0", "CC-PDM")
+_SAMPLES = ("max_per_site", "max_per_author", "max_per_year")
 _SPELLINGS = {"organization": "organisation", "nonblog": "non-blog", "non_blog": "non-blog"}
 
 
 def flag(name: str) -> str:
     """A field's name as the command line spells it."""
     return "--" + name.replace("_", "-")
+
+
+def tag_key(tag: str) -> str:
+    """Blogs spell one tag as "Open Source", "open-source" and "#open_source"."""
+    return " ".join(re.split(r"[-_,;\s]+", unicodedata.normalize("NFKC", tag).casefold().lstrip("#"))).strip()
 
 
 def parse_filters(given: Mapping[str, object]) -> Filters:
@@ -103,8 +118,11 @@ def check_fit(filters: Filters, unit: Unit) -> None:
         raise UserError(f"--include-listed keeps entries, and does not apply to {unit}. Use --unit entries.")
     if filters.real_names and unit in ("pages", "entries", "blogs", "links"):
         raise UserError(f"--real-names concerns commenters, and does not apply to {unit}. Use --unit comments.")
-    if unit == "blogs" and filters.max_per_site is not None:
-        raise UserError("--max-per-site does not apply to blogs: each site is one record. Leave it out.")
+    if filters.no_predictions and unit != "links":
+        raise UserError(f"--no-predictions does not apply to {unit}, which have none. Use --unit links.")
+    for name in _SAMPLES if unit == "blogs" else ():
+        if getattr(filters, name) is not None:
+            raise UserError(f"{flag(name)} does not apply to blogs: each site is one record. Leave it out.")
 
 
 def _parse_value(option: Option, value: Any) -> Any:
@@ -113,7 +131,7 @@ def _parse_value(option: Option, value: Any) -> Any:
     tidy = value
     if option.shape == "list":
         parts = value if isinstance(value, list | tuple | set | frozenset) else [value]
-        tidy = [_tidy(option, word) for part in parts for word in re.findall(r"[^,;\s]+", str(part))]
+        tidy = [word for part in parts for word in _items(option, str(part))]
     elif isinstance(value, str):
         tidy = _tidy(option, value.strip())
     try:
@@ -121,6 +139,23 @@ def _parse_value(option: Option, value: Any) -> Any:
     except msgspec.ValidationError:
         wanted = f"one of {', '.join(option.choices)}" if option.choices else _expected(option)
         raise UserError(f"{flag(option.name)} cannot be {value!r}. Give {wanted}.") from None
+
+
+def _items(option: Option, text: str) -> list[str]:
+    """Only tags and licences have spaces in their names."""
+    if option.name not in ("tag", "not_tag", "licence"):
+        return [_tidy(option, word) for word in re.findall(r"[^,;\s]+", text)]
+    names = [name.strip() for name in re.split("[,;]", text) if name.strip()]
+    return [each for name in names for each in _licences(name)] if option.name == "licence" else names
+
+
+def _licences(name: str) -> tuple[str, ...]:
+    if name.lower() == "open":
+        return _OPEN_LICENCES
+    spelled = re.sub(r"^(?=BY|PDM)", "CC-", re.sub(r"[-_\s]+", "-", name.upper())).replace("CC-0", "CC0")
+    if not _LICENCE.fullmatch(spelled):
+        raise UserError(f"--licence cannot be {name!r}. Give open, or names such as CC-BY,CC-BY-SA-4.0,CC0.")
+    return (spelled,)
 
 
 def _expected(option: Option) -> str:

@@ -58,7 +58,7 @@ def mask_block(block: Block) -> Block:
     inlines = [
         replace(inline, label=mask_text(inline.label)) if inline.label else inline
         for inline in block.inlines
-        if not _is_contact(inline.target)
+        if not is_contact(inline.target)
     ]
     return edit_block(replace(block, inlines=inlines), _FINDERS, spared=_VERBATIM)
 
@@ -67,7 +67,7 @@ def mask_link(link: Link) -> Link:
     return replace(link, anchor=mask_text(link.anchor), item=mask_text(link.item), heading=mask_text(link.heading))
 
 
-def _is_contact(target: str) -> bool:
+def is_contact(target: str) -> bool:
     return bool(_CONTACT.match(target) or _emails(unquote(target)))
 
 

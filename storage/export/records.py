@@ -23,9 +23,10 @@ from blogtrawl.storage.records import (
 if TYPE_CHECKING:  # every command loads this file, and few need the patterns for masking
     from blogtrawl.storage.export.presenting import Presented, Presenter
 
-Unit = Literal["pages", "entries", "blogs", "links", "comments"]
+Unit = Literal["pages", "entries", "blogs", "links", "comments", "citations"]
 LabelSource = Literal["user", "model", "heuristic"]
 TextForm = Literal["plain", "markdown"]
+CitationPlace = Literal["entry", "blogroll", "comment", "commenter"]
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 
@@ -146,7 +147,7 @@ class LinkRecord(Struct, gc=False):
     place: Place
     rel: str
     predicted_words: list[str]
-    post_chance: float
+    post_chance: float | None
     page_id: str
     page_url: str
     site: str
@@ -155,13 +156,31 @@ class LinkRecord(Struct, gc=False):
     lang: str | None
 
 
-Record = PageRecord | EntryRecord | BlogRecord | LinkRecord | CommentRecord
+class CitationRecord(Struct, gc=False):
+    """Gephi reads `id`, `source` and `target`, and would take a `type`, `kind` or `label` for its own too."""
+
+    id: str
+    source: str
+    target: str
+    place: CitationPlace
+    published: str | None
+    source_url: str
+    target_url: str
+    anchor: str
+    target_kind: Literal["entry", "blog", "other"]
+    entry_id: str | None
+    comment_id: str | None
+    target_entry_id: str | None
+
+
+Record = PageRecord | EntryRecord | BlogRecord | LinkRecord | CommentRecord | CitationRecord
 RECORD_TYPES: dict[Unit, type[Record]] = {
     "pages": PageRecord,
     "entries": EntryRecord,
     "blogs": BlogRecord,
     "links": LinkRecord,
     "comments": CommentRecord,
+    "citations": CitationRecord,
 }
 
 

@@ -11,7 +11,6 @@ class Scope(NamedTuple):
     copies: str = "TRUE"
     redirects: str = "TRUE"
     sites: str = "TRUE"
-    links: str = "TRUE"
 
 
 # An entry that the site lists is another site's if its own page is stored there.
@@ -48,5 +47,4 @@ ONE_SITE = Scope(
     copies="copy.seq IN near_pages",
     redirects="id IN near_redirects",
     sites="id = :site_id",
-    links="FALSE",
 )

@@ -12,6 +12,7 @@ from typing import Any
 from blogtrawl.storage.export import scope
 from blogtrawl.storage.export.choosing import conditions
 from blogtrawl.storage.export.choosing.withholding import Rule, rule_across, rule_on_listed
+from blogtrawl.storage.export.citations import is_list_page
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.export.records import Unit
 from blogtrawl.storage.folder import BUSY_SECONDS, Folder, read_only_uri
@@ -49,7 +50,7 @@ _TABLES = """
     CREATE TABLE feeds (site_id INT, url, content);  -- a few of each blog, which show where its posts begin and end
     CREATE TABLE dictionaries (folder, id, body, PRIMARY KEY (folder, id));
     CREATE TABLE sites (id INTEGER PRIMARY KEY, name, title, platform, feed);
-    CREATE TABLE site_links (source_id INT, target_id INT, PRIMARY KEY (source_id, target_id)) WITHOUT ROWID;
+    CREATE TABLE cited_blogs (source, target, PRIMARY KEY (source, target)) WITHOUT ROWID;
     CREATE TABLE held (id INTEGER PRIMARY KEY);  -- the folded ids of posts with a text, and of lists
     CREATE TABLE seeded (site_id INTEGER PRIMARY KEY);
     CREATE TABLE redirects (url, target);
@@ -123,15 +124,14 @@ _FEEDS = f"""
 """
 
 # A feed that was read beats one that a page only names, which may be a dead link.
-_SITES = (
-    """INSERT OR IGNORE INTO main.sites
+_SITES = """
+    INSERT OR IGNORE INTO main.sites
        SELECT id, name, title, platform, coalesce(
            (SELECT iif(max(url = sites.feed), sites.feed, min(url)) FROM crawl.pages
             WHERE site_id = sites.id AND is_feed AND heuristic_rule = 'feed'),
            feed)
-       FROM crawl.sites WHERE blog_pages AND {sites}""",
-    "INSERT OR IGNORE INTO main.site_links SELECT * FROM crawl.site_links WHERE {links}",
-)
+       FROM crawl.sites WHERE blog_pages AND {sites}
+"""
 
 _ADDRESSES = (
     "INSERT INTO locked SELECT url FROM crawl.urls WHERE fate = 'locked'",
@@ -188,6 +188,20 @@ _COMMENTED = f"""
     WHERE has_comments AND heuristic_rule != 'refused' AND {{of_pages}}
 """
 
+# Where a blogroll may stand: on a blog's front page, beside its latest post, or on a page of its own.
+_WITH_BLOGROLLS = f"""
+    REPLACE INTO main.bodies
+    SELECT key, content, dictionary_id, source FROM (
+        SELECT key, row_number() OVER (
+            PARTITION BY site_id, kind, is_list_page(url)
+            ORDER BY iif(kind = 'post', published, NULL) DESC, length(url), url
+        ) AS place
+        FROM main.pages
+        WHERE key > :base AND NOT is_feed AND withheld IS NULL AND NOT {conditions.OF_OTHER_SITE}
+          AND (kind NOT NULL OR is_list_page(url))
+    ) CROSS JOIN crawl.bodies ON seq = key - :base WHERE place = 1
+"""
+
 _DICTIONARIES = f"""
     INSERT INTO main.dictionaries
     SELECT :base >> {FOLDER_SHIFT}, id, body FROM crawl.dictionaries
@@ -197,7 +211,14 @@ _DICTIONARIES = f"""
 
 class Snapshot:
     def __init__(
-        self, folders: Sequence[Folder], unit: Unit, filters: Filters, rule: Rule, with_sources: bool, site: str | None
+        self,
+        folders: Sequence[Folder],
+        unit: Unit,
+        filters: Filters,
+        rule: Rule,
+        with_sources: bool,
+        with_blogrolls: bool,
+        site: str | None,
     ) -> None:
         self.settings: list[dict[str, Any]] = []
         self.database = sqlite3.connect(
@@ -206,6 +227,9 @@ class Snapshot:
         self.database.executescript(_TABLES)
         values = conditions.parameters(filters) | {"site_id": site and name_id(site)}
         statements = _copying(unit, filters, with_sources, scope.ONE_SITE if site else scope.WHOLE)
+        if with_blogrolls:
+            self.database.create_function("is_list_page", 1, lambda url: bool(is_list_page(url)))
+            statements += [_WITH_BLOGROLLS, _DICTIONARIES]
         try:
             if len(folders) > 1:
                 rule_across(self.database, folders, rule)
@@ -270,5 +294,5 @@ def _copying(unit: Unit, filters: Filters, with_sources: bool, within: scope.Sco
     if with_sources:
         statements.append(_DICTIONARIES)
     if unit == "blogs":
-        statements += [each.format_map(within._asdict()) for each in _SITES]
+        statements.append(_SITES.format(sites=within.sites))
     return statements

@@ -31,8 +31,10 @@ _BY_DEFAULT = {
     "teaser": "seen only as teasers (--include-teasers keeps them)",
     "locked": "behind a password on their own page",
     "empty": "have no text (--min-length 0 keeps them)",
+    "undated": "have no date, which --max-per-year needs",
     "not_blog": "listed by a blog, but labelled non-blog (--include-listed keeps all but those that you labelled)",
 }
+_CHOSEN_BY = {"links": "pages", "citations": "entries"}
 
 
 class Summary(Struct):
@@ -40,7 +42,7 @@ class Summary(Struct):
     format: str
     unit: Unit
     records: int  # those written
-    left_out: dict[str, int]  # by the first reason that applied; for links, it counts the pages that they stand on
+    left_out: dict[str, int]  # by the first reason that applied; links count by page, and citations by entry
     changes: dict[str, int] | None = None  # since an earlier export: added, changed, deleted and unchanged
     opt_outs: dict[str, int] = {}  # the records under "opted_out", by the first signal that applied
 
@@ -51,7 +53,7 @@ class Summary(Struct):
             detail = ", ".join(f"{count:,} {change}" for change, count in self.changes.items())
             lines = [f"Wrote the changes to {self.output}. Of the {self.unit}: {detail}."]
         if self.left_out:
-            lines.append(f"{'Pages' if self.unit == 'links' else self.unit.capitalize()} left out:")
+            lines.append(f"{_CHOSEN_BY.get(self.unit, self.unit).capitalize()} left out:")
             lines += [f"{count:>10,}  {reason}" for reason, count in explain(self.left_out, self.opt_outs)]
         return lines
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from blogtrawl.crawler.workers.links.predicting import load_predictor
-from blogtrawl.models.links.scorer import LinkSource, Sighting
+from blogtrawl.models.links.sightings import LinkSource, Sighting
 from blogtrawl.storage.export.records import LinkRecord, PageRecord
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id, public_id
@@ -13,12 +12,16 @@ from blogtrawl.storage.packing import Source
 BATCH_LINKS = 1000
 
 
-def link_records(pages: Iterable[tuple[PageRecord, Source]], folder: Folder) -> Iterator[LinkRecord]:
-    """`folder` gives the predictor."""
-    predictor = load_predictor(folder)
+def link_records(pages: Iterable[tuple[PageRecord, Source]], folder: Folder | None) -> Iterator[LinkRecord]:
+    """`folder` gives the predictor. Without one, nothing is predicted."""
+    predictor = None
+    if folder:
+        from blogtrawl.crawler.workers.links.predicting import load_predictor
+
+        predictor = load_predictor(folder)
     found = _sightings(pages)
     while batch := list(islice(found, BATCH_LINKS)):
-        predictions = predictor.predict([sighting for _, sighting in batch])
+        predictions = predictor.predict([sighting for _, sighting in batch]) if predictor else [None] * len(batch)
         for (page, (link, _)), prediction in zip(batch, predictions, strict=True):
             yield LinkRecord(
                 id=public_id(name_id(f"{page.url} {link.url} {link.anchor}")),
@@ -28,8 +31,8 @@ def link_records(pages: Iterable[tuple[PageRecord, Source]], folder: Folder) -> 
                 heading=link.heading,
                 place=link.place,
                 rel=link.rel,
-                predicted_words=prediction.words,
-                post_chance=round(float(prediction.post_chance), 4),
+                predicted_words=prediction.words if prediction else [],
+                post_chance=round(float(prediction.post_chance), 4) if prediction else None,
                 page_id=page.id,
                 page_url=page.url,
                 site=page.site,

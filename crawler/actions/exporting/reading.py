@@ -41,14 +41,19 @@ def open_folders(paths: Folders) -> list[Folder]:
 
 
 def open_corpus(
-    folders: list[Folder], unit: Unit, filters: Filters, with_sources: bool = False, with_coverage: bool = False
+    folders: list[Folder],
+    unit: Unit,
+    filters: Filters,
+    with_sources: bool = False,
+    with_coverage: bool = False,
+    markup: str | None = None,
 ) -> closing[Corpus]:
     if unit not in RECORD_TYPES:
         raise UserError(f"{unit!r} is not a unit. Choose from: {', '.join(RECORD_TYPES)}.")
     checked = parse_filters(asdict(filters))
     checked = replace(checked, site=_sites(checked.site), not_site=_sites(checked.not_site))
     with_sources = with_sources or unit == "links"
-    writer = WRITERS["plain" if with_sources else checked.text]  # only models read the texts beside the sources
+    writer = WRITERS["plain" if with_sources else markup or checked.text]  # only models read the texts beside sources
     with _holding_pages(folders) as sources:
         check_sites(sources, checked.site)
         corpus = _corpus(sources, unit, checked, writer, with_sources=with_sources, with_coverage=with_coverage)
@@ -93,13 +98,17 @@ def read_records(corpus: Corpus, progress: Progress | None = None) -> Iterator[R
             return reporting(corpus.entries(), corpus.size, progress)
         case "comments":
             return reporting(corpus.comments(), corpus.size, progress)
-        case "blogs":
-            return reporting(corpus.blogs(), corpus.size, progress)
+        case "blogs" | "citations":
+            from blogtrawl.crawler.actions.exporting.citing import CITING
+
+            if corpus.unit == "blogs":
+                return reporting(corpus.blogs(CITING), corpus.size, progress)
+            return corpus.citations(CITING, lambda entries: reporting(entries, corpus.size, progress))
         case "links":
             from blogtrawl.crawler.actions.exporting.links import link_records
 
             pages = reporting(corpus.pages_with_sources(), corpus.size, progress)
-            return link_records(pages, corpus.folders[0])
+            return link_records(pages, None if corpus.filters.no_predictions else corpus.folders[0])
 
 
 def reporting(items: Iterable[T], total: int, progress: Progress | None) -> Iterator[T]:

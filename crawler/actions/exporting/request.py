@@ -40,6 +40,8 @@ def check_request(format: str, unit: Unit, filters: Filters, since: list[Path]) 
         raise UserError(f"The format {format} holds {' or '.join(FORMATS[format].units)}. Leave out --unit {unit}.")
     if since and not FORMATS[format].holds_changes:
         raise UserError(f"The format {format} cannot hold changes. With --since, write .jsonl, .csv or .parquet.")
+    if filters.text != "plain" and FORMATS[format].markup:
+        raise UserError(f"The format {format} marks up texts in its own way. Leave out --text {filters.text}.")
     if filters.mask and format.startswith("warc"):
         raise UserError("A WARC holds the responses as they arrived, so --mask cannot apply. Choose another format.")
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from msgspec import Struct
 
@@ -23,7 +23,7 @@ from blogtrawl.storage.export.changes import Baseline
 from blogtrawl.storage.export.corpus import Corpus
 from blogtrawl.storage.export.destination import new_file, new_folder
 from blogtrawl.storage.export.filters import Filters
-from blogtrawl.storage.export.formats import FORMATS, lines, text
+from blogtrawl.storage.export.formats import FORMATS, graphml, lines, text, vertical
 from blogtrawl.storage.export.formats.streams import compressing
 from blogtrawl.storage.export.records import RECORD_TYPES, EntryRecord, PageRecord, Unit
 from blogtrawl.storage.export.summary import Summary
@@ -61,7 +61,8 @@ def export(
         place = _claim(stack, target, format)
         baseline = stack.enter_context(closing(Baseline(earlier, unit))) if earlier else None
         with_coverage = format == "dataset" and unit == "entries"
-        corpus = stack.enter_context(open_corpus(opened, unit, filters, format in _OF_SOURCES, with_coverage))
+        markup = FORMATS[format].markup
+        corpus = stack.enter_context(open_corpus(opened, unit, filters, format in _OF_SOURCES, with_coverage, markup))
         name = str(target) if isinstance(target, Path) else "the stream"
         summary = Summary(name, format, unit, corpus.size, corpus.left_out, opt_outs=corpus.opt_outs)
         if isinstance(place, Path):
@@ -89,7 +90,7 @@ def _claim(stack: ExitStack, target: Path | IO[bytes], format: str) -> Path | IO
 
 
 def _write_table(file: IO[bytes], summary: Summary, records: Iterable[Struct], record_type: type[Struct]) -> None:
-    def counted() -> Iterator[Struct]:
+    def counted() -> Iterator[Any]:
         summary.records = 0
         for record in records:
             summary.records += 1
@@ -102,6 +103,14 @@ def _write_table(file: IO[bytes], summary: Summary, records: Iterable[Struct], r
             write_parquet(stream, counted(), record_type)
         elif summary.format.startswith("csv"):
             lines.write_csv(stream, counted(), record_type)
+        elif summary.format == "graphml":
+            graphml.write_graphml(stream, counted())
+        elif summary.format == "tei":
+            from blogtrawl.storage.export.formats.tei import write_tei
+
+            write_tei(stream, counted(), summary.unit)
+        elif FORMATS[summary.format].markup == "vertical":
+            vertical.write_vertical(stream, counted(), summary.format)
         else:
             lines.write_json_lines(stream, counted())
 

@@ -17,7 +17,16 @@ from blogtrawl.storage.export.formats import FORMATS
 from blogtrawl.storage.export.records import RECORD_TYPES
 from blogtrawl.storage.records import UserError
 
-_PLACEHOLDERS = {"lang": "CODES", "site": "SITES", "not_site": "SITES", "min_confidence": "P"}
+_PLACEHOLDERS = {
+    "lang": "CODES",
+    "site": "SITES",
+    "not_site": "SITES",
+    "min_confidence": "P",
+    "tag": "TAGS",
+    "not_tag": "TAGS",
+    "licence": "NAMES",
+}
+_ALSO_SPELLED = {"licence": ["--license"]}  # which would be taken for the start of --licensed
 
 
 def add_parsers(subparsers: Subparsers) -> None:
@@ -25,7 +34,7 @@ def add_parsers(subparsers: Subparsers) -> None:
         subparsers,
         "export",
         run,
-        "write the corpus as JSON Lines, CSV, Parquet, WARC, ARFF, OPML, text or a data set",
+        "write the corpus as JSON Lines, CSV, Parquet, TEI, vertical text, GraphML, a data set and more",
         "blogtrawl export my-crawl -o entries.parquet --unit entries --lang en --no-spam",
     )
     parser.add_argument("folders", nargs="+", metavar="DIR", help="a crawl folder; several are read as one corpus")
@@ -37,7 +46,7 @@ def add_parsers(subparsers: Subparsers) -> None:
         help="its extension names the format; a name without one is a data-set folder; - is standard output",
     )
     parser.add_argument(
-        "--unit", type=str.lower, choices=RECORD_TYPES, help="default: pages; blogs for OPML, entries for text"
+        "--unit", type=str.lower, choices=RECORD_TYPES, help="default: pages, or the first that the format holds"
     )
     parser.add_argument("--format", type=str.lower, choices=FORMATS, metavar="NAME", help=", ".join(FORMATS))
     parser.add_argument(
@@ -55,7 +64,8 @@ def add_parsers(subparsers: Subparsers) -> None:
             group.add_argument(flag(option.name), action="store_true", help=option.description)
         else:
             action = "append" if option.shape == "list" else "store"
-            group.add_argument(flag(option.name), action=action, metavar=_placeholder(option), help=option.description)
+            names = [flag(option.name), *_ALSO_SPELLED.get(option.name, [])]
+            group.add_argument(*names, action=action, metavar=_placeholder(option), help=option.description)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -102,6 +112,6 @@ class _Terminal:
 def _standard_output(format: str | None) -> IO[bytes]:
     if not sys.stdout.isatty():
         return sys.stdout.buffer
-    if format not in (None, "jsonl", "csv", "arff", "opml"):
+    if format not in (None, "jsonl", "csv", "arff", "opml", "graphml", "vrt", "vert", "tei"):
         raise UserError(f"The format {format} is not for a terminal. Name a file with -o, or redirect the output.")
     return cast(IO[bytes], _Terminal())

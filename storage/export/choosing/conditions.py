@@ -24,6 +24,9 @@ _OF_PAGE = _OF_SITE | {
     "label_source": "label_source IN (SELECT value FROM json_each(:label_source))",
     "no_spam": f"coalesce(spam, 0) < {SPAM_THRESHOLD}",
     "licensed": "licence NOT NULL",
+    # CC-BY stands for all its versions but not for CC-BY-NC, and CC-BY-3.0 for all its countries.
+    "licence": """EXISTS (SELECT 1 FROM json_each(:licence) WHERE licence = value
+        OR licence GLOB value || iif(value GLOB '*.*', '-*', '-[0-9]*'))""",
 }
 _OF_TEXT = {
     "lang": "{row}.lang IN (SELECT value FROM json_each(:lang))",

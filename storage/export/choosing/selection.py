@@ -4,6 +4,7 @@ import sqlite3
 
 from blogtrawl.storage.export.choosing import conditions
 from blogtrawl.storage.export.choosing.aliases import drop_repeats, keep_aliases_of_posts
+from blogtrawl.storage.export.choosing.sampling import drop_by_tags, sample
 from blogtrawl.storage.export.choosing.withholding import drop_withheld_repeats, take_off_pages
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.export.records import Unit
@@ -75,16 +76,6 @@ _ENTRIES = """
     SELECT key, position, id, site_id, label, published, dropped FROM fullest WHERE is_entry ORDER BY key, position
 """
 
-# The low bits of an id are a hash of the address, so their order is a fair sample that a growing crawl hardly changes.
-_SAMPLE = """
-    UPDATE chosen SET dropped = :reason WHERE (key, position) IN (
-        SELECT key, position FROM (
-            SELECT key, position, row_number() OVER (PARTITION BY {group} ORDER BY id & 0xFFFFFFFFFFFF) AS place
-            FROM chosen WHERE dropped IS NULL
-        ) WHERE place > :most
-    )
-"""
-
 # What else keeps out the records of a site that was not asked for is no news.
 _OF_OTHER_SITES = f"""
     UPDATE chosen SET dropped = filtered FROM pages WHERE pages.key = chosen.key AND {conditions.OF_OTHER_SITE}
@@ -116,15 +107,10 @@ def choose(
     else:
         _choose_entries(database, unit, filters)
     database.execute(_OF_OTHER_SITES)
-    if filters.max_per_site is not None:
-        database.execute(_SAMPLE.format(group="site_id"), {"reason": "max_per_site", "most": filters.max_per_site})
+    drop_by_tags(database, filters)
+    sample(database, filters)
     if unit == "entries":
         database.execute("CREATE VIEW sighted AS SELECT * FROM chosen")
-    if filters.balanced:
-        sizes = database.execute(
-            "SELECT total(label = 'blog'), total(label != 'blog') FROM chosen WHERE dropped IS NULL"
-        )
-        database.execute(_SAMPLE.format(group="label"), {"reason": "balanced", "most": min(sizes.fetchone())})
     counts = dict(database.execute(_BLOG_COUNTS if unit == "blogs" else _COUNTS))
     return counts.pop(None, 0), counts
 
@@ -135,6 +121,7 @@ def _sight_entries(database: sqlite3.Connection, filters: Filters) -> None:
     before = set(database.execute(tables))
     database.execute(_CHOSEN)
     _choose_entries(database, "entries", filters)
+    drop_by_tags(database, filters)
     database.execute("ALTER TABLE chosen RENAME TO sighted")
     for (table,) in set(database.execute(tables)) - before - {("sighted",)}:
         database.execute(f"DROP TABLE {table}")

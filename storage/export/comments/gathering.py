@@ -57,13 +57,18 @@ _WITH_THEIR_POSTS = """
     UPDATE comments SET dropped = chosen.dropped FROM chosen WHERE chosen.id = entry_id AND chosen.dropped NOT NULL
 """
 _SAMPLE = """
-    UPDATE comments SET dropped = 'max_per_site' WHERE rowid IN (
+    UPDATE comments SET dropped = :reason WHERE rowid IN (
         SELECT rowid FROM (
-            SELECT rowid, row_number() OVER (PARTITION BY site_id ORDER BY entry_id & 0xFFFFFFFFFFFF, place) AS nth
+            SELECT rowid, row_number() OVER (PARTITION BY {group} ORDER BY entry_id & 0xFFFFFFFFFFFF, place) AS nth
             FROM comments WHERE dropped IS NULL
-        ) WHERE nth > ?
+        ) WHERE nth > :most
     )
 """
+_SAMPLES = {
+    "max_per_author": "site_id, writer_of(comment)",
+    "max_per_site": "site_id",
+    "max_per_year": "substr(published, 1, 4)",
+}
 
 pack = msgspec.msgpack.Encoder().encode
 unpack_comment = msgspec.msgpack.Decoder(Comment).decode
@@ -95,7 +100,7 @@ def gather_comments(
 
 def of_their_posts(filters: Filters) -> Filters:
     """The filters that choose the posts. The others look at each comment itself."""
-    unset = dict.fromkeys(("published_from", "published_to", "max_length", "max_per_site"))
+    unset = dict.fromkeys(("published_from", "published_to", "max_length", *_SAMPLES))
     return replace(filters, lang=(), min_length=0 if filters.min_length == 0 else None, **unset)
 
 
@@ -103,8 +108,12 @@ def choose_comments(database: sqlite3.Connection, filters: Filters) -> tuple[int
     """Returns the number kept, and the number that each reason took out."""
     own = conditions.against_text(filters, "comments")
     database.execute(f"UPDATE comments SET dropped = {own} WHERE dropped IS NULL", conditions.parameters(filters))
-    if filters.max_per_site is not None:
-        database.execute(_SAMPLE, (filters.max_per_site,))
+    if filters.max_per_year is not None:
+        database.execute("UPDATE comments SET dropped = 'undated' WHERE dropped IS NULL AND published IS NULL")
+    database.create_function("writer_of", 1, lambda packed: (unpack_comment(packed).author or "").casefold())
+    for reason, group in _SAMPLES.items():
+        if (most := getattr(filters, reason)) is not None:
+            database.execute(_SAMPLE.format(group=group), {"reason": reason, "most": most})
     counts = dict(database.execute("SELECT dropped, count(*) FROM comments GROUP BY dropped ORDER BY 2 DESC, 1"))
     return counts.pop(None, 0), counts
 

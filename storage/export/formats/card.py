@@ -12,7 +12,7 @@ from blogtrawl.storage.export.summary import explain
 MAX_ROWS = 30
 MAIN_LANGUAGE_SHARE = 0.01
 
-_HEADINGS = {"label": "Label", "kind": "Kind of page", "lang": "Language", "licence": "Licence mark"}
+_HEADINGS = {"label": "Label", "kind": "Kind of page", "licence": "Licence mark"}
 _SOURCES = {
     "user": "given by a user of the crawler",
     "model": "model-labelled",
@@ -21,7 +21,7 @@ _SOURCES = {
 
 
 def render_card(manifest: dict[str, Any]) -> str:
-    sections = [_front_matter, _overview, _splits, _contents, _coverage, _labels, _selection, _rights]
+    sections = [_front_matter, _overview, _splits, _contents, _make_up, _coverage, _labels, _selection, _rights]
     return "\n\n".join(block for section in sections for block in section(manifest)) + "\n"
 
 
@@ -76,6 +76,25 @@ def _contents(manifest: dict[str, Any]) -> list[str]:
     form = "Markdown" if manifest["filters"].get("text") == "markdown" else "plain text"
     fields = f"`text` is {form}, and `words` counts its words. `authors` and `tags` are lists of names."
     return ["## Contents", fields, *tables]
+
+
+def _make_up(manifest: dict[str, Any]) -> list[str]:
+    def table(view: str, title: str, *counted: str) -> str:
+        rows = [
+            (_code(value) if view == "lang" else value, *(part[name] for name in counted), share(part["words"]))
+            for value, part in manifest["make_up"][view].items()
+        ]
+        return _table((title, *map(str.capitalize, counted), "Share of the words"), rows)
+
+    def share(words: int) -> str:
+        return f"{words / (manifest['words'] or 1):.1%}"
+
+    return [
+        "## By year, language and size of site",
+        table("year", "Published", "records", "words"),
+        table("lang", "Language", "records", "words"),
+        table("site_size", "Records of a site", "sites", "records", "words"),
+    ]
 
 
 def _coverage(manifest: dict[str, Any]) -> list[str]:

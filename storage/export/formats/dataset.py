@@ -57,6 +57,7 @@ def write_dataset(
         "unit": corpus.unit,
         "records": corpus.size,
         "words": tally.words,
+        "make_up": tally.make_up(),
         "splits": {name: tally.describe_split(name) for name in splits},
         "dates": tally.dates,
         "counts": {field: dict(counter.most_common()) for field, counter in tally.counts.items()},
@@ -96,11 +97,16 @@ class _Tally:
         self.counts: dict[str, Counter[str]] = {field: Counter() for field in _COUNTED}
         self.dates: dict[str, tuple[str, str]] = {}
         self.words = 0
-        self._sites: Counter[str] = Counter()
+        self._parts: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
 
     def add(self, records: list[PageRecord | EntryRecord]) -> None:
         self.words += sum(record.words for record in records)
-        self._sites.update(record.site for record in records)
+        for record in records:
+            year = (record.published or "none")[:4]
+            for view, name in (("year", year), ("lang", record.lang or "none"), ("site", record.site)):
+                part = self._parts[view][name]
+                part["records"] += 1
+                part["words"] += record.words
         for field, counter in self.counts.items():
             counter.update(getattr(record, field, None) or "none" for record in records)
         for field in ("fetched_at", "published"):
@@ -109,8 +115,20 @@ class _Tally:
                 days += self.dates.get(field, ())
                 self.dates[field] = min(days), max(days)
 
+    def make_up(self) -> dict[str, dict[str, Counter[str]]]:
+        """The records and words of each year, of each language, and of the sites of each size."""
+        sizes: dict[str, Counter[str]] = defaultdict(Counter)
+        for part in sorted(self._parts["site"].values(), key=lambda part: part["records"]):
+            least = 10 ** (len(str(part["records"])) - 1)
+            sizes[f"{least:,} to {10 * least - 1:,}"].update(sites=1, **part)
+        return {
+            "year": dict(sorted(self._parts["year"].items())),
+            "lang": dict(sorted(self._parts["lang"].items(), key=lambda item: -item[1]["records"])),
+            "site_size": sizes,
+        }
+
     def describe_split(self, split: str) -> dict[str, int]:
-        sizes = [size for site, size in self._sites.items() if split_of(site) == split]
+        sizes = [part["records"] for site, part in self._parts["site"].items() if split_of(site) == split]
         return {"records": sum(sizes), "sites": len(sizes)}
 
 

@@ -54,7 +54,7 @@ def test_no_secret_reaches_any_unit_in_any_format(private, tmp_path, include_pri
                 format=name,
                 filters=Filters(include_private=include_private),
             )
-            assert summary.records or unit == "comments"
+            assert summary.records or unit in ("comments", "citations")
 
     for file in filter(lambda path: path.is_file(), tmp_path.rglob("*")):
         data = file.read_bytes()

@@ -6,7 +6,7 @@ import pytest
 from blogtrawl.crawler.actions.exporting.reading import open_corpus, open_folders
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.folder import Folder
-from tests.corpora import change, entry, exported, page, post, store, urls
+from tests.corpora import change, entry, exported, linking, page, post, store, urls
 
 
 @pytest.mark.parametrize("unit", ["pages", "entries"])
@@ -30,16 +30,15 @@ def test_a_slow_reader_does_not_hold_the_crawls_log_back(tmp_path):
         assert writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone() == (0, 0, 0)
 
 
-@pytest.mark.parametrize("unit", ["pages", "entries", "blogs"])
+@pytest.mark.parametrize("unit", ["pages", "entries", "blogs", "citations"])
 def test_a_dozen_folders_read_as_one_that_holds_them_all(tmp_path, unit):
     sites = [
         [
-            post(f"https://site{number}.org/post", noai=number == 3),
+            post(f"https://site{number}.org/post", noai=number == 3, blocks=linking("https://site0.org/post")),
             page(
                 f"https://site{number}.org/",
                 "index",
                 listed=[entry(f"https://site{(number + 1) % 12}.org/post"), entry(f"https://site{number}.org/only")],
-                links_to=["site0.org"],
             ),
         ]
         for number in range(12)

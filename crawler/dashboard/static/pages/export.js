@@ -5,9 +5,9 @@ import { fill, h, prose } from "../dom.js";
 import { counted, sentence, whole } from "../format.js";
 import { card, field, heading, select, table } from "../parts/widgets.js";
 
-const UNITS = { pages: "Pages", entries: "Entries", comments: "Comments", blogs: "Blogs", links: "Links" };
+const UNITS = { pages: "Pages", entries: "Entries", comments: "Comments", citations: "Citations", blogs: "Blogs", links: "Links" };
 const TEXTS = { plain: "Plain text", markdown: "Markdown" };
-const TITLES = { lang: "Languages", site: "Sites", not_site: "Not these sites" };
+const TITLES = { lang: "Languages", site: "Sites", not_site: "Not these sites", tag: "Tags", not_tag: "Not these tags" };
 const LEFT_OUT_COLUMNS = [
   { title: "Left out", cell: (row) => whole(row.count), kind: "number" },
   { title: "Why", cell: (row) => prose(row.reason) },
