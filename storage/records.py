@@ -219,6 +219,7 @@ class Content(Struct, array_like=True, gc=False):
     part: Part | None = None
     comments: list[Comment] = []
     comments_claimed: int | None = None  # as in "12 comments"
+    is_open: bool = False  # its HTML has no end, as if it were cut short
 
 
 class Wishes(Struct, array_like=True, gc=False):

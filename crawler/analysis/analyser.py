@@ -19,7 +19,7 @@ from blogtrawl.models.formats.listings import Listing, read_listing
 from blogtrawl.models.links.scorer import LinkScorer, LinkSource
 from blogtrawl.models.reading.links import LinkMemory, PageLinks, read_links
 from blogtrawl.models.reading.page import Reading, read_page
-from blogtrawl.models.screening.captures import Version, marks_of
+from blogtrawl.models.screening.captures import Version, is_open, marks_of
 from blogtrawl.models.screening.stand_ins import STAND_INS
 from blogtrawl.models.screening.walls import refuse_walls
 from blogtrawl.models.screening.wishes import read_wishes
@@ -130,11 +130,13 @@ class Analyser:
     def _read(self, work: _Work) -> None:
         job = work.job
         work.reading = reading = read_page(job.document)
+        reading.content.is_open = is_open(job.document.body)
         if (target := reading.refresh) and target != job.document.url:
             work.answer = Analysis(Fate.REDIRECTED, target, found=[candidates.redirected(target, job.url)])
         elif job.wants_version:
-            kind = self._judge.judge_reading(reading).kind
-            version = Version(job.document.fetched_at, kind, reading.content, marks_of(reading))
+            judged = self._judge.judge_reading(reading)
+            row = rows.page_row(job.document, work.site, reading.content, judged.wishes, judged.verdict)
+            version = Version(row.fetched_at, judged.kind, reading.content, row.has_wishes, marks_of(reading))
             work.answer = Analysis(Fate.STORED, version=version)
         elif job.only_screen:
             refuse_walls(reading)

@@ -3,19 +3,22 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from blogtrawl.crawler.analysis.messages import Analysis
 from blogtrawl.crawler.fetching.chains import Chain
 from blogtrawl.crawler.frontier.hosts.host import Host
 from blogtrawl.crawler.stores.opt_outs import review, take_site_files
 from blogtrawl.crawler.stores.wide_labels import label_arrivals
+from blogtrawl.models.screening.captures import Version, better_of
 from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.packing import unpack_content
 from blogtrawl.storage.records import Fate, SiteFile
 from blogtrawl.storage.rows import RevisitRow, Settled, UrlRow
 from blogtrawl.storage.writing.database import Database
 from blogtrawl.storage.writing.deletions import mark_present
 from blogtrawl.storage.writing.frontier import captures, revisits, urls
-from blogtrawl.storage.writing.pages import add_pages
+from blogtrawl.storage.writing.pages import PageState, add_pages, is_no_older
 from blogtrawl.storage.writing.sites import count_dropped, save_sitemaps
 
 
@@ -32,6 +35,7 @@ class Outcome:
     revisit: RevisitRow | None = None  # the next one
     survey: captures.SurveyStep | None = None
     site_files: Sequence[SiteFile] = ()  # that were learned of on the way
+    is_replay: bool = False  # imported from under a web archive's address
 
     @property
     def settled(self) -> Settled:
@@ -44,7 +48,8 @@ async def write_outcomes(db: Database, outcomes: list[Outcome]) -> None:
     files = (file for outcome in outcomes for file in (outcome.analysis.site_file, *outcome.site_files))
     await take_site_files(db, list(filter(None, files)))
     pages = [outcome.analysis.page for outcome in outcomes if outcome.analysis.page]
-    duplicates = await add_pages(db, pages)
+    is_better = partial(_is_better_capture, {outcome.url.id for outcome in outcomes if outcome.is_replay})
+    duplicates = await add_pages(db, pages, is_no_older if any(outcome.host for outcome in outcomes) else is_better)
     if refetched := [outcome.url.id for outcome in outcomes if outcome.url.again and outcome.analysis.page]:
         await mark_present(db, refetched)
     await label_arrivals(db, pages)
@@ -69,3 +74,13 @@ async def write_outcomes(db: Database, outcomes: list[Outcome]) -> None:
     await revisits.save(db, [outcome.revisit for outcome in outcomes if outcome.revisit])
     await captures.save(db, [outcome.survey for outcome in outcomes if outcome.survey])
     await db.add_counts(+counts)
+
+
+def _is_better_capture(replay_ids: set[int], new: PageState, old: PageState) -> bool:
+    """For an import, whose archives come in any order and may hold a page from after it was spoiled."""
+    if new.content == old.content:
+        return is_no_older(new, old)
+    arriving, stored = (
+        Version(each.time, each.kind, unpack_content(each.content), each.has_wishes) for each in (new, old)
+    )
+    return better_of(stored, arriving, trusts_rewrites=new.id not in replay_ids) is arriving

@@ -27,7 +27,7 @@ _ANYONES_PATH = re.compile(
     r"(?:blog|news|posts?|page/\d+|archives?|tags?|categor(?:y|ies)|search|shop|services|faq|sitemap|[a-z]{2})?(?:\.\w+)?$"
     r"|.*(?:feed|rss|atom|\.xml|wp-|login|admin|about|contact|privacy|terms|uncategorized|hello-world|sample-page)"
 )
-_CLOSING = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
+_CLOSINGS = (b"</html", b"</body", b"</HTML", b"</BODY")
 
 
 class SiteMarks(Struct, array_like=True, frozen=True):
@@ -37,7 +37,6 @@ class SiteMarks(Struct, array_like=True, frozen=True):
     is_named_after_domain: bool = False  # as its next owner may name theirs
     links: frozenset[str] = frozenset()  # to such pages of the site as another would not have
     styles: frozenset[str] = frozenset()
-    is_closed: bool = False  # its HTML has an end
 
 
 class Version(Struct, array_like=True):
@@ -46,7 +45,12 @@ class Version(Struct, array_like=True):
     time: float
     kind: Kind | None
     content: Content
+    has_wishes: bool = False  # as to training or mining
     marks: SiteMarks = SiteMarks()
+
+
+def is_open(body: bytes) -> bool:
+    return not any(body.rfind(closing) >= 0 for closing in _CLOSINGS)
 
 
 def marks_of(reading: "Reading") -> SiteMarks:
@@ -61,7 +65,6 @@ def marks_of(reading: "Reading") -> SiteMarks:
         name in "".join(words(scope)),
         frozenset(path for path in paths if not _ANYONES_PATH.match(path)),
         frozenset(" ".join(reading.names[:MOST_MARKS]).split()),
-        bool(_CLOSING.search(reading.document.body)),
     )
 
 
@@ -73,15 +76,18 @@ def are_akin(one: SiteMarks, other: SiteMarks) -> bool:
     return one.name == other.name and (not one.is_named_after_domain or (has_same_theme and bool(one.styles)))
 
 
-def better_of(one: Version, other: Version) -> Version:
+def better_of(one: Version, other: Version, trusts_rewrites: bool = False) -> Version:
     """The same whichever is named first, unless they are of one time: then `other` counts as the later."""
     earlier, later = (one, other) if one.time <= other.time else (other, one)
-    return later if carries_on(earlier, later) else earlier
+    return later if carries_on(earlier, later, trusts_rewrites) else earlier
 
 
-def carries_on(earlier: Version, later: Version) -> bool:
+def carries_on(earlier: Version, later: Version, trusts_rewrites: bool = False) -> bool:
+    """On a dead blog, a post whose text is all new is likelier to be an intruder's than its author's."""
     before, after = earlier.content, later.content
-    if _is_cut_from(before, after) or (earlier.marks.is_closed and not later.marks.is_closed):
+    if later.has_wishes and not earlier.has_wishes:  # an opt-out must not be lost with its capture
+        return True
+    if _is_cut_from(before, after) or after.is_open > before.is_open:
         return False
     if _is_cut_from(after, before) and after.complete and not _adds_spam(before, after):
         return True
@@ -90,7 +96,9 @@ def carries_on(earlier: Version, later: Version) -> bool:
     if before.complete != after.complete:
         return after.complete and before.title == after.title
     if earlier.kind == "post":
-        return _share_shown(before, after) >= KEPT_SHARE
+        is_in_place = (before.site_title, before.published) == (after.site_title, after.published)
+        is_rewritten = is_in_place and 2 * len(after.text) >= len(before.text)
+        return (trusts_rewrites and is_rewritten) or _share_shown(before, after) >= KEPT_SHARE
     if before.listed:  # whose entries scroll away
         is_same_site = before.site_title == after.site_title or are_akin(earlier.marks, later.marks)
         return bool(after.listed) and (is_same_site or _share_shown(before, after) >= KEPT_SHARE)
@@ -98,8 +106,8 @@ def carries_on(earlier: Version, later: Version) -> bool:
 
 
 def _is_cut_from(whole: Content, part: Content) -> bool:
-    """The last characters do not count: a cut may fall inside one, or inside a tag."""
-    return len(part.text) < len(whole.text) and whole.text.startswith(part.text[: max(0, len(part.text) - 10)])
+    opening = part.text[:-10] if part.is_open else part.text  # a cut may fall inside a character or a tag
+    return len(part.text) < len(whole.text) and whole.text.startswith(opening)
 
 
 def _adds_spam(before: Content, after: Content) -> bool:

@@ -1,12 +1,13 @@
 """The blog and non-blog stores: adding pages, and changing their labels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import astuple
 
 from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.packing import unpack_content
-from blogtrawl.storage.records import UserLabel
+from blogtrawl.storage.records import Kind, UserLabel
 from blogtrawl.storage.rows import EntryRow, PackedPage, PageRow
 from blogtrawl.storage.writing.database import AMONG, Database, listed
 from blogtrawl.storage.writing.duplicates import fold_duplicates
@@ -21,7 +22,24 @@ _SITE_UPDATE = """UPDATE SET
 """
 
 
-async def add_pages(db: Database, pages: Sequence[PackedPage]) -> dict[int, str]:
+class PageState(NamedTuple):
+    """One of a page's, as far as choosing between two needs it."""
+
+    id: int
+    time: float
+    kind: Kind | None
+    content: bytes
+    has_wishes: bool
+
+
+Replaces = Callable[[PageState, PageState], bool]  # whether the first, which arrives, takes the place of the second
+
+
+def is_no_older(new: PageState, old: PageState) -> bool:
+    return new.time >= old.time
+
+
+async def add_pages(db: Database, pages: Sequence[PackedPage], replaces: Replaces = is_no_older) -> dict[int, str]:
     """Store the pages. Returns those that proved to be duplicates, each with the URL that stands for it."""
     if not pages:
         return {}
@@ -33,10 +51,10 @@ async def add_pages(db: Database, pages: Sequence[PackedPage]) -> dict[int, str]
 
     arriving: dict[int, PackedPage] = {}
     for page in pages:
-        if page.row.fetched_at >= arriving.get(page.row.id, page).row.fetched_at:  # archives are in any order
+        if page.row.id not in arriving or replaces(_state_of(page), _state_of(arriving[page.row.id])):
             arriving[page.row.id] = page
     earlier_posts = await posts_with_parts(db, list(arriving))
-    released = await _make_way(db, arriving)
+    released = await _make_way(db, arriving, replaces)
     await _insert(db, list(arriving.values()))
     await _apply_user_labels(db, list(arriving))
     await fold_duplicates(db, [*arriving, *released])
@@ -68,20 +86,30 @@ async def add_entries(db: Database, entries: Sequence[tuple[int, EntryRow]]) -> 
     await db.insert("INSERT INTO entries {rows}", [(seq, *astuple(entry)) for seq, entry in entries])
 
 
-async def _make_way(db: Database, arriving: dict[int, PackedPage]) -> list[int]:
+def _state_of(page: PackedPage) -> PageState:
+    return PageState(page.row.id, page.row.fetched_at, page.row.kind, page.content, page.row.has_wishes)
+
+
+async def _make_way(db: Database, arriving: dict[int, PackedPage], replaces: Replaces) -> list[int]:
     """Clear earlier states of pages that arrive again, and drop from `arriving` those that have not changed.
 
     Returns the pages that had been folded into a cleared one, and must be judged anew.
     """
     earlier = await db.rows(
-        f"""SELECT id, seq, is_feed OR kind IS 'index', coalesce(checked_at, fetched_at), content, {", ".join(_MARKS)}
+        f"""SELECT id, seq, is_feed OR kind IS 'index', fetched_at, coalesce(checked_at, fetched_at), gone,
+            iif(model_label IS NULL, heuristic_kind, iif(model_label = 'blog', model_kind, NULL)),
+            content, {", ".join(_MARKS)}
         FROM pages JOIN bodies USING (seq) WHERE id {AMONG}""",
         listed(arriving),
     )
     cleared = []
-    for page_id, seq, lists_entries, checked_at, content, *marks in earlier:
+    for page_id, seq, lists_entries, fetched_at, checked_at, gone, kind, content, *marks in earlier:
         page = arriving[page_id]
-        if checked_at > page.row.fetched_at:
+        is_older = page.row.fetched_at < checked_at
+        is_outdated = is_older and (gone or page.row.fetched_at >= fetched_at)
+        if is_outdated or not replaces(
+            _state_of(page), PageState(page_id, fetched_at, kind, content, any(marks[1:-1]))
+        ):
             del arriving[page_id]
             continue
         has_same_marks = marks == [getattr(page.row, mark) for mark in _MARKS]
@@ -89,7 +117,7 @@ async def _make_way(db: Database, arriving: dict[int, PackedPage]) -> list[int]:
             await db.run("UPDATE pages SET checked_at = ? WHERE seq = ?", page.row.fetched_at, seq)
             del arriving[page_id]
             continue
-        if lists_entries and await _lists_more(db, seq, page):
+        if lists_entries and not is_older and await _lists_more(db, seq, page):
             # Entries that have scrolled off may be seen nowhere else, so the earlier state stays on for them.
             await db.run("UPDATE pages SET id = ?, is_feed = 1 WHERE seq = ?", name_id(f"{page.row.url} {seq}"), seq)
         else:

@@ -70,7 +70,9 @@ class Chooser:
         except Refused:
             return None
         if isinstance(found, Refused):
-            return Version(capture.time, None, Content(), SiteMarks("parked")) if found.fate is Fate.PARKED else None
+            return (
+                Version(capture.time, None, Content(), marks=SiteMarks("parked")) if found.fate is Fate.PARKED else None
+            )
         return found.version
 
     async def survives(self, before: Capture, after: Capture, site: SiteMarks) -> bool:

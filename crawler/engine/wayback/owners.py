@@ -21,6 +21,7 @@ FOREVER = 1e11
 
 class Tenure(NamedTuple):
     marks: SiteMarks | None = None  # of the blog's last front page
+    is_open: bool = True  # whether that page's HTML lacks an end, so that another's lack means nothing
     end: float = FOREVER
 
 
@@ -40,7 +41,7 @@ async def find_tenure(chooser: Chooser, db: Database, fronts: Sequence[Capture])
         elif place > last:
             stranger = stranger or place
     if stranger is None:
-        return Tenure(own.marks)
+        return Tenure(own.marks, own.content.is_open)
     while stranger - last > 1:
         middle = (last + stranger) // 2
         if (found := await chooser.version_of(versions[middle])) and are_akin(own.marks, found.marks):
@@ -48,7 +49,7 @@ async def find_tenure(chooser: Chooser, db: Database, fronts: Sequence[Capture])
         else:
             stranger = middle
     since = next(each.time for each in fronts if each.digest == versions[stranger].digest and each.time >= own.time)
-    return Tenure(own.marks, since - min(MARGIN, (since - own.time) / 2))
+    return Tenure(own.marks, own.content.is_open, since - min(MARGIN, (since - own.time) / 2))
 
 
 async def _is_same_site(chooser: Chooser, db: Database, front: Capture, own: Version, later: Version) -> bool:

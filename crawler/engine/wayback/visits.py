@@ -96,7 +96,7 @@ class CaptureVisitor:
             return None
         if captured_at >= tenure.end and not (version and are_akin(tenure.marks, version.marks)):
             return Refused(Fate.OTHER_OWNER, f"the blog's time ends about {_day(tenure.end)}")
-        if version and tenure.marks.is_closed and not version.marks.is_closed:
+        if version and version.content.is_open > tenure.is_open:
             return Refused(Fate.UNREADABLE, "its capture is cut short")
         return None
 
