@@ -101,13 +101,20 @@ def carries_on(earlier: Version, later: Version, trusts_rewrites: bool = False) 
         return (trusts_rewrites and is_rewritten) or _share_shown(before, after) >= KEPT_SHARE
     if before.listed:  # whose entries scroll away
         is_same_site = before.site_title == after.site_title or are_akin(earlier.marks, later.marks)
-        return bool(after.listed) and (is_same_site or _share_shown(before, after) >= KEPT_SHARE)
+        return _keeps_entries(before, after) and (is_same_site or _share_shown(before, after) >= KEPT_SHARE)
     return later.kind is not None or 2 * len(after.text) >= len(before.text)
 
 
 def _is_cut_from(whole: Content, part: Content) -> bool:
     opening = part.text[:-10] if part.is_open else part.text  # a cut may fall inside a character or a tag
     return len(part.text) < len(whole.text) and whole.text.startswith(opening)
+
+
+def _keeps_entries(before: Content, after: Content) -> bool:
+    """Whether a list still is one, and those entries that it lists again still have their texts."""
+    now = {entry.url or entry.title: len(entry.text) for entry in after.listed}
+    again = [(len(entry.text), now[key]) for entry in before.listed if (key := entry.url or entry.title) in now]
+    return bool(now) and sum(new for _, new in again) >= KEPT_SHARE * sum(old for old, _ in again)
 
 
 def _adds_spam(before: Content, after: Content) -> bool:

@@ -89,17 +89,16 @@ def distinct(captures: Sequence[Capture]) -> list[Capture]:
 
 
 def _next_place(count: int, readings: dict[int, Candidate | Refused], best: int | None) -> int | None:
+    """A page is only known to be good if an earlier one bears it out, or there is none."""
     if count - 1 not in readings:
         return count - 1
-    chosen = readings[best] if best is not None else None
-    if isinstance(chosen, Candidate) and chosen.version is None and best == count - 1:
-        return None  # a feed needs no comparing
+    is_feed = best is not None and isinstance(chosen := readings[best], Candidate) and chosen.version is None
     if 0 not in readings:
-        return 0
+        return None if is_feed else 0
+    first_sound = min((place for place, each in readings.items() if isinstance(each, Candidate)), default=count)
     gaps = [(end - start, start) for start, end in pairwise(sorted(readings)) if end - start > 1]
-    is_sure = isinstance(chosen, Candidate) and (chosen.version is None or chosen.version.kind is not None)
-    is_agreed = best == count - 1 and isinstance(readings[0], Candidate)
-    width, start = max((gap for gap in gaps if gap[1] == best or not (is_sure or is_agreed)), default=(0, 0))
+    earlier = [gap for gap in gaps if gap[1] < first_sound and first_sound in (best, count) and not is_feed]
+    width, start = max([gap for gap in gaps if gap[1] == best] + earlier, default=(0, 0))
     return start + width // 2 if width else None
 
 

@@ -34,6 +34,8 @@ async def find_tenure(chooser: Chooser, db: Database, fronts: Sequence[Capture])
     if not sites:
         return Tenure()
     last, own = next(((place, each) for place, each in sites if each.kind or each.content.feed), sites[0])
+    if last > sites[0][0] and await _had_posts(chooser, db, fronts[0], _eve_of(own.time, sites[0][1].time)):
+        last, own = sites[0]  # a blog behind a front page that is none
     stranger = None
     for place, version in sample:
         if place > last and await _is_same_site(chooser, db, fronts[0], own, version):
@@ -49,7 +51,19 @@ async def find_tenure(chooser: Chooser, db: Database, fronts: Sequence[Capture])
         else:
             stranger = middle
     since = next(each.time for each in fronts if each.digest == versions[stranger].digest and each.time >= own.time)
-    return Tenure(own.marks, own.content.is_open, since - min(MARGIN, (since - own.time) / 2))
+    return Tenure(own.marks, own.content.is_open, _eve_of(since, own.time))
+
+
+def _eve_of(time: float, earlier: float) -> float:
+    return time - min(MARGIN, (time - earlier) / 2)
+
+
+async def _had_posts(chooser: Chooser, db: Database, front: Capture, time: float) -> bool:
+    for address_id in await store.outlasting(db, front.survey_id, time, 0.0, POSTS_SAMPLED):
+        first, *_ = await store.of_address(db, front.survey_id, address_id, (0.0, time))
+        if (version := await chooser.version_of(first)) and version.kind:
+            return True
+    return False
 
 
 async def _is_same_site(chooser: Chooser, db: Database, front: Capture, own: Version, later: Version) -> bool:

@@ -15,7 +15,7 @@ from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.engine.outcomes import Outcome
 from blogtrawl.crawler.engine.wayback.choosing import MOST_TRIED, Chooser, distinct
 from blogtrawl.crawler.engine.wayback.lists import family_of
-from blogtrawl.crawler.engine.wayback.owners import FOREVER, Tenure, find_tenure
+from blogtrawl.crawler.engine.wayback.owners import FOREVER, MARGIN, Tenure, find_tenure
 from blogtrawl.crawler.fetching.failures import Broken
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.models.formats.cdx import CdxQuery, CdxRow
@@ -90,8 +90,7 @@ class Surveyor:
                     outcome.survey = _step(row.url, survey, [])
                 raise
         elif survey.tenure is None:
-            fronts = await self._captures_of(row.url, _landmarks(row.url)[0], (self.span[0], FOREVER))
-            survey.tenure = await find_tenure(chooser, self._db, fronts)
+            survey.tenure = await find_tenure(chooser, self._db, await self._fronts(row.url))
             outcome.site_files = await self._wishes(row.url, survey.tenure, chooser)
             survey.robots = next((file.body for file in outcome.site_files if file.url.endswith(ROBOTS_PATH)), "")
         else:
@@ -115,6 +114,13 @@ class Surveyor:
 
     async def _captures_of(self, seed: str, url: str, span: Span) -> list[Capture]:
         return await store.of_address(self._db, survey_id(seed), address_id(url), span)
+
+    async def _fronts(self, seed: str) -> list[Capture]:
+        """Until the front page was first captured, the seed stands in for it."""
+        fronts = await self._captures_of(seed, _landmarks(seed)[0], (self.span[0], FOREVER))
+        return (
+            await self._captures_of(seed, seed, (self.span[0], fronts[0].time - MARGIN if fronts else FOREVER)) + fronts
+        )
 
     async def _wishes(self, seed: str, tenure: Tenure, chooser: Chooser) -> list[SiteFile]:
         """The last readable robots.txt and tdmrep.json of the blog's own time."""
