@@ -94,8 +94,10 @@ def captures_of(served: Served, texts: dict[str, str]) -> Iterator[Captured]:
     origins = sorted(by_origin, key=lambda origin: origin.partition("//")[2].removeprefix("www."))
     for origin, buyer in zip(origins[::2], origins[len(origins) // 2 :] + origins, strict=False):
         old_name, new_name = (each.partition("//")[2].encode() for each in (buyer, origin))
-        for url in by_origin[buyer][:30] if old_name.removeprefix(b"www.") not in new_name else []:
-            yield url.replace(buyer, origin), 11, served[url][0], served[url][1].replace(old_name, new_name)
+        if old_name.removeprefix(b"www.") in new_name or not (pages := [*filter(texts.get, by_origin[buyer])][:30]):
+            continue
+        for url, address in zip(pages, [f"{buyer}/", *pages[1:]], strict=True):
+            yield address.replace(buyer, origin), 11, served[url][0], served[url][1].replace(old_name, new_name)
         yield f"{origin}/robots.txt", 11, "text/plain", b"User-agent: *\nDisallow: /\n"
 
 

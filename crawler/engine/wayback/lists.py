@@ -2,6 +2,7 @@
 
 import re
 
+from blogtrawl.crawler.frontier.archives.needs import LATER_PAGE_MARK
 from blogtrawl.models.reading.addresses import is_archive, is_month
 from blogtrawl.storage.rows import PackedPage
 from blogtrawl.storage.writing.database import Database
@@ -9,24 +10,26 @@ from blogtrawl.storage.writing.frontier import captures
 
 PATIENCE = 5  # lists of one family in a row
 
-_BY_TIME, _BY_TERM, _FEEDS = "lists by date", "lists by tag or author", "feeds of comments or tags"
-_LATER_PAGE = re.compile(
-    r"https?://[^/]+(?:/blog)?/(?:page/?\d+(?:/|/index\.html|\.html)?$|\?paged?=|search\?updated-max=)"
-)
-_SIDE_FEED = re.compile(r"https?://[^/]+/(?!blog/feed).+/(?:feed(?:/atom)?|comments/default)/?$|.*[?&]feed=.*&")
+_LATER_PAGES, _MONTHS = "later pages of an index", "lists by month"
+_BY_TERM, _FEEDS = "lists by tag or author", "feeds of comments or tags"
+_SIDE_FEED = re.compile(r"https?://[^/]+/(?!blog/feed).+/(?:feed(?:/atom)?|comments/default)/*$|.*[?&]feed=.*&")
 
 
 def family_of(url: str) -> str | None:
-    if _SIDE_FEED.match(url):
+    """None for what is always fetched: posts, standing pages and the blog's own feed."""
+    first_page = f"{url[: later.start()].rstrip('/')}/" if (later := LATER_PAGE_MARK.search(url)) else url
+    if _SIDE_FEED.match(first_page):
         return _FEEDS
-    if _LATER_PAGE.match(url) or is_month(url):
-        return _BY_TIME
-    return _BY_TERM if is_archive(url) or "/search/label/" in url else None
+    if is_month(first_page):
+        return _MONTHS
+    if is_archive(first_page) or "/search/label/" in url:
+        return _BY_TERM
+    return _LATER_PAGES if later and "feed" not in first_page.split("/", 3)[3] else None
 
 
 async def is_fruitful(db: Database, family: str, page: PackedPage) -> bool:
     """Lists by date show each post once, so the next may have a lost one though this has none."""
     whole = [entry.id for entry in page.entries if entry.position and entry.complete]
-    if page.row.kind == "post" or (whole and family == _BY_TIME):
+    if page.row.kind == "post" or (whole and family in (_LATER_PAGES, _MONTHS)):
         return True
     return await captures.lacks_any(db, whole)

@@ -33,7 +33,7 @@ _SETTLED = {
     "delivered": DELIVERED,
     "locked": "its post needs a password",
 }
-_LATER_PAGE = re.compile(r"(?:/(?:page|posts)/?|/index|[?&]paged?=)\d+(?:/|/index\.html|\.html)?$|[?&]updated-max=")
+LATER_PAGE_MARK = re.compile(r"(?:/(?:page|posts)/?|/index|[?&]paged?=)\d+(?:/|/index\.html|\.html)?$|[?&]updated-max=")
 _MONTH = re.compile(r"/((?:19|20)\d\d)[/_]([01]\d)")
 _MISSES = (Fate.STORED, Fate.NO_RESEMBLANCE, Fate.NOT_FOUND, Fate.SOFT_NOT_FOUND, Fate.LISTING, Fate.HTTP_ERROR)
 
@@ -88,7 +88,7 @@ def learn(needs: Needs, row: UrlRow, page: PackedPage | None, found: list[UrlRow
             -_MONTHS_KEPT:
         ]
     needs.has_later_pages |= any(
-        _LATER_PAGE.search(link.url) and _family(link.url, needs) == LATER_PAGES for link in new
+        LATER_PAGE_MARK.search(link.url) and _family(link.url, needs) == LATER_PAGES for link in new
     )
     if row.fate is Fate.REDIRECTED and row.detail == f"{row.url}/" and len(needs.slashed) < PATTERNS_KEPT:
         needs.slashed[pattern] = needs.slashed.get(pattern, 0) + 1
@@ -115,7 +115,7 @@ def _section(url: str) -> str:
 
 
 def _family(url: str, needs: Needs) -> str:
-    if later := _LATER_PAGE.search(url):
+    if later := LATER_PAGE_MARK.search(url):
         return LISTS if is_archive(f"{url[: later.start()]}/") else LATER_PAGES
     if is_archive(url):  # where a blog has no later pages, its months are its index
         month = _MONTH.search(url)
