@@ -12,7 +12,7 @@ import logging
 import math
 import os
 import sys
-from collections import deque
+from collections import Counter, deque
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Self
@@ -62,10 +62,15 @@ class _Pending:
     answer: asyncio.Future[Analysis] | None  # None for a setup
     deaths: int = 0
 
+    @property
+    def is_large(self) -> bool:
+        return len(self.message) > LARGE_BYTES
+
 
 class _Process:
     def __init__(self, setup: Setup, batch_size: int = BATCH_SIZE) -> None:
         self.pending: deque[_Pending] = deque()
+        self.pending_bytes: Counter[bool] = Counter()  # by `is_large`
         self.busy_seconds = 0.0
         self._setup = msgspec.structs.replace(setup, batch_size=batch_size)
         self._child: asyncio.subprocess.Process | None = None
@@ -77,8 +82,14 @@ class _Process:
         if not self.pending:
             self._answered_at = now()
         self.pending.append(pending)
+        self.pending_bytes[pending.is_large] += len(pending.message)
         if self._child and self._child.stdin and not self._child.stdin.is_closing():
             self._child.stdin.write(pending.message)
+
+    def _take_oldest(self) -> _Pending:
+        oldest = self.pending.popleft()
+        self.pending_bytes[oldest.is_large] -= len(oldest.message)
+        return oldest
 
     def set_up(self, setup: Setup) -> None:
         self._setup = msgspec.structs.replace(setup, batch_size=self._setup.batch_size)
@@ -96,7 +107,7 @@ class _Process:
         while True:
             child = await _spawn()
             jobs = [pending for pending in self.pending if pending.answer]
-            self._child, self.pending = child, deque()
+            self._child, self.pending, self.pending_bytes = child, deque(), Counter()
             if any(job.deaths for job in jobs):  # one at a time, to find the page that is to blame
                 self.send(_Pending(framed(msgspec.structs.replace(self._setup, batch_size=1)), None))
                 for job in jobs:
@@ -120,7 +131,7 @@ class _Process:
             answers = _decode(await child.stdout.readexactly(size))
             self.busy_seconds += answers.seconds
             for analysis in answers.analyses:
-                answer = self.pending.popleft().answer
+                answer = self._take_oldest().answer
                 if answer is None and analysis.detail:
                     raise UserError(f"The models cannot be loaded: {analysis.detail}")
                 if answer and not answer.done():
@@ -138,7 +149,7 @@ class _Process:
             if self._failed_setups == SETUP_TRIES:
                 raise UserError("The analysis processes fail as they start. See their messages above.")
         elif suspect.deaths == TRIES:
-            self.pending.popleft()
+            self._take_oldest()
             if not suspect.answer.done():
                 detail = f"reading it ended the analysis process, or took over {JOB_SECONDS:g} s, twice"
                 suspect.answer.set_result(Analysis(Fate.UNREADABLE, detail))
@@ -191,10 +202,9 @@ class AnalysisPool:
 
     def has_room(self, for_large: bool) -> bool:
         """For one more body, of any size within its class."""
-        sizes = (len(pending.message) for process in self._for_pages for pending in process.pending)
-        size = sum(size for size in sizes if (size > LARGE_BYTES) == for_large)
+        size = sum([process.pending_bytes[for_large] for process in self._for_pages])
         if for_large:
-            size += sum(len(pending.message) for process in self._for_long_listings for pending in process.pending)
+            size += sum(process.pending_bytes.total() for process in self._for_long_listings)
         return size < BYTES_PER_PROCESS * self.size
 
     def analyse(self, job: Job) -> asyncio.Future[Analysis]:
