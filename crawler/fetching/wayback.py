@@ -15,7 +15,7 @@ from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.fetching import responses
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.failures import Broken, Unreachable
-from blogtrawl.crawler.fetching.routes import Route
+from blogtrawl.crawler.fetching.routes import Route, name_of
 from blogtrawl.models.formats import replays
 from blogtrawl.models.formats.cdx import CdxAnswer, CdxQuery, read_cdx
 from blogtrawl.models.urls.normalise import fold
@@ -55,7 +55,7 @@ class Wayback:
         self.failing_since: float | None = None
         self._cdx, self._replay = endpoints_of(settings.wayback_server or WAYBACK_MACHINE)
         self._host = host_of(self._cdx)
-        self._is_theirs = f".{self._host}".endswith(".archive.org")
+        self._is_theirs = f".{name_of(self._host)}".endswith(".archive.org")
         self._delay = max(settings.delay, LEAST_DELAY if self._is_theirs else 0.0)
         self._list_delay = LEAST_LIST_DELAY * (1.0 if self._is_theirs else min(1.0, settings.delay))
         self._client = client

@@ -10,6 +10,8 @@ from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.bounds import FATES_BY_SETTING, Bounds
 from blogtrawl.crawler.frontier.ownership import Ownership
 from blogtrawl.crawler.frontier.window import Window
+from blogtrawl.models.formats.records import resolve
+from blogtrawl.models.formats.replays import original_of
 from blogtrawl.models.urls.sites import host_of, scope_of, site_of
 from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.records import Fate
@@ -42,6 +44,7 @@ class Frontier:
         self.typed_hosts: set[str] = set()  # the user named them, so they may have private addresses
         self.has_slices = True
         self._db = db
+        self._is_wayback = settings.wayback
 
     @classmethod
     async def open(cls, db: Database, settings: Settings, capacity: int = 0, last_run_at: float = 0.0) -> "Frontier":
@@ -105,6 +108,8 @@ class Frontier:
 
     async def add_seeds(self, seeds: Sequence[str], typed: bool = True) -> None:
         """Seeds that the crawl has had before change nothing. `typed` is false for a list that came from the web."""
+        if self._is_wayback:  # a dead blog is often known by its address in the archive
+            seeds = [resolve(original_of(url) or url, url) or url for url in seeds]
         seeds = await self.ownership.keep_seeds(self._db, seeds, typed)
         is_under_way = await urls.has_any(self._db)
         for start in range(0, len(seeds), _SEEDS_AT_ONCE):

@@ -57,8 +57,7 @@ def is_exclusion(replay: Document) -> bool:
 
 
 def is_cut_short(replay: Document) -> bool:
-    """By the word of the Wayback Machine, or of Common Crawl before it."""
-    return "content truncated" in replay.header("warning") or bool(replay.header(f"{_KEPT_AS}x-content-truncated"))
+    return "content truncated" in replay.header("warning")
 
 
 def captured_headers(replay: Document) -> list[tuple[str, str]]:

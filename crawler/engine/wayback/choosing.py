@@ -12,7 +12,8 @@ from blogtrawl.crawler.fetching.failures import Broken
 from blogtrawl.crawler.fetching.wayback import Wayback
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.models.screening.captures import SiteMarks, Version, are_akin, better_of, carries_on
-from blogtrawl.storage.records import Content, Document, Fate, Refused
+from blogtrawl.models.screening.site_files import read_site_file
+from blogtrawl.storage.records import Content, Document, Fate, Refused, SiteFile
 from blogtrawl.storage.writing.frontier.captures import Capture
 
 MOST_TRIED = 8  # captures of one address
@@ -60,6 +61,21 @@ class Chooser:
         if best is None or isinstance(chosen := readings[best], Refused):
             raise next(each for _, each in sorted(readings.items()) if isinstance(each, Refused))
         return chosen
+
+    async def last_site_file(self, captures: Sequence[Capture]) -> SiteFile | None:
+        """Raises `Broken` if the archive fails to send one that may be the only one."""
+        failure = None
+        for capture in distinct(captures)[: -MOST_TRIED - 1 : -1]:
+            try:
+                if file := read_site_file(await self.wayback.fetch(capture.url, capture.time)):
+                    return file
+            except Refused as refusal:
+                failure = refusal if isinstance(refusal, Broken) else failure
+                if failure and not self._is_last_attempt:
+                    break
+        if failure:
+            raise failure
+        return None
 
     async def version_of(self, capture: Capture) -> Version | None:
         """A parked page is a version with no marks. None for any other that says nothing of its owner."""

@@ -13,7 +13,7 @@ from msgspec import Struct
 from blogtrawl.crawler.analysis.messages import Analysis
 from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.engine.outcomes import Outcome
-from blogtrawl.crawler.engine.wayback.choosing import MOST_TRIED, Chooser, distinct
+from blogtrawl.crawler.engine.wayback.choosing import Chooser
 from blogtrawl.crawler.engine.wayback.lists import family_of
 from blogtrawl.crawler.engine.wayback.owners import FOREVER, MARGIN, Tenure, find_tenure
 from blogtrawl.crawler.fetching.failures import Broken
@@ -22,7 +22,7 @@ from blogtrawl.models.formats.cdx import CdxQuery, CdxRow
 from blogtrawl.models.formats.replays import stamp_of
 from blogtrawl.models.formats.robots import ROBOTS_PATH
 from blogtrawl.models.formats.tdmrep import TDMREP_PATH
-from blogtrawl.models.screening.site_files import bare_host, is_site_file, read_site_file
+from blogtrawl.models.screening.site_files import bare_host, is_site_file
 from blogtrawl.models.urls.normalise import fold, looks_like_file, normalise
 from blogtrawl.models.urls.roles import names_no_post
 from blogtrawl.models.urls.sites import origin_of, scope_of, site_of
@@ -124,19 +124,8 @@ class Surveyor:
 
     async def _wishes(self, seed: str, tenure: Tenure, chooser: Chooser) -> list[SiteFile]:
         """The last readable robots.txt and tdmrep.json of the blog's own time."""
-        files = []
-        for url in _landmarks(seed)[1:]:
-            for capture in distinct(await self._captures_of(seed, url, (0.0, tenure.end)))[: -MOST_TRIED - 1 : -1]:
-                try:
-                    file = read_site_file(await chooser.wayback.fetch(capture.url, capture.time))
-                except Broken:
-                    raise
-                except Refused:
-                    continue
-                if file:
-                    files.append(file)
-                    break
-        return files
+        known = [await self._captures_of(seed, url, (0.0, tenure.end)) for url in _landmarks(seed)[1:]]
+        return [file for captures in known if (file := await chooser.last_site_file(captures))]
 
     async def _admit(self, survey: Survey, tenure: Tenure, seed: UrlRow) -> list[UrlRow]:
         assert survey.admitted_to is not None

@@ -65,7 +65,7 @@ def test_a_blog_with_a_new_name_and_theme_is_known_by_its_old_posts(archive, cra
     archive.add(2018, "/", front("Ann grows things", "kale", "figs"))
     for slug in ("beans", "kale"):
         archive.add(2018, f"/{slug}/", blog_post(slug, site="Ann grows things"))
-    crawl.run(BLOG + "/", **archive.options)
+    crawl.run(f"{archive.site.url}web/20100601120000/{BLOG}", **archive.options)
     assert f"{BLOG}/kale/" in crawl.corpus
 
 
