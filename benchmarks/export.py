@@ -4,7 +4,8 @@
 
 CRAWL is a finished crawl. Its blog pages and feeds are copied into WORK under new site names, with their real HTML,
 until they give N entries. Each round's texts are the real ones with the letters a to z exchanged, so that they are no
-copies of each other; texts in other scripts stay copies. The options after --beside go to a `blogtrawl resume` that runs meanwhile.
+copies of each other; texts in other scripts stay copies. The options after --beside go to a `blogtrawl resume` that
+runs meanwhile.
 """
 
 import argparse

@@ -143,6 +143,14 @@ class Folder:
     def wal_bytes(self) -> int:
         return _size(_beside(self.crawl_file, "wal"))
 
+    def version(self) -> object:
+        """It differs after any commit to the crawl's file or a shard's, and after any command."""
+        files = (file.stat() for file in sorted(self.path.rglob("*.db*")) if not file.name.endswith("-shm"))
+        try:
+            return [(stat.st_mtime_ns, stat.st_size) for stat in files if stat.st_size]
+        except FileNotFoundError:  # a WAL has just gone
+            return object()
+
     def writer_lock(self, patience: float = 2.0) -> AbstractContextManager[None]:
         """Be the one writer of the crawl's file. The patience outlasts a command that is the writer for a moment."""
 

@@ -26,6 +26,7 @@ class Source(Struct, array_like=True, gc=False):
 
 # It has a lock of its own, so threads may share it.
 _compressor = zstd.ZstdCompressor(LEVEL)
+_hasty_compressor = zstd.ZstdCompressor(-20)
 _encode = msgspec.msgpack.Encoder().encode
 _decode_content = msgspec.msgpack.Decoder(Content).decode
 _decode_source = msgspec.msgpack.Decoder(Source).decode
@@ -37,6 +38,11 @@ def _compress(data: bytes) -> bytes:
 
 def pack_content(content: Content) -> bytes:
     return _compress(_encode(content))
+
+
+def pack_hastily(content: Content) -> bytes:
+    """For a temporary copy."""
+    return _hasty_compressor.compress(_encode(content), zstd.ZstdCompressor.FLUSH_FRAME)
 
 
 def unpack_content(packed: bytes) -> Content:

@@ -219,6 +219,7 @@ class Content(Struct, array_like=True, gc=False):
     part: Part | None = None
     comments: list[Comment] = []
     comments_claimed: int | None = None  # as in "12 comments"
+    canonical: str | None = None  # only if it lies on another site
     is_open: bool = False  # its HTML has no end, as if it were cut short
 
 
@@ -247,6 +248,7 @@ class OptOut(StrEnum):
     ROBOTS_CONTENT_SIGNAL = "robots_content_signal"
     ROBOTS_CONTENT_USAGE = "robots_content_usage"
     TDMREP = "tdmrep"
+    ORIGINAL = "original"  # only an export finds it: see storage/export/copies/
     ARCHIVE_EXCLUSION = "archive_exclusion"
 
 

@@ -1,27 +1,34 @@
 """Browsing a crawl's blogs. What a blog holds is what an export would give of it."""
 
 import re
+import weakref
 from collections import Counter
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from statistics import fmean
-from typing import Literal
+from typing import Literal, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from blogtrawl.crawler.actions.exporting.heirs import find_heirs
+from blogtrawl.crawler.actions.exporting.keeping import kept
 from blogtrawl.crawler.actions.exporting.reading import open_blog
 from blogtrawl.crawler.actions.inputs.addresses import parse_address
 from blogtrawl.crawler.cluster.views import ask_owner
 from blogtrawl.models.urls.sites import home_of, site_of
-from blogtrawl.storage.export.corpus import Corpus, EntryReading, TimelineEntry
+from blogtrawl.storage.export.corpus import EntryReading, TimelineEntry
 from blogtrawl.storage.export.coverage import explain_coverage
-from blogtrawl.storage.export.records import BlogRecord
 from blogtrawl.storage.export.summary import explain, group_opt_outs
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import public_id
 from blogtrawl.storage.queries.sites import Among as Among
 from blogtrawl.storage.queries.sites import Order as Order
-from blogtrawl.storage.queries.sites import SitePage, SiteSummary, find_sites, pages_of_site, read_site
-from blogtrawl.storage.records import Block, UserError
+from blogtrawl.storage.queries.sites import SitePage, SiteSummary, decisions_on, find_sites, pages_of_site, read_site
+from blogtrawl.storage.records import Block, OptOut, UserError
+
+T = TypeVar("T")
 
 ROWS = 25
 NON_BLOG_SHOWN = 10
@@ -111,65 +118,84 @@ def search_blogs(folder: Folder, text: str, among: Among, order: Order, offset: 
 
 def count_exported(folder: Folder, site: str) -> ExportedBlog | None:
     """None if an export of blogs lacks the site."""
-    return ask_owner(folder, home_of(site), _count_held_blog, site)
-
-
-def _count_held_blog(folder: Folder, site: str) -> ExportedBlog | None:
-    with open_blog(folder, site) as corpus:
-        record = _record(corpus, site)
-    return ExportedBlog(record.title, record.posts, record.coverage.exported) if record else None
+    return _ask(folder, site, _HeldBlog.count)
 
 
 def view_entry(folder: Folder, site: str, entry_id: str) -> EntryView:
-    return ask_owner(folder, home_of(site), _view_held_entry, site, entry_id)
-
-
-def _view_held_entry(folder: Folder, site: str, entry_id: str) -> EntryView:
-    with open_blog(folder, site) as corpus:
-        sighting = next((each for each in corpus.timeline(site) if public_id(each.id) == entry_id), None)
-        if sighting is None:
-            raise UserError(f"An export of {site} does not hold this entry. Its label may have changed.")
-        reading = corpus.entry_at(sighting)
-    _, fields, *blocks = reading
-    shown = _shown(sighting, reading)
-    return EntryView(shown, sighting.page_url, fields.text, fields.words, fields.authors, fields.tags, *blocks)
+    return _ask(folder, site, _HeldBlog.entry, entry_id)
 
 
 def view_blog(folder: Folder, site: str, offset: int = 0) -> BlogView:
-    return ask_owner(folder, home_of(site), _view_held_blog, site, offset)
+    return _ask(folder, site, _HeldBlog.view, offset)
 
 
-def _view_held_blog(folder: Folder, site: str, offset: int) -> BlogView:
-    """`folder` holds the site's pages. A site that an export lacks is shown too, with no entries."""
-    with closing(folder.read()) as stored:
-        summary, pages = read_site(stored, site), pages_of_site(stored, site)
-    if summary is None:
-        raise UserError(f"This crawl holds no page of {site}. It may have been blocked.")
-    with open_blog(folder, site) as corpus:
-        record, timeline = _record(corpus, site), corpus.timeline(site)
-        entries = [_shown(each, corpus.entry_at(each)) for each in timeline[offset : offset + ROWS]]
-        coverage = corpus.coverage(site)
-    return BlogView(
-        site=site,
-        title=(record or summary).title,
-        home=record.url if record else home_of(site),
-        feed=record.feed if record else None,
-        platform=summary.platform,
-        posts=record.posts if record else 0,
-        exported=coverage.exported,
-        left_out=explain(*group_opt_outs(Counter(page.withheld for page in pages if page.withheld))),
-        known_posts=coverage.known,
-        coverage=explain_coverage(coverage),
-        months=Counter(each.published[:7] for each in timeline if each.published),
-        total=len(timeline),
-        entries=entries,
-        evidence=_evidence(pages),
-        non_blog=_closest_to_blog(pages),
-    )
+def _ask(folder: Folder, site: str, question: Callable[..., T], *arguments: object) -> T:
+    heirs = kept(folder, ("heirs", site), lambda: frozenset(find_heirs(folder, site)))
+    answer: T = ask_owner(folder, home_of(site), _answer, site, heirs, question, *arguments)
+    return answer
 
 
-def _record(corpus: Corpus, site: str) -> BlogRecord | None:
-    return next((record for record in corpus.blogs() if record.site == site), None)
+def _answer(folder: Folder, site: str, heirs: frozenset[int], question: Callable[..., T], *arguments: object) -> T:
+    def decisions() -> object:
+        with closing(folder.read()) as stored:
+            return decisions_on(stored, site)
+
+    return question(kept(folder, (site, heirs), partial(_HeldBlog, folder, site, heirs), decisions), *arguments)
+
+
+class _HeldBlog:
+    """One blog's export, from the folder that holds its pages. A site that an export lacks has no entries."""
+
+    def __init__(self, folder: Folder, site: str, heirs: frozenset[int]) -> None:
+        self._site = site
+        self._corpus = corpus = open_blog(folder, site, heirs)
+        weakref.finalize(self, corpus.close)
+        self._record = next((record for record in corpus.blogs() if record.site == site), None)
+        self._timeline = corpus.timeline(site)
+        with closing(folder.read()) as stored:
+            summary, pages = read_site(stored, site), pages_of_site(stored, site)
+        for page in pages:
+            page.withheld = page.withheld or (OptOut.ORIGINAL if page.folded_id in heirs else None)
+        self._overview = self._overview_of(summary, pages) if summary else None
+
+    def count(self) -> ExportedBlog | None:
+        record = self._record
+        return ExportedBlog(record.title, record.posts, record.coverage.exported) if record else None
+
+    def entry(self, entry_id: str) -> EntryView:
+        sighting = next((each for each in self._timeline if public_id(each.id) == entry_id), None)
+        if sighting is None:
+            raise UserError(f"An export of {self._site} does not hold this entry. Its label may have changed.")
+        reading = self._corpus.entry_at(sighting)
+        _, fields, *blocks = reading
+        shown = _shown(sighting, reading)
+        return EntryView(shown, sighting.page_url, fields.text, fields.words, fields.authors, fields.tags, *blocks)
+
+    def view(self, offset: int) -> BlogView:
+        if self._overview is None:
+            raise UserError(f"This crawl holds no page of {self._site}. It may have been blocked.")
+        entries = [_shown(each, self._corpus.entry_at(each)) for each in self._timeline[offset : offset + ROWS]]
+        return replace(self._overview, entries=entries)
+
+    def _overview_of(self, summary: SiteSummary, pages: list[SitePage]) -> BlogView:
+        site, record, coverage = self._site, self._record, self._corpus.coverage(self._site)
+        return BlogView(
+            site=site,
+            title=(record or summary).title,
+            home=record.url if record else home_of(site),
+            feed=record.feed if record else None,
+            platform=summary.platform,
+            posts=record.posts if record else 0,
+            exported=coverage.exported,
+            left_out=explain(*group_opt_outs(Counter(page.withheld for page in pages if page.withheld))),
+            known_posts=coverage.known,
+            coverage=explain_coverage(coverage),
+            months=Counter(each.published[:7] for each in self._timeline if each.published),
+            total=len(self._timeline),
+            entries=[],
+            evidence=_evidence(pages),
+            non_blog=_closest_to_blog(pages),
+        )
 
 
 def _shown(sighting: TimelineEntry, reading: EntryReading) -> ShownEntry:

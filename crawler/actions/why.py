@@ -44,6 +44,7 @@ def explain_url(folder: Folder, url: str) -> list[Why]:
         if any(story.url == last.detail for story in stories):
             break
         stories.append(tell(folder, last.detail)[0])
+    stories[-1].notes += _inherited_wish(folder, stories[-1])
     return stories
 
 
@@ -154,6 +155,16 @@ def _wish_notes(stored: sqlite3.Connection, row: KnownUrl) -> list[str]:
     if hidden:
         notes.append("left out of exports by default: it is marked noindex, or its whole site is")
     return notes
+
+
+def _inherited_wish(folder: Folder, story: Why) -> list[str]:
+    if story.fate not in (Fate.STORED, Fate.WAITING, Fate.NOT_NEEDED):  # a feed may show the text of the last two
+        return []
+    from blogtrawl.crawler.actions.exporting.heirs import find_heirs
+
+    entry_id = url_id(fold(story.url))
+    site = find_heirs(folder, site_of(story.url), entry_id).get(entry_id)
+    return [f"left out of exports by default: it is a copy of a post on {site}, which has opted out"] if site else []
 
 
 def _archive_notes(stored: sqlite3.Connection, row: KnownUrl) -> list[str]:

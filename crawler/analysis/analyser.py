@@ -158,7 +158,7 @@ class Analyser:
         if judgement:
             rows.add_judgement(row, judgement)
         if reading.canonical:
-            rows.add_canonical(row, work.site, reading.canonical)
+            rows.add_canonical(row, content, work.site, reading.canonical)
         memory.lang = content.lang or memory.lang
 
         links, bad = PageLinks([], 0) if wishes.nofollow else read_links(reading, self._link_memory(memory, job.url))

@@ -62,9 +62,13 @@ def is_podcast(feed: Document, entries: int) -> bool:
     return 2 * len(_AUDIO.findall(feed.body)) > entries
 
 
-def add_canonical(row: PageRow, site: str, canonical: str) -> None:
-    """A site cannot claim another site's URL."""
-    if canonical != row.url and site_of(canonical) == site:
+def add_canonical(row: PageRow, content: Content, site: str, canonical: str) -> None:
+    """A site cannot claim another site's URL. It can only own up to being a copy."""
+    if canonical == row.url:
+        return
+    if site_of(canonical) != site:
+        content.canonical = canonical
+    else:
         row.canonical_id = url_id(fold(canonical))
 
 

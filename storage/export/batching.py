@@ -1,12 +1,19 @@
 """Working in batches of bounded size."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 BATCH_RECORDS = 1000
 BATCH_SIZE = 2_000_000  # characters or bytes
 
 T = TypeVar("T")
+Result = TypeVar("Result")
+
+
+class Spread(Protocol):
+    """`map`, perhaps in other processes. `pages` says how much work the jobs hold."""
+
+    def __call__(self, function: Callable[[T], Result], jobs: Iterable[T], pages: int) -> Iterator[Result]: ...
 
 
 def _text_length(record: Any) -> int:

@@ -23,7 +23,7 @@ from blogtrawl.storage.records import UserError
 
 _MAX_CELL = 2**31 - 1
 # A record of the first release lacks them, and so has changed.
-_LATER_FIELDS = ("words", "tags", "authors", "comments", "comments_claimed")
+_LATER_FIELDS = ("words", "tags", "authors", "comments", "comments_claimed", "duplicate_of")
 _UNREADABLE = (ValueError, EOFError, OSError, csv.Error, zlib.error, zstd.ZstdError, msgspec.DecodeError)
 
 

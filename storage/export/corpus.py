@@ -1,14 +1,15 @@
 """One or more crawl folders, read as one stream of records."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from blogtrawl.storage.blocks import is_blocked
+from blogtrawl.storage.export.batching import Spread
 from blogtrawl.storage.export.blogs import read_blogs
-from blogtrawl.storage.export.choosing.aliases import resolve_aliases
+from blogtrawl.storage.export.choosing.aliases import keep_aliases_of_posts, resolve_aliases
 from blogtrawl.storage.export.choosing.listings import IsRefused, promote_listed, refuse_listed
 from blogtrawl.storage.export.choosing.namesakes import Fold, part_namesakes
 from blogtrawl.storage.export.choosing.selection import choose
@@ -17,6 +18,8 @@ from blogtrawl.storage.export.citations import Citations, Citing
 from blogtrawl.storage.export.comments.gathering import choose_comments, gather_comments, of_their_posts
 from blogtrawl.storage.export.comments.pseudonyms import Pseudonyms
 from blogtrawl.storage.export.comments.threads import Threads
+from blogtrawl.storage.export.copies import marking
+from blogtrawl.storage.export.copies.sketches import sketch
 from blogtrawl.storage.export.coverage import Addresses, PostShape, coverage_of, measure_coverage
 from blogtrawl.storage.export.filters import Filters, check_fit
 from blogtrawl.storage.export.masking import mask_link, mask_text
@@ -37,14 +40,14 @@ from blogtrawl.storage.export.records import (
 from blogtrawl.storage.export.secrets import SecretFinder, read_secrets, withhold_private_pages
 from blogtrawl.storage.export.snapshot import FOLDER_SHIFT, Snapshot
 from blogtrawl.storage.export.summary import group_opt_outs
-from blogtrawl.storage.export.templates import TemplateMaker, apply_templates, content_of
+from blogtrawl.storage.export.templates import Teaching, TemplateMaker, apply_templates, content_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id, public_id, url_id
 from blogtrawl.storage.packing import Dictionary, Source, unpack_content
 from blogtrawl.storage.records import Block, Content, Entry, Judgement, UserLabel, Verdict, Wishes
 
 _PAGES = """
-    SELECT pages.*, content, dictionary_id, source
+    SELECT pages.*, content, dictionary_id, source, (SELECT original FROM copies WHERE id = folded_id) AS original
     FROM chosen CROSS JOIN pages USING (key) CROSS JOIN bodies USING (key)
     WHERE dropped IS NULL ORDER BY chosen.key
 """
@@ -57,7 +60,8 @@ _ENTRIES = f"""
            strftime('{TIME_FORMAT}', CAST(fetched_at AS INTEGER), 'unixepoch'), kind, score, label_source, model,
            heuristic_label, heuristic_kind, heuristic_rule, promising, lang, author_type, spam,
            noindex, noai, tdm_reserved, content_signal, licence, way,
-           group_concat((SELECT count(*) FROM comments WHERE entry_id = chosen.id)) AS comments
+           group_concat((SELECT count(*) FROM comments WHERE entry_id = chosen.id)) AS comments,
+           group_concat(coalesce((SELECT original FROM copies WHERE id = chosen.id), '')) AS originals
     FROM chosen CROSS JOIN pages USING (key) CROSS JOIN bodies USING (key)
     WHERE dropped IS NULL AND {{wanted}} GROUP BY chosen.key ORDER BY chosen.key
 """
@@ -96,9 +100,9 @@ class EntryReading(NamedTuple):
 class Corpus:
     """The records of one unit that pass the filters, as they were when this was made. Close it after use.
 
-    Links are chosen by their page and citations by their entry, so `size` and `left_out` count those. With `site`,
-    only what bears on that site of one folder is read, and only `blogs` (less their links), `coverage`, `timeline`
-    and `entry_at` are meaningful.
+    Links are chosen by their page and citations by their entry, so `size` and `left_out` count those. With `sites`,
+    only what bears on the sites of these ids is read, and only `blogs` (less their links), `coverage`, `timeline`,
+    `entry_at` and `heirs` are meaningful. With `heirs`, those entries inherit an opt-out, and no copies are sought.
     """
 
     def __init__(
@@ -113,9 +117,12 @@ class Corpus:
         writer: Writer,
         post_shape: PostShape,
         is_refused: IsRefused | None,
+        spread: Spread,
         with_sources: bool = False,
         with_coverage: bool = False,
-        site: str | None = None,
+        in_splits: bool = False,
+        sites: Collection[int] = (),
+        heirs: Collection[int] | None = None,
     ) -> None:
         check_fit(filters, unit)
         self.folders = folders
@@ -123,12 +130,12 @@ class Corpus:
         self.filters = filters
         if unit == "comments":  # they come with their posts
             unit, filters = "entries", of_their_posts(filters)
-        with_blogrolls = unit in ("blogs", "citations") and not site
+        with_blogrolls = unit in ("blogs", "citations") and not sites
         if unit == "citations":
             unit = "entries"
         removals = [folder.queued_removals() for folder in folders]  # first, since the writer may apply them meanwhile
         with rule_over(folders, make_rule) as rule:
-            snapshot = Snapshot(folders, unit, filters, rule, with_sources, with_blogrolls, site)
+            snapshot = Snapshot(folders, unit, filters, rule, with_sources, with_blogrolls, sites)
         self._database = snapshot.database
         self._secrets = read_secrets(folders, secrets_in)
         self._presenter = Presenter(writer, filters.mask, self._secrets)
@@ -142,14 +149,22 @@ class Corpus:
             refuse_listed(self._database, is_refused)
         if self._secrets and not filters.include_private:
             withhold_private_pages(self._database, self._secrets)
-        if site:
+        if heirs is not None:
             self._database.execute("CREATE TABLE untaught (key INTEGER PRIMARY KEY, content)")
             self._database.execute("INSERT INTO untaught SELECT key, content FROM bodies")
-        apply_templates(self._database, learn_template)
+        are_texts = self.unit in ("pages", "entries")
+        seeks_copies = heirs is None and marking.may_matter(self._database, are_texts or filters.dedupe or in_splits)
+        with_blocks = bool(writer.marked_up or filters.mask or not are_texts)
+        apply_templates(self._database, Teaching(learn_template, with_blocks, sketch if seeks_copies else None), spread)
         join_texts(self._database, FOLDER_SHIFT, as_entries=unit not in ("pages", "links"))
         part_namesakes(self._database, fold)
+        keep_aliases_of_posts(self._database)
+        if seeks_copies:
+            marking.mark_copies(self._database, unit in ("pages", "links"), spread)
+        elif heirs:
+            marking.withhold_heirs(self._database, heirs)
         self._dictionary = lru_cache(maxsize=64)(self._load_dictionary)
-        self.size, by_reason = choose(self._database, unit, filters, with_sources)
+        self.size, by_reason = choose(self._database, unit, filters, with_sources, in_splits)
         if unit == "entries":
             is_private = self._secrets.is_private if self._secrets and not filters.include_private else None
             gather_comments(self._database, fold, is_private)
@@ -209,6 +224,10 @@ class Corpus:
         """Of one blog or of all. It needs the unit of blogs, or that of entries and `with_coverage`."""
         return coverage_of(self._database, site)
 
+    def heirs(self, site: str) -> dict[int, str]:
+        """The site's entries that inherit an opt-out, each with the site that has opted out."""
+        return marking.heirs_of(self._database, site)
+
     def timeline(self, site: str) -> list[TimelineEntry]:
         """What an export of entries holds of a blog, with its teasers and its empty posts. The newest comes first."""
         return [TimelineEntry(*row) for row in self._database.execute(_TIMELINE, (name_id(site),))]
@@ -259,6 +278,7 @@ class Corpus:
             wishes,
             self._presenter,
             UserLabel(row["url"], label, kind, author_type) if row["label_source"] == "user" else None,
+            row["original"],
         )
         return self._secrets.redact(record)
 
@@ -279,13 +299,13 @@ def _drop_removed(database: sqlite3.Connection, removals: list[set[str]]) -> Non
 def _entries_of(row: tuple[Any, ...], content: Content, presenter: Presenter) -> Iterator[EntryRecord]:
     _, entry_ids, positions, page_id, page_url, site, fetched_at, kind, score, label_source, model = row[:11]
     heuristic = Heuristic(row[11], row[12], row[13], bool(row[14]))
-    lang, author_type, spam, noindex, noai, tdm_reserved, content_signal, licence, way, comments = row[15:]
+    lang, author_type, spam, noindex, noai, tdm_reserved, content_signal, licence, way, comments, originals = row[15:]
     seen_in = kind
     if kind is None:  # a feed, or a list's earlier state, which is stored under another id than its URL's
         page_id = public_id(url_id(page_url))
         seen_in = _SEEN_IN.get(way, "index")
-    columns = entry_ids.split(","), map(int, positions.split(",")), map(int, comments.split(","))
-    for entry_id, position, held in zip(*columns, strict=True):
+    columns = entry_ids.split(","), map(int, positions.split(",")), map(int, comments.split(",")), originals.split(",")
+    for entry_id, position, held, original in zip(*columns, strict=True):
         listed = content.listed[position - 1] if position else None
         entry = listed or content
         shown = presenter.show(entry)
@@ -321,4 +341,5 @@ def _entries_of(row: tuple[Any, ...], content: Content, presenter: Presenter) ->
             page_url=page_url,
             comments=held,
             comments_claimed=entry.comments_claimed,
+            duplicate_of=public_id(int(original)) if original else None,
         )

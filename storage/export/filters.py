@@ -40,6 +40,7 @@ class Filters(Struct, frozen=True, kw_only=True, omit_defaults=True):
     max_per_author: Annotated[Count | None, "a repeatable sample of at most this many by each author"] = None
     max_per_year: Annotated[Count | None, "a repeatable sample of at most this many from each year"] = None
     balanced: Annotated[bool, "as many blog as non-blog pages, by sampling the larger class"] = False
+    dedupe: Annotated[bool, "of a text that several sites have, only the likeliest original"] = False
     no_spam: Annotated[bool, "leave out what the model takes for spam"] = False
     no_seeds: Annotated[bool, "leave out the sites that were seeds"] = False
     licensed: Annotated[bool, "only pages that carry a Creative Commons mark"] = False

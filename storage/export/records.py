@@ -77,6 +77,7 @@ class _Labelled(Struct, gc=False):
 
 class PageRecord(_Labelled, gc=False):
     entries: list[PageEntry]
+    duplicate_of: str | None
 
 
 class EntryRecord(_Labelled, gc=False):
@@ -86,6 +87,7 @@ class EntryRecord(_Labelled, gc=False):
     page_url: str
     comments: int
     comments_claimed: int | None
+    duplicate_of: str | None
 
 
 class CommentRecord(Struct, gc=False):
@@ -194,6 +196,7 @@ def page_record(
     wishes: Wishes,
     presenter: "Presenter",
     user: UserLabel | None = None,
+    original: int | None = None,
 ) -> PageRecord:
     """The record of one page. `msgspec.to_builtins` turns it into a dict."""
     label, kind, author_type = verdict.label, verdict.kind, None
@@ -230,6 +233,7 @@ def page_record(
         content_signal=wishes.content_signal,
         licence=wishes.licence,
         entries=entries,
+        duplicate_of=None if original is None else public_id(original),
     )
 
 

@@ -1,4 +1,4 @@
-"""How much of a folder a snapshot copies: all of it, or what bears on one site, which indexes find without a scan."""
+"""How much of a folder a snapshot copies: all of it, or what bears on a few sites, which indexes find."""
 
 from typing import NamedTuple
 
@@ -13,10 +13,11 @@ class Scope(NamedTuple):
     sites: str = "TRUE"
 
 
+_ASKED_FOR = "(SELECT value FROM json_each(:site_ids))"
 # An entry that the site lists is another site's if its own page is stored there.
-_NEAR_PAGES = """
+_NEAR_PAGES = f"""
     CREATE TABLE near_pages AS
-    WITH own AS (SELECT seq FROM crawl.pages WHERE site_id = :site_id),
+    WITH own AS (SELECT seq FROM crawl.pages WHERE site_id IN {_ASKED_FOR}),
     listed_pages AS (
         SELECT seq, duplicate_of FROM crawl.pages WHERE folded_id IN (SELECT id FROM crawl.entries WHERE seq IN own)
     )
@@ -41,10 +42,10 @@ _NEAR_REDIRECTS = """
 """
 
 WHOLE = Scope()
-ONE_SITE = Scope(
+FEW_SITES = Scope(
     preparing=(_NEAR_PAGES, _NEAR_REDIRECTS),
     pages="seq IN near_pages",
     copies="copy.seq IN near_pages",
     redirects="id IN near_redirects",
-    sites="id = :site_id",
+    sites=f"id IN {_ASKED_FOR}",
 )

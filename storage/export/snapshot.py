@@ -6,7 +6,7 @@ slowly. The copy is SQLite's unnamed temporary file, which the system frees howe
 
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from blogtrawl.storage.export import scope
@@ -16,7 +16,6 @@ from blogtrawl.storage.export.citations import is_list_page
 from blogtrawl.storage.export.filters import Filters
 from blogtrawl.storage.export.records import Unit
 from blogtrawl.storage.folder import BUSY_SECONDS, Folder, read_only_uri
-from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import OptOut, UserError
 
 # A row's key is its `seq` (or its id, for a dictionary) with the number of its folder in the bits above.
@@ -52,6 +51,13 @@ _TABLES = """
     CREATE TABLE sites (id INTEGER PRIMARY KEY, name, title, platform, feed);
     CREATE TABLE cited_blogs (source, target, PRIMARY KEY (source, target)) WITHOUT ROWID;
     CREATE TABLE held (id INTEGER PRIMARY KEY);  -- the folded ids of posts with a text, and of lists
+    CREATE TABLE sketches (key INT, position INT, digest, bands, canonical, credited, linked);  -- see copies/
+    CREATE TABLE copies (
+        id INTEGER PRIMARY KEY,  -- an entry's, or a page's folded id
+        family INT, place INT,   -- the original's place is 0
+        site, original INT,
+        inherits                 -- the site whose opt-out it does
+    );
     CREATE TABLE seeded (site_id INTEGER PRIMARY KEY);
     CREATE TABLE redirects (url, target);
     CREATE TABLE locked (url);
@@ -161,11 +167,11 @@ _BODIES = """
     WHERE key > :base AND ({wanted} OR joined_to NOT NULL)
 """
 _PASSING = "withheld IS NULL AND filtered IS NULL"
-# A post that is left out is still needed, to keep its repeats out too, unless its whole site is.
-_OF_BLOGS = f"label = 'blog' AND NOT {conditions.OF_OTHER_SITE}"
-_WITH_ENTRIES = f"{_OF_BLOGS} AND (kind = 'post' OR EXISTS (SELECT 1 FROM listed WHERE listed.key = pages.key))"
-# All of a blog's posts teach its template, and a withheld post's text is needed to find it on other pages.
-_OF_PAGES = f"({_PASSING} OR kind = 'post')"
+# What is left out is still needed: it teaches its blog's template, and it may be the original of what stays.
+_MAY_BE_COPIED = "kind IS NULL AND wish != 'noindex'"
+_OF_BLOGS = f"(label = 'blog' OR {_MAY_BE_COPIED})"
+_WITH_ENTRIES = f"(kind = 'post' OR {_MAY_BE_COPIED} OR EXISTS (SELECT 1 FROM listed WHERE listed.key = pages.key))"
+_OF_PAGES = "TRUE"
 _MAY_BE_LISTED = "label != 'blog'"  # even where no blog page is in sight, since another folder may hold them
 _UNITS_OF_BLOGS = ("entries", "blogs")
 _WANTED_BODIES = {"pages": _OF_PAGES, "links": _OF_PAGES, "blogs": _OF_BLOGS, "entries": _WITH_ENTRIES}
@@ -218,15 +224,15 @@ class Snapshot:
         rule: Rule,
         with_sources: bool,
         with_blogrolls: bool,
-        site: str | None,
+        sites: Collection[int],
     ) -> None:
         self.settings: list[dict[str, Any]] = []
         self.database = sqlite3.connect(
             "", uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
         self.database.executescript(_TABLES)
-        values = conditions.parameters(filters) | {"site_id": site and name_id(site)}
-        statements = _copying(unit, filters, with_sources, scope.ONE_SITE if site else scope.WHOLE)
+        values = conditions.parameters(filters) | {"site_ids": json.dumps(sorted(sites))}
+        statements = _copying(unit, filters, with_sources, scope.FEW_SITES if sites else scope.WHOLE)
         if with_blogrolls:
             self.database.create_function("is_list_page", 1, lambda url: bool(is_list_page(url)))
             statements += [_WITH_BLOGROLLS, _DICTIONARIES]
@@ -283,7 +289,7 @@ def _copying(unit: Unit, filters: Filters, with_sources: bool, within: scope.Sco
     statements.append(_adding(_PAGES.format(of_pages=within.pages), filters))
     if of_blogs:
         statements += [_HELD, _adding(_FEEDS.format(of_blogs="key > :base", of_feeds=within.pages), filters)]
-    source = "dictionary_id, source" if with_sources else "NULL, NULL"
+    source = f"dictionary_id, iif({_PASSING}, source, NULL)" if with_sources else "NULL, NULL"
     statements += [each.format_map(within._asdict()) for each in _ADDRESSES]
     statements.append(_LISTED.format(wanted=_NOT_HELD if of_blogs else "TRUE"))
     wanted = f"({_WANTED_BODIES[unit]} OR {_MAY_BE_LISTED})" if filters.include_listed else _WANTED_BODIES[unit]

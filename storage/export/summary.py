@@ -19,6 +19,7 @@ OPT_OUTS = {
     OptOut.ROBOTS_CONTENT_SIGNAL: "a robots.txt with Content-Signal: ai-train=no",
     OptOut.ROBOTS_CONTENT_USAGE: "a robots.txt with Content-Usage: train-ai=n",
     OptOut.TDMREP: "a reservation in /.well-known/tdmrep.json",
+    OptOut.ORIGINAL: "a wish on another site's post, of which this is a copy",
     OptOut.ARCHIVE_EXCLUSION: "an exclusion from the web archive",
 }
 
@@ -27,6 +28,8 @@ _BY_DEFAULT = {
     "opted_out": "opted out by their authors (--include-opted-out keeps them)",
     "noindex": "marked noindex (--include-noindex keeps them)",
     "private": "seen only at an address with a seed's secret token (--include-private keeps them)",
+    "dedupe": "copies of another site's text (by --dedupe)",
+    "other_split": "copies of a text that is in another split",
     "shows_withheld": "show the text of a post that is left out",
     "teaser": "seen only as teasers (--include-teasers keeps them)",
     "locked": "behind a password on their own page",

@@ -54,6 +54,7 @@ class SitePage(Struct):
     heuristic_rule: str
     lang: str | None
     withheld: str | None
+    folded_id: int
 
 
 def find_sites(
@@ -88,6 +89,19 @@ def site_names(stored: sqlite3.Connection) -> list[str]:
 def pages_of_site(stored: sqlite3.Connection, site: str) -> list[SitePage]:
     query = f"SELECT {', '.join(SitePage.__struct_fields__)} FROM pages WHERE site_id = ? AND in_corpus"
     return [SitePage(*row) for row in stored.execute(query, (name_id(site),))]
+
+
+def others_opt_out(stored: sqlite3.Connection, site: str) -> bool:
+    query = """SELECT 1 FROM sites CROSS JOIN pages ON site_id = sites.id
+               WHERE withheld_pages AND sites.id != ? AND opt_out NOT NULL"""
+    return stored.execute(query, (name_id(site),)).fetchone() is not None
+
+
+def decisions_on(stored: sqlite3.Connection, site: str) -> set[tuple[object, ...]]:
+    """What users' labels and authors' wishes say of a site. More pages of the same kinds do not change it."""
+    query = """SELECT DISTINCT iif(user_label NOT NULL, id, 0), user_label, user_kind, wide_label, withheld
+               FROM pages WHERE site_id = ?"""
+    return set(map(tuple, stored.execute(query, (name_id(site),))))
 
 
 def _summary(stored: sqlite3.Connection, row: sqlite3.Row) -> SiteSummary:

@@ -1,13 +1,14 @@
 """Opening crawl folders as a corpus, and taking its records."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
 from blogtrawl.crawler.actions.exporting.request import check_sites
+from blogtrawl.crawler.actions.exporting.spreading import spread
 from blogtrawl.crawler.actions.exporting.texts import WRITERS
 from blogtrawl.crawler.folder.opening import open_folder, see_settled
 from blogtrawl.crawler.stores.wide_labels import refusals
@@ -21,6 +22,7 @@ from blogtrawl.storage.export.filters import Filters, parse_filters
 from blogtrawl.storage.export.presenting import Writer
 from blogtrawl.storage.export.records import RECORD_TYPES, Record, Unit
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import UserError
 
 T = TypeVar("T")
@@ -45,7 +47,7 @@ def open_corpus(
     unit: Unit,
     filters: Filters,
     with_sources: bool = False,
-    with_coverage: bool = False,
+    as_dataset: bool = False,
     markup: str | None = None,
 ) -> closing[Corpus]:
     if unit not in RECORD_TYPES:
@@ -56,14 +58,21 @@ def open_corpus(
     writer = WRITERS["plain" if with_sources else markup or checked.text]  # only models read the texts beside sources
     with _holding_pages(folders) as sources:
         check_sites(sources, checked.site)
-        corpus = _corpus(sources, unit, checked, writer, with_sources=with_sources, with_coverage=with_coverage)
+        options = {"with_coverage": as_dataset and unit == "entries", "in_splits": as_dataset}
+        corpus = _corpus(sources, unit, checked, writer, with_sources=with_sources, **options)
     corpus.folders = folders  # the models are the head's
     return closing(corpus)
 
 
-def open_blog(folder: Folder, site: str) -> closing[Corpus]:
+def open_blog(folder: Folder, site: str, heirs: Collection[int]) -> Corpus:
     """One site's part of a default export of blogs. `folder` holds the site's pages."""
-    return closing(_corpus([folder], "blogs", Filters(), WRITERS["plain"], site=site))
+    return _corpus([folder], "blogs", Filters(), WRITERS["plain"], sites=[name_id(site)], heirs=heirs)
+
+
+def open_sites(folder: Folder, site_ids: Collection[int]) -> closing[Corpus]:
+    """Their part of a default export of entries."""
+    with _holding_pages([folder]) as sources:
+        return closing(_corpus(sources, "entries", Filters(), WRITERS["plain"], sites=site_ids))
 
 
 def count_records(folder: Folder) -> dict[Unit, int]:
@@ -78,7 +87,7 @@ def count_records(folder: Folder) -> dict[Unit, int]:
 def _corpus(folders: list[Folder], unit: Unit, filters: Filters, writer: Writer, **options: Any) -> Corpus:
     refused = refusals(folders)
     return Corpus(
-        folders, unit, filters, fold, secrets_in, OptOutRule, Template, writer, post_shape, refused, **options
+        folders, unit, filters, fold, secrets_in, OptOutRule, Template, writer, post_shape, refused, spread, **options
     )
 
 

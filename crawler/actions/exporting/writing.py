@@ -60,9 +60,10 @@ def export(
         # The place is claimed first, so that a wrong path is refused before the long work.
         place = _claim(stack, target, format)
         baseline = stack.enter_context(closing(Baseline(earlier, unit))) if earlier else None
-        with_coverage = format == "dataset" and unit == "entries"
         markup = FORMATS[format].markup
-        corpus = stack.enter_context(open_corpus(opened, unit, filters, format in _OF_SOURCES, with_coverage, markup))
+        corpus = stack.enter_context(
+            open_corpus(opened, unit, filters, format in _OF_SOURCES, format == "dataset", markup)
+        )
         name = str(target) if isinstance(target, Path) else "the stream"
         summary = Summary(name, format, unit, corpus.size, corpus.left_out, opt_outs=corpus.opt_outs)
         if isinstance(place, Path):

@@ -3,7 +3,8 @@
 import sqlite3
 
 from blogtrawl.storage.export.choosing import conditions
-from blogtrawl.storage.export.choosing.aliases import drop_repeats, keep_aliases_of_posts
+from blogtrawl.storage.export.choosing.aliases import drop_repeats
+from blogtrawl.storage.export.choosing.copies import drop_copies, keep_splits_apart
 from blogtrawl.storage.export.choosing.sampling import drop_by_tags, sample
 from blogtrawl.storage.export.choosing.withholding import drop_withheld_repeats, take_off_pages
 from blogtrawl.storage.export.filters import Filters
@@ -93,10 +94,9 @@ _BLOG_COUNTS = """
 
 
 def choose(
-    database: sqlite3.Connection, unit: Unit, filters: Filters, with_sources: bool
+    database: sqlite3.Connection, unit: Unit, filters: Filters, with_sources: bool, in_splits: bool
 ) -> tuple[int, dict[str, int]]:
     """Fill `chosen`. Returns the number kept, and the number that each reason took out."""
-    keep_aliases_of_posts(database)
     if unit == "blogs":
         _sight_entries(database, filters)
     database.execute(_CHOSEN)
@@ -104,9 +104,13 @@ def choose(
         take_off_pages(database, with_sources)
         own_text = conditions.against_text(filters, "pages")
         database.execute(_PAGES.format(own_text=own_text), conditions.parameters(filters))
+        if filters.dedupe:
+            drop_copies(database, of_pages=True)
     else:
         _choose_entries(database, unit, filters)
     database.execute(_OF_OTHER_SITES)
+    if in_splits:
+        keep_splits_apart(database, of_pages=unit == "pages")
     drop_by_tags(database, filters)
     sample(database, filters)
     if unit == "entries":
@@ -143,3 +147,5 @@ def _choose_entries(database: sqlite3.Connection, unit: Unit, filters: Filters) 
     database.execute(_ENTRIES)
     drop_repeats(database)
     drop_withheld_repeats(database)
+    if filters.dedupe:
+        drop_copies(database, of_pages=False)

@@ -33,7 +33,7 @@ _OF_FEEDS = """
 """
 _LISTED = """
     SELECT key, site, json_group_array(position) FROM listed CROSS JOIN pages USING (key)
-    WHERE pages.withheld IS NULL AND filtered IS NULL AND (complete OR :with_teasers) GROUP BY key
+    WHERE pages.withheld IS NULL AND (complete OR :with_teasers AND filtered IS NULL) GROUP BY key
 """
 _OF_WITHHELD_PAGES = """
     UPDATE listed SET withheld = own.withheld

@@ -66,7 +66,8 @@ def _splits(manifest: dict[str, Any]) -> list[str]:
     rows = [(name, split["sites"], split["records"]) for name, split in manifest["splits"].items()]
     return [
         "## Splits",
-        "A hash of its name sends each site to one split (80%, 10% and 10% of sites), where it stays in later exports.",
+        "A hash of its name sends each site to one split (80%, 10% and 10% of sites), where it stays in later exports. "
+        "No two splits share a post: a copy on a site of another split than its original's is left out.",
         _table(("Split", "Sites", "Records"), rows),
     ]
 

@@ -6,7 +6,6 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import ExitStack
-from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -19,18 +18,12 @@ from blogtrawl.storage.export.corpus import Corpus
 from blogtrawl.storage.export.formats.card import render_card
 from blogtrawl.storage.export.formats.parquet import ParquetFile
 from blogtrawl.storage.export.records import RECORD_TYPES, EntryRecord, PageRecord, iso_time
+from blogtrawl.storage.export.splits import SPLIT_OF_TENTH, split_of
 
 MANIFEST = "manifest.json"
 SHARD_BYTES = 512 * 2**20  # before compression
 
-_SPLIT_OF_TENTH = ("train",) * 8 + ("validation", "test")
 _COUNTED = ("label", "kind", "lang", "label_source", "model", "licence")
-
-
-@lru_cache(maxsize=4096)
-def split_of(site: str) -> str:
-    """A site's split follows from its name alone, so it is the same in every export of every crawl."""
-    return _SPLIT_OF_TENTH[int(hashlib.sha256(site.encode()).hexdigest(), 16) % len(_SPLIT_OF_TENTH)]
 
 
 def write_dataset(
@@ -42,7 +35,7 @@ def write_dataset(
     with ExitStack() as stack:
         splits = {
             name: stack.enter_context(_Shards(folder, name, RECORD_TYPES[corpus.unit]))
-            for name in dict.fromkeys(_SPLIT_OF_TENTH)
+            for name in dict.fromkeys(SPLIT_OF_TENTH)
         }
         for batch in batches(records):
             tally.add(batch)

@@ -11,6 +11,7 @@ def test_a_page_record_has_the_documented_values(tmp_path):
     assert record.pop("entries") == [shared | {"complete": True}]
     assert record.pop("words") == len(shared["text"].split())
     assert len(record.pop("id")) == 16
+    assert record.pop("duplicate_of") is None
     assert record == {
         "site": "ann.org",
         "fetched_at": "2023-11-14T22:13:20Z",

@@ -1,5 +1,6 @@
 import sqlite3
 
+from blogtrawl.crawler.actions.exporting.spreading import spread
 from blogtrawl.crawler.actions.importing import import_documents
 from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.models.reading.templates.template import Template
@@ -68,7 +69,7 @@ def steps_for(blogs):
         database.execute(query, (key, site, kind, head))
         database.execute("INSERT INTO bodies (key, content) VALUES (?, ?)", (key, pack_content(Content())))
     database.set_progress_handler(lambda: steps.append(1), 100)
-    templates.apply_templates(database, Template)
+    templates.apply_templates(database, templates.Teaching(Template, True, None), spread)
     parts.join_texts(database, snapshot.FOLDER_SHIFT, as_entries=False)
     database.close()
     return len(steps)

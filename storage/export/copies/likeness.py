@@ -1,0 +1,127 @@
+"""How alike two texts are: roughly by MinHash, and exactly by their shingles.
+
+A shingle is the 24 bytes of letters from the start of a word on, which is about five words of English. Case, spaces
+and punctuation do not count, since engines set them differently.
+"""
+
+import re
+import string
+from collections.abc import Callable
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+from rensa import RMinHash
+
+from blogtrawl.storage.ids import name_id
+from blogtrawl.storage.records import Content, Entry
+
+FEWEST_WORDS = 30  # of a copy
+TELLING_WORDS = 50  # a shorter text may be anyone's, so it needs the same title too
+SHARE_OF_SHORTER = 0.8
+SHARE_OF_LONGER = 0.7
+SHARE_OF_LONGER_NAMESAKE = 0.5  # under the same title
+INTRO_WORDS = 30  # of the longer text, which do not count against it
+CONTAINED = 0.95
+# Texts that share half of all their shingles have a band in common 94 times in 100, and at two thirds nearly always.
+MINIMA, ROWS = 64, 3
+
+_FOLD = bytes.maketrans(string.ascii_uppercase.encode() + b"\t\n\r", string.ascii_lowercase.encode() + b"   ")
+_PUNCTUATION = string.punctuation.encode()
+_TYPOGRAPHY = re.compile(rb"\xe2\x80.")  # dashes and curly quotation marks
+_SPACE, _FIRST_OF_THREE, _FIRST_CJK, _LAST_CJK = 0x20, 0xE0, 0xE3, 0xE9  # bytes that open a character in UTF-8
+_LONGEST_WORD = 40  # bytes, on average; Thai and its neighbours have fewer spaces
+_SHINGLE = 24  # bytes
+_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
+
+Shingles = NDArray[np.uint64]
+
+
+class Wording(NamedTuple):
+    title: str
+    day: str
+    shingles: Shingles  # sorted, each once
+
+
+def signature(entry: Content | Entry) -> tuple[int, list[int]] | None:
+    """A digest that only sure copies share, and the bands. None for a text that is too short to be a copy."""
+    letters, shingles = _shingled(entry.text)
+    if len(shingles) < FEWEST_WORDS:
+        return None
+    bands = _bands(shingles, ROWS)
+    return name_id(f"{crc32(letters)} {bands[0]} {_title(entry)}"), bands
+
+
+def loose_bands(text: str) -> list[int]:
+    """Copies have one of these in common even while their blogs' templates are still on them."""
+    shingles = _shingled(text)[1]
+    return _bands(shingles, ROWS - 1) if len(shingles) >= FEWEST_WORDS else []
+
+
+def wording(entry: Content | Entry) -> Wording:
+    shingles = np.sort(_shingled(entry.text)[1])
+    repeats = np.flatnonzero(shingles[1:] == shingles[:-1])
+    return Wording(_title(entry), (entry.published or "")[:10], np.delete(shingles, repeats))
+
+
+def are_copies(one: Wording, other: Wording, similar: Callable[[bool], list[Wording]]) -> bool:
+    """What recurs in other posts is a formula or boilerplate, and is no evidence.
+
+    `similar` gives a few such posts, of any site or only of these two. Those of other sites may be copies themselves,
+    so they count only if the two differ in their titles and each has words that the other lacks.
+    """
+    shared, fewer, more = _overlap(one.shingles, other.shingles)
+    if not _is_enough(one.title, other.title, shared, fewer, more):
+        return False
+    is_doubtful = shared < CONTAINED * fewer and not _are_namesakes(one.title, other.title)
+    posts = {(each.title, each.day): each.shingles for each in similar(is_doubtful)}
+    others = [shingles for name, shingles in posts.items() if name not in (one[:2], other[:2])]
+    if len(others) < 2:
+        return True
+    values, counts = np.unique(np.concatenate(others), return_counts=True)
+    own = (np.setdiff1d(each.shingles, values[counts > 1], assume_unique=True) for each in (one, other))
+    return _is_enough(one.title, other.title, *_overlap(*own))
+
+
+def _overlap(one: Shingles, other: Shingles) -> tuple[int, int, int]:
+    shared = len(np.intersect1d(one, other, assume_unique=True))
+    return shared, min(len(one), len(other)), max(len(one), len(other))
+
+
+def _is_enough(title: str, other_title: str, shared: int, fewer: int, more: int) -> bool:
+    if fewer < TELLING_WORDS and title != other_title:
+        return False
+    share_of_longer = SHARE_OF_LONGER_NAMESAKE if _are_namesakes(title, other_title) else SHARE_OF_LONGER
+    return shared >= max(SHARE_OF_SHORTER * fewer, share_of_longer * (more - INTRO_WORDS))
+
+
+def _are_namesakes(one: str, other: str) -> bool:
+    """A copy may add its site's name to the title. An answer puts its "Re:" in front."""
+    shorter, longer = sorted((one, other), key=len)
+    return bool(shorter) and longer.startswith(shorter)
+
+
+def _bands(shingles: Shingles, rows: int) -> list[int]:
+    (minima,) = RMinHash.digest_matrix_from_flat_token_hashes(shingles, [0, len(shingles)], MINIMA, 0).to_rows()
+    return list(map(hash, zip(*[iter(minima)] * rows, strict=False)))
+
+
+def _shingled(text: str) -> tuple[bytes, Shingles]:
+    spaced = text.encode(errors="replace").translate(_FOLD, _PUNCTUATION)
+    if not (is_ascii := text.isascii()):
+        spaced = _TYPOGRAPHY.sub(b"", spaced).replace(b"\xc2\xa0", b" ")
+    codes = np.frombuffer(b" " + spaced, np.uint8)
+    starts = (codes == _SPACE).nonzero()[0]
+    starts -= np.arange(len(starts))  # places among the letters
+    letters = spaced.translate(None, b" ")
+    if not is_ascii:  # in a script without spaces, each character starts a word
+        codes = np.frombuffer(letters, np.uint8)
+        first = _FIRST_OF_THREE if len(letters) > _LONGEST_WORD * len(starts) else _FIRST_CJK
+        starts = np.concatenate((starts, ((codes >= first) & (codes <= _LAST_CJK)).nonzero()[0]))
+    windows = np.ndarray(len(letters) + 1, f"V{_SHINGLE}", letters + bytes(_SHINGLE), strides=(1,))
+    return letters, windows[starts].view("<u8").reshape(-1, len(_MIXERS)) @ _MIXERS
+
+
+def _title(entry: Content | Entry) -> str:
+    return "".join(filter(str.isalnum, (entry.title or "").casefold()))
