@@ -5,7 +5,8 @@ The libraries cost a second and 100 MB to import, so a process loads them only w
 
 import warnings
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,7 +31,6 @@ def fit_network(
 ) -> Network:
     """A network with one output, by Adam on the log loss at a falling learning rate."""
     from sklearn.neural_network import MLPClassifier
-    from threadpoolctl import threadpool_limits
 
     if labels.all() or not labels.any():
         return _constant_network(features.shape[1], labels)
@@ -55,7 +55,7 @@ def fit_network(
         weights = None if sample_weight is None else sample_weight[rows] / sample_weight.mean()
         with (
             warnings.catch_warnings(action="ignore", category=UserWarning),  # that one pass does not converge
-            threadpool_limits(1),  # on batches this small, more threads only wait for each other
+            _thread_pools().limit(limits=1),  # on batches this small, more threads only wait for each other
         ):
             classifier.fit(drawn, labels[rows], weights)
         if not classifier.n_iter_:  # `fit` swallows Ctrl-C, and would leave us a half-trained model
@@ -102,6 +102,14 @@ def fit_logistic(features: Sparse, targets: Floats, sample_weight: Floats, prior
 def log_losses(log_odds: Floats, targets: Floats) -> Floats:
     losses: Floats = np.logaddexp(0, log_odds) - targets * log_odds
     return losses
+
+
+@cache
+def _thread_pools() -> Any:
+    """Finding them takes as long as twenty steps of training."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def _base_log_odds(labels: Mask) -> float:

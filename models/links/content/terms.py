@@ -42,9 +42,8 @@ class Vocabulary:
         for text in texts:
             counts.update(set(terms(text)))
             if len(counts) > _MAX_COUNTED:
-                counts = Counter(dict(_commonest(counts)[: _MAX_COUNTED // 4]))
-        frequent = [term for term, _ in _commonest(counts)[:size]]
-        return cls(list(dict.fromkeys([*always, *frequent])))
+                counts = Counter({term: counts[term] for term in _commonest(counts)[: _MAX_COUNTED // 4]})
+        return cls(list(dict.fromkeys([*always, *_commonest(counts)[:size]])))
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -64,6 +63,6 @@ class Vocabulary:
         ]
 
 
-def _commonest(counts: Counter[str]) -> list[tuple[str, int]]:
-    kept = [item for item in counts.items() if item[1] >= MIN_DOCUMENTS]
-    return sorted(kept, key=lambda item: (-item[1], item[0]))
+def _commonest(counts: Counter[str]) -> list[str]:
+    kept = sorted(term for term, count in counts.items() if count >= MIN_DOCUMENTS)
+    return sorted(kept, key=counts.__getitem__, reverse=True)
