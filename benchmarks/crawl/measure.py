@@ -7,6 +7,7 @@ import select
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +15,7 @@ from pathlib import Path
 import psutil
 
 BLOGTRAWL = [sys.executable, "-m", "blogtrawl"]
+ROLES = ("main_mb", "analysis_mb", "worker_mb")
 
 
 @dataclass
@@ -26,16 +28,26 @@ class Usage:
     def peak_mb(self):
         return max((sample["pss_mb"] for sample in self.samples), default=0)
 
+    @property
+    def worker_cpu_seconds(self):
+        """As last seen."""
+        return sum({pid: used for sample in self.samples for pid, used in sample["worker_cpu"].items()}.values())
+
 
 def footprint(pid):
-    """Memory (PSS) and open files, summed over a process and its children."""
-    memory = files = 0
+    """Memory (PSS) and open files, summed over a process and its children; and the parts of it and of its worker."""
+    memory, files, worker_cpu = Counter(), 0, {}
     with suppress(psutil.Error):
         for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
             with suppress(psutil.Error):
-                memory += process.memory_full_info().pss
+                is_worker = "blogtrawl.crawler.workers.process" in process.cmdline()
+                role = "main_mb" if process.pid == pid else "worker_mb" if is_worker else "analysis_mb"
+                memory[role] += process.memory_full_info().pss / 1e6
                 files += process.num_fds()
-    return {"pss_mb": round(memory / 1e6), "files": files}
+                if is_worker:
+                    worker_cpu[process.pid] = sum(process.cpu_times()[:2])
+    parts = {role: round(memory[role]) for role in ROLES}
+    return {"pss_mb": round(memory.total()), "files": files, "worker_cpu": worker_cpu} | parts
 
 
 def run(command, every=0.5, also=dict):

@@ -1,6 +1,6 @@
 """Long and large crawls of the generated web of endless_web.py, inside webbox or another loopback-only namespace.
 
-python -m benchmarks.crawl.scale SCRATCH frontier|latency|long|kills [SIZE]
+python -m benchmarks.crawl.scale SCRATCH frontier|latency|long|learning|kills [SIZE]
 """
 
 import os
@@ -11,23 +11,26 @@ import statistics
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import psutil
 
-from benchmarks.crawl.endless_web import host_name, page_path
-from benchmarks.crawl.measure import BLOGTRAWL, run, status_of
+from benchmarks.crawl.endless_web import SILENT, host_name, page_path
+from benchmarks.crawl.measure import BLOGTRAWL, ROLES, run, status_of
 from blogtrawl.crawler.base.blocking import run_blocking
 from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.frontier import Frontier
+from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.stored import PageReader, read_counts
 from blogtrawl.storage.writing.database import open_database
 
 URLS_PER_HOST = 100
 WARM_UP_SECONDS = 15
+HEALTHY_HOSTS = SILENT  # the first hosts have no faults, whose waits would hide the cost of the work
 
 
 @contextmanager
@@ -134,7 +137,31 @@ def long(scratch, size=500_000):
     for fifth in range(5):
         part = [sample for sample in samples if fifth <= 5 * sample["pages"] / size < fifth + 1]
         print(f"to {(fifth + 1) * size // 5:,} pages: {rates(part)}")
+        print("  peaks:", ", ".join(f"{role} {max(sample[role] for sample in part)}" for role in ROLES))
     print(f"folder {folder.disk_bytes() / 1e6:,.0f} MB, {status_of(folder.path)['waiting']:,} URLs waiting")
+
+
+def learning(scratch, size=30_000, runs=3):
+    """What the worker finishes in a short and a longer flat-out crawl, and what that costs in speed."""
+    for pages in (6500, size):
+        pairs = [[_flat_out(scratch, pages, option) for option in ("--no-workers", "--workers")] for _ in range(runs)]
+        off, on = map(statistics.median, zip(*pairs, strict=True))
+        print(f"{pages:,} pages: the worker costs {1 - off / on:.1%} of the speed", flush=True)
+
+
+def _flat_out(scratch, pages, option):
+    folder = filled(scratch / "learning", HEALTHY_HOSTS, 1)
+    with serving(0, HEALTHY_HOSTS):
+        usage = run(resume(folder, "--delay", 0, "--max-pages", pages, option), every=1.0)
+    with closing(folder.read()) as stored, closing(folder.read_control()) as control:
+        by_model = dict(map(tuple, stored.execute("SELECT model, count(*) FROM pages GROUP BY model")))
+        decisions = Counter(each.decision for each in rounds.read_rounds(control, rounds.count_rounds(control)))
+    print(
+        f"  {option}: {usage.seconds:.1f} s, {usage.cpu_seconds:.1f} CPU s, of which the worker's "
+        f"{usage.worker_cpu_seconds:.1f}; rounds {dict(decisions)}; pages by model {by_model}",
+        flush=True,
+    )
+    return usage.seconds
 
 
 def kills(scratch, size=200):
@@ -172,5 +199,5 @@ def _page_ids(folder):
 
 
 if __name__ == "__main__":
-    scenario = {run.__name__: run for run in (frontier, latency, long, kills)}[sys.argv[2]]
+    scenario = {run.__name__: run for run in (frontier, latency, long, learning, kills)}[sys.argv[2]]
     scenario(Path(sys.argv[1]), *map(int, sys.argv[3:]))

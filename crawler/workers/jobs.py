@@ -37,7 +37,8 @@ def has_work(folder: Folder) -> bool:
 
 def work_until_done(folder: Folder, progress: Progress) -> None:
     """Give the jobs one step each in turn, so that none starves another. The caller holds the worker's lock."""
-    while due := [job for job in _jobs_of(folder) if job.is_due(folder)]:
-        for job in due:
-            job.step(folder, progress)
+    while has_work(folder):
+        for job in _jobs_of(folder):
+            if job.is_due(folder):
+                job.step(folder, progress)
         see_queue_applied(folder)  # with no crawl running, nobody else would

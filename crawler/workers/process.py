@@ -13,7 +13,9 @@ from blogtrawl.crawler.workers.lock import WorkerBusy, worker_lock
 from blogtrawl.crawler.workers.pages.choice import choose_method
 from blogtrawl.storage.folder import Folder
 
-LOWEST_PRIORITY = 19
+# Added to the crawl's own. The scheduler then weighs the worker at about a quarter of each of the crawl's three or more
+# busy threads: some 7% of two full cores, and all of an idle one. At 19 it would get under 1%, and never end a round.
+NICENESS = 6
 IDLE_SECONDS = 1.0
 
 
@@ -25,7 +27,7 @@ def log_file(folder: Folder) -> Path:
 def work_alone(folder: Folder, progress: Progress, method: str | None, once: bool) -> None:
     """Work beside a crawl in another process or container: until stopped or, with `once`, until nothing is due."""
     with worker_lock(folder):
-        os.nice(LOWEST_PRIORITY)
+        os.nice(NICENESS)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         if method:
             choose_method(folder, method)
@@ -38,7 +40,6 @@ def work_alone(folder: Folder, progress: Progress, method: str | None, once: boo
 
 
 def _work_for_crawl(folder: Folder) -> None:
-    os.nice(LOWEST_PRIORITY)
     threading.Thread(target=_end_with_crawl, daemon=True).start()
     with suppress(WorkerBusy), worker_lock(folder):
         work_until_done(folder, lambda _: None)

@@ -11,12 +11,13 @@ from contextlib import suppress
 from blogtrawl.crawler.base.threads import ONE_THREAD
 from blogtrawl.crawler.workers.jobs import has_work
 from blogtrawl.crawler.workers.lock import worker_pid
-from blogtrawl.crawler.workers.process import log_file
+from blogtrawl.crawler.workers.process import NICENESS, log_file
 from blogtrawl.storage.folder import Folder
 
 log = logging.getLogger(__name__)
 
 COMMAND = (sys.executable, "-P", "-m", "blogtrawl.crawler.workers.process")
+HEAD_START = 5.0  # seconds: a shorter crawl would pay for a round that it cannot finish
 LOOK_SECONDS = 5.0  # for work that comes with no new page or label, such as relabelling after a roll back
 FIRST_PAUSE = 5.0
 LONGEST_PAUSE = 3600.0
@@ -30,7 +31,7 @@ class Supervisor:
         self._process: subprocess.Popen[bytes] | None = None
         self._stored_pages = 0
         self._next_look = 0.0
-        self._paused_until = 0.0
+        self._paused_until = time.monotonic() + HEAD_START
         self._pause = FIRST_PAUSE
 
     def tick(self, stored_pages: int, new_labels: bool) -> None:
@@ -67,6 +68,8 @@ class Supervisor:
                 # Out of Ctrl-C's reach. A new session would also escape its low priority, under Linux's autogroups.
                 process_group=0,
             )
+        # From here, so that its start-up counts against its share too.
+        os.setpriority(os.PRIO_PROCESS, self._process.pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS)
 
     def _check(self, process: subprocess.Popen[bytes]) -> None:
         code = process.poll()

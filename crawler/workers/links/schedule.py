@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from blogtrawl.crawler.base.settings import load_settings
+from blogtrawl.crawler.workers.pages import relabelling
 from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.learning import newest_seq
@@ -13,7 +14,8 @@ LONGEST_GAP_PAGES = 25_000  # until then, each round waits for the pages to doub
 
 def is_due(folder: Folder) -> bool:
     settings = load_settings(folder)
-    if settings.order != "learned":
+    # A round is long, and learns from the pages' labels, so it waits while those are being renewed.
+    if settings.order != "learned" or relabelling.is_due(folder):
         return False
     with folder.control() as control:
         last = rounds.last_link_round(control)

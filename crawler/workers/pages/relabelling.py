@@ -21,7 +21,7 @@ from blogtrawl.storage.records import Judgement
 if TYPE_CHECKING:
     from blogtrawl.models.detector.model import PageModel
 
-STEP_PAGES = 1000
+STEP_PAGES = 2000
 
 
 def is_due(folder: Folder) -> bool:
@@ -51,8 +51,8 @@ def step(folder: Folder, progress: Callable[[str], None]) -> None:
         if rows:
             rounds.update_state(control, relabel_site=rows[-1].site_id, relabel_seq=rows[-1].seq)
         else:
-            enqueue(control, Settle())
-            laps = state.relabel_laps - 1
+            if not (laps := state.relabel_laps - 1):
+                enqueue(control, Settle())
             rounds.update_state(control, relabel_laps=laps, relabel_site=LOWEST_ID, relabel_seq=0)
     if judgements:
         is_last_step = len(rows) < STEP_PAGES

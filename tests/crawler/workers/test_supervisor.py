@@ -16,10 +16,11 @@ from tests.web import children_running, page, post, wait_for
 
 TICK_AND_WAIT = """
 import sys, time
-from blogtrawl.crawler.workers.supervisor import Supervisor
+from blogtrawl.crawler.workers import supervisor
 from blogtrawl.storage.folder import Folder
-supervisor = Supervisor(Folder(sys.argv[1]))
-supervisor.tick(2010, False)
+supervisor.HEAD_START = 0
+watcher = supervisor.Supervisor(Folder(sys.argv[1]))
+watcher.tick(2010, False)
 print(*{"numpy", "scipy", "sklearn"} & set(sys.modules), flush=True)
 time.sleep(60)
 """
@@ -27,6 +28,11 @@ time.sleep(60)
 
 def children():
     return children_running("workers.process")
+
+
+@pytest.fixture(autouse=True)
+def _no_head_start(monkeypatch):
+    monkeypatch.setattr(supervisor, "HEAD_START", 0.0)
 
 
 @pytest.fixture
@@ -42,6 +48,12 @@ def test_no_worker_starts_without_work(small, supervise):
     assert children() == []
 
 
+def test_no_worker_starts_in_a_crawls_first_seconds(two_batches, supervise, monkeypatch):
+    monkeypatch.setattr(supervisor, "HEAD_START", 60.0)
+    supervise(two_batches).tick(2010, True)
+    assert children() == []
+
+
 def test_no_worker_starts_beside_another(two_batches, supervise):
     with worker_lock(two_batches):
         supervise(two_batches).tick(2010, False)
@@ -53,7 +65,7 @@ def test_a_killed_worker_is_replaced_and_no_batch_is_lost_or_counted_twice(two_b
     watcher = supervise(two_batches)
     watcher.tick(2010, False)
     first = psutil.Process(wait_for(lambda: worker_pid(two_batches)))
-    assert first.nice() == 19
+    assert first.nice() == min(19, psutil.Process().nice() + 6)
     wait_for(lambda: (two_batches.models / "twin-0.npz").exists(), 120)  # in the middle of its first round
     first.kill()
 

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from blogtrawl.crawler.base.settings import Settings, save_settings
+from blogtrawl.crawler.workers.jobs import JOBS
 from blogtrawl.crawler.workers.pages import choice, relabelling
 from blogtrawl.models.detector.model import PageModel
 from blogtrawl.storage import rounds
@@ -65,3 +67,13 @@ def test_relabelling_goes_on_from_its_cursor_with_one_step_queued(promoted, monk
     assert [int(message.split()[1]) for message in messages] == [45, 45, 45, 25]
     assert query(promoted, "SELECT count(*) FROM pages WHERE model = 'round-1'") == [(0,)]
     assert read(promoted, rounds.read_state).relabel_laps == 0
+
+
+def test_relabelling_goes_before_link_rounds_and_rounds_that_only_gather(two_batches):
+    save_settings(two_batches, Settings())
+    with two_batches.control() as control:
+        rounds.update_state(control, next_trial_seq=5000, relabel_laps=1)
+    assert [job for job in JOBS if job.is_due(two_batches)] == [relabelling]
+    while relabelling.is_due(two_batches):
+        relabelling.step(two_batches, lambda _: None)
+    assert [job.is_due(two_batches) for job in JOBS] == [True, False, True]

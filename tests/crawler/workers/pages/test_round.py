@@ -6,8 +6,8 @@ from blogtrawl.crawler.actions.importing import import_documents
 from blogtrawl.crawler.actions.learning import train
 from blogtrawl.crawler.base.settings import save_settings
 from blogtrawl.crawler.folder.control import submit, submit_labels
-from blogtrawl.crawler.workers.jobs import has_work
-from blogtrawl.crawler.workers.pages import choice, schedule, trial
+from blogtrawl.crawler.workers.jobs import has_work, work_until_done
+from blogtrawl.crawler.workers.pages import choice, trial
 from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.models.learning import agreement
 from blogtrawl.storage import rounds
@@ -109,8 +109,7 @@ def test_a_users_choice_during_a_round_stands(promoted, monkeypatch):
 
 
 def test_a_promotion_waits_until_the_pages_have_doubled(two_batches):
-    while schedule.is_due(two_batches):
-        schedule.step(two_batches, quiet)
+    work_until_done(two_batches, quiet)
     first, second = read(two_batches)
     assert (first.pages, first.decision) == (1000, "promoted")
     assert (second.pages, second.decision, second.reason) == (1000, "gathered", "the next model is tried in round 5")
