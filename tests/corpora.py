@@ -28,7 +28,9 @@ DICTIONARY = Dictionary.of_page(b"<html><body><p></p></body></html>")
 
 def page(url, kind=None, *, text=None, title="A title", published=None, listed=(), headers=(), html=None, **columns):
     """`kind` is "post", "index", "feed", or None for a non-blog. `columns` are those of the table `pages`."""
-    fields = {name: columns.pop(name) for name in ("blocks", "author", "authors", "tags") if name in columns}
+    fields = {
+        name: columns.pop(name) for name in ("blocks", "author", "authors", "tags", "comments") if name in columns
+    }
     if text is None:
         text = plain_text(fields["blocks"]) if "blocks" in fields else f"The text of {url}"
     content = Content(title, text, columns.pop("lang", "en"), published, listed=list(listed), **fields)
@@ -53,6 +55,7 @@ def page(url, kind=None, *, text=None, title="A title", published=None, listed=(
         "heuristic_kind": kind,
         "heuristic_rule": "feed" if is_feed else "a-rule",
         "promising": bool(kind),
+        "has_comments": bool(content.comments),
     }
     wishes = {"noindex": False, "noai": False, "tdm_reserved": False, "content_signal": None, "licence": None}
     entries = [EntryRow(0, row["folded_id"], True, len(text), published)] + [

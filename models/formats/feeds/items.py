@@ -93,7 +93,7 @@ def feed_listing(
 
 def _comment(item: Item, is_in_bulk: bool) -> Comment | None:
     number, body = _COMMENT.search(item.url or ""), item.content or item.summary
-    if not (item.url and number and body):
+    if not (item.url and body and (number or is_in_bulk)):
         return None
     post = item.url.partition("#")[0]
     try:
@@ -101,7 +101,8 @@ def _comment(item: Item, is_in_bulk: bool) -> Comment | None:
     except Refused:
         return None
     author = _one_line(item.authors[0]) if item.authors else None
-    comment = Comment(blocks, author or None, resolve(item.author_url, None), parse_stamp(item.date), number[1])
+    comment = Comment(blocks, author or None, resolve(item.author_url, None), parse_stamp(item.date))
+    comment.number = number[1] if number else ""
     comment.reply_to, comment.post, comment.seen_in = item.reply_to, post, "api" if is_in_bulk else "feed"
     comment.is_pingback = item.is_pingback
     return finished(comment, None)

@@ -2,14 +2,19 @@
 
 from bisect import bisect_left
 from functools import lru_cache
+from operator import attrgetter
 
-from blogtrawl.models.reading.comments.words import in_text, is_named
+from blogtrawl.models.reading.comments.words import in_names, in_text, is_named
 from blogtrawl.models.reading.records import Anchor, Box, Reading
-from blogtrawl.models.reading.roles import COMMENTS, HEADING
+from blogtrawl.models.reading.roles import BODY, COMMENTS, HEADING
+from blogtrawl.models.text.dates import written_dates
 from blogtrawl.models.urls.normalise import fold
 
 _LONGEST_HEADING = 200  # it may quote the post's title
 _MOST_HEADINGS = 6  # and widgets
+_LONGEST_FORM = 30  # lines
+_NEAR = 8  # lines
+_line_of = attrgetter("line")
 _TO_COMMENTS = ("comments", "#respond", "#disqus_thread", "#comment-form", "#comment", "#discussion")
 _COUNT = r"(?P<count>\d{1,3}(?:[,.]\d{3})|\d{1,5})"
 _OPENING = r"\W*(?:(?!<not_claims>)[^\W\d]+ ){0,3}?"  # "There are"
@@ -31,7 +36,7 @@ class Area:
             inside[start:end] = b"\1" * (end - start)
         first, last = inside.find(1), inside.rfind(1)
         self.boxes = [box for box in reading.boxes if first <= box.start and box.end <= last + 1 and inside[box.start]]
-        for box in [*headings, *filter(_is_no_comment, self.boxes)]:
+        for box in [*headings, *filter(self._is_no_comment, self.boxes)]:
             inside[box.start : box.end] = bytes(box.end - box.start)
         self.inside = inside
         self.lines = [index for index in range(first, last + 1) if inside[index]] if first >= 0 else []
@@ -43,6 +48,13 @@ class Area:
         start, end = (bisect_left(self._anchors, line, key=_line_of) for line in (index, index + 1))
         return self._anchors[start:end]
 
+    def _is_no_comment(self, box: Box) -> bool:
+        """A form or a pager. Some themes give such a name to a box with comments in it, which their dates show."""
+        if not (box.tag in ("form", "nav") or is_named(box, "form")) or box.end - box.start > _LONGEST_FORM:
+            return False
+        texts = [line.text[:_LONGEST_HEADING] for line in self.reading.lines[box.start : box.end]]
+        return "related" in box.names or not any(map(written_dates, texts))
+
     def _section_under(self, heading: Box) -> tuple[int, int]:
         """Up to the next heading beside it."""
         parent = next((box for box in heading.outwards(4) if box.end > heading.end + 1), heading)
@@ -51,33 +63,35 @@ class Area:
         return heading.end, next(stops, parent.end)
 
 
+def number_of(box: Box) -> str:
+    name = box.attributes.get("id")
+    match = in_names("numbered", r"{}(\d+)(?:_\d+)?").fullmatch(name) if name else None
+    return match[1] if match else ""
+
+
 def signs_of_comments(reading: Reading) -> tuple[list[Box], list[Box]]:
-    """The boxes and the headings that speak of comments. This is all that a page without any costs."""
-    top = reading.main_lines[0] if reading.main_lines else 0
-    top = min(top, reading.title_line) if reading.title_line is not None else top
+    """The boxes and the headings that speak of comments. Every page pays for this, so it looks at little."""
+    lines, body = reading.lines, reading.main_lines or [0]
+    top = body[0] if reading.title_line is None else min(body[0], reading.title_line)
+    is_named_body = reading.main is not None and reading.main.roles & BODY
+    after = body[-1] if is_named_body else top + 1
+    headings = [box for box in reading.headings if box.start > after and _announces(lines[box.start].text)]
+    if not headings and "comments" not in reading.places:
+        return [], []
     boxes = [box for box in reading.boxes if box.roles & COMMENTS and box.start > top]
     for widget in [box for box in boxes if is_named(box, "widget")][-_MOST_HEADINGS:]:
-        boxes = [box for box in boxes if box.start < widget.start or box.end > widget.end]
-    lines = reading.lines
-    headings = [box for box in reading.headings if box.start > top + 1 and _announces(lines[box.start].text)]
-    labels = [box for box in boxes if box.end == box.start + 1 and "head" in box.names]
-    return boxes, [*headings, *[box for box in labels if not box.roles & HEADING and _announces(lines[box.start].text)]]
+        within = {box for box in boxes if widget.start <= box.start and box.end <= widget.end}
+        if reading.places[widget.start] != "comments" or not any(map(number_of, within)):
+            boxes = [box for box in boxes if box not in within]
+    labels = [box for box in boxes if box.end == box.start + 1 and "head" in box.names and not box.roles & HEADING]
+    return boxes, [*headings, *[box for box in labels if _announces(lines[box.start].text)]]
 
 
-def claimed_count(reading: Reading, boxes: list[Box], headings: list[Box], taken: set[int]) -> int | None:
-    """By the heading over them, a link to them, or the metadata. `taken` are the comments' own lines."""
-    starts = sorted({box.start for box in [*headings, *boxes]} - taken)
-    elsewhere = set()
-    linked = []
-    for anchor in [each for each in reading.anchors if each.href.endswith(_TO_COMMENTS)]:
-        if anchor.href[0] == "#" or _is_this_page(reading, anchor.href):
-            linked.append(anchor.text)
-        else:
-            elsewhere.add(anchor.line)
-    lines = [(index, reading.lines[index]) for index in starts if index not in elsewhere]
-    shown = [
-        line.text for _, line in sorted(lines, key=lambda each: not each[1].box.roles & HEADING) if not line.link_chars
-    ]
+def claimed_count(reading: Reading, boxes: list[Box], taken: set[int]) -> int | None:
+    """By one of these boxes, a link to the comments, or the metadata. `taken` are the comments' own lines."""
+    lines = [reading.lines[index] for index in sorted({box.start for box in boxes} - taken)]
+    shown = [line.text for line in sorted(lines, key=lambda line: not line.box.roles & HEADING) if not line.link_chars]
+    linked = [each.text for each in _near_the_posts_ends(reading) if _leads_to_own_comments(reading, each.href)]
     for text in shown + linked:
         if (count := _count_in(text[:_LONGEST_HEADING])) is not None:
             return count
@@ -95,24 +109,29 @@ def _count_in(text: str) -> int | None:
 
 @lru_cache(maxsize=2048)
 def _announces(text: str) -> bool:
-    if len(text) > _LONGEST_HEADING or not in_text("<comments>|<discussion>").search(text, 0, 45):
+    if len(text) > _LONGEST_HEADING or not any(map(_is_comments_word, text.split(maxsplit=5)[:5])):
         return False
     return bool(in_text(_HEADING).fullmatch(text)) or _count_in(text) is not None
+
+
+@lru_cache(maxsize=8192)
+def _is_comments_word(word: str) -> bool:
+    return in_text(r"(?:[\W\d]|<unspaced>)*?(?:<comments>|<discussion>)").match(word) is not None
 
 
 def _may_sign(text: str) -> bool:
     return bool(in_text(r"\b<says>\b|\d:\d\d").search(text, 0, _LONGEST_HEADING))
 
 
-def _is_this_page(reading: Reading, href: str) -> bool:
+def _near_the_posts_ends(reading: Reading) -> list[Anchor]:
+    body, anchors = reading.main_lines or [0], reading.anchors
+    top = body[0] if reading.title_line is None else reading.title_line
+    near = []
+    for first, last in ((top - _NEAR, top + _NEAR), (body[-1], body[-1] + 2 * _NEAR)):
+        near += anchors[bisect_left(anchors, first, key=_line_of) : bisect_left(anchors, last, key=_line_of)]
+    return [anchor for anchor in near if anchor.href.endswith(_TO_COMMENTS)]
+
+
+def _leads_to_own_comments(reading: Reading, href: str) -> bool:
     url = reading.resolve(href)
-    return url is not None and fold(url) in (fold(reading.url), reading.canonical and fold(reading.canonical))
-
-
-def _is_no_comment(box: Box) -> bool:
-    """A form or a pager. Some themes put the whole thread into a box with such a name."""
-    return box.end - box.start < 30 and (box.tag in ("form", "nav") or is_named(box, "form") or is_named(box, "widget"))
-
-
-def _line_of(anchor: Anchor) -> int:
-    return anchor.line
+    return url is not None and (url in (reading.url, reading.canonical) or fold(url) == fold(reading.url))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from blogtrawl.models.reading.blocks.building import Builder
-from blogtrawl.models.reading.comments.area import Area
+from blogtrawl.models.reading.comments.area import Area, number_of
 from blogtrawl.models.reading.comments.signatures import (
     LONGEST,
     LONGEST_NAME,
@@ -15,7 +15,7 @@ from blogtrawl.models.reading.comments.signatures import (
     spaced,
     without_date,
 )
-from blogtrawl.models.reading.comments.units import Unit, number_of
+from blogtrawl.models.reading.comments.units import Unit
 from blogtrawl.models.reading.comments.words import in_names, in_text, is_named
 from blogtrawl.models.reading.records import Anchor, Box, Line
 from blogtrawl.models.reading.roles import COLLAPSED, HEADING, HIDDEN
@@ -24,6 +24,7 @@ from blogtrawl.storage.records import Block, Comment
 
 _MOST_ABOUT = 6  # lines of a box that tells about a comment
 _COMMAND = re.compile(r"^#|^javascript:|replytocom=|/comment/reply|[?&]replyto=|wp-login|delete-comment|like_comment")
+_NO_POST = re.compile(r"#|user|profil|member|author|people|/@|comment")
 _NAMING = r".{1,70}(?:\s|(?=<unspaced>))<says> ?(?:[:：…]|\.\.\.)|(?:comment|posted) (?:by|from):? .{1,60}"
 _PINGBACK = r"\W*(?:pingback|trackback)(?::| by| from| von)|tracked on"
 
@@ -52,13 +53,22 @@ class CommentParts:
                 comment.blocks = comment.blocks[1:] or [Block(source.text)]
         else:
             comment.author, comment.author_url = self._writer()
-        comment.published = published(self._area, self.signature, order) if self.signature else None
+        comment.published = self.signature and published(self.signature, self._area.reading.content.lang, order)
         comment.by_author = any(is_named(box, "by_author") for box in boxes)
-        answers = [number_linked(anchor) for anchor in self.anchors if self._is_answer(anchor)]
-        own = [*map(number_of, boxes), *[number_linked(each) for each in self.anchors if not self._is_answer(each)]]
+        answers = [_number_linked(anchor) for anchor in self.anchors if self._is_answer(anchor)]
+        own = [*map(number_of, boxes), *[_number_linked(each) for each in self.anchors if not self._is_answer(each)]]
         comment.number = unit.number or next(filter(None, own), "")
         comment.reply_to = next((number for number in answers if number != comment.number), "")
         return comment
+
+    def is_teaser(self) -> bool:
+        """Whether its heading leads to another page of the blog, which is no reader's profile."""
+        own = self._area.reading.own_starts[1:]
+        links = (
+            link for index in self._unit.lines for link in self._area.anchors_in(index) if link.box.roles & HEADING
+        )
+        urls = (self._area.reading.resolve(link.href) or "" for link in links if not _NO_POST.search(link.href))
+        return not self._unit.number and any(url.startswith(own) and url.count("/") > 3 for url in urls)
 
     def _boxes_around(self, index: int) -> Iterator[Box]:
         """Those within the comment, from the inside out."""
@@ -70,12 +80,12 @@ class CommentParts:
 
     def _text_lines(self) -> list[int]:
         """Those in a box that is named for the text, or else all that do not tell about the comment."""
-        unsigned = [index for index in self._unit.lines if index != self._signed]
-        if named := list(filter(self._is_in_text_box, unsigned)):
-            return [index for index in named if not self._is_control(index) and not self._is_in_label(index)]
-        lines = [index for index in unsigned if not self._is_control(index) and not self._is_about(index)]
+        unsigned = [index for index in self._unit.lines if index != self._signed and not self._is_button(index)]
+        if named := [index for index in unsigned if self._is_in_text_box(index) and not self._is_in_label(index)]:
+            return named
+        lines = [index for index in unsigned if not self._is_about(index)]
         if not lines:
-            return [index for index in unsigned if _is_paragraph(self._lines[index]) and not self._is_control(index)]
+            return [index for index in unsigned if _is_paragraph(self._lines[index])]
         head = [index for index in lines if index < self._signed]
         labels = [index for index in head if len(self._lines[index].text) <= LONGEST_NAME]
         if len(head) < len(lines):  # the text follows the signature, and short lines before it belong to that
@@ -93,7 +103,7 @@ class CommentParts:
                 return True
         return False
 
-    def _is_control(self, index: int) -> bool:
+    def _is_button(self, index: int) -> bool:
         """Buttons, counters and links such as "Reply"."""
         line = self._lines[index]
         if len(line.text) > LONGEST:
@@ -102,10 +112,10 @@ class CommentParts:
             return len(line.text) <= LONGEST_NAME
         anchors = self._area.anchors_in(index) if line.link_chars else []
         if not anchors:
-            return not (line.box.tag in ("p", "pre", "li") or _is_text_box(line.box)) and is_control(spaced(line))
+            return not (line.box.tag in ("p", "pre", "li") or _is_text_box(line.box)) and _is_control(spaced(line))
         is_command = line.link_chars >= len(line.text) - 4 and all(_COMMAND.search(each.href) for each in anchors)
         is_pointer = len(line.text) <= LONGEST_NAME and self._is_answer(anchors[0])
-        return is_command or is_pointer or is_control(spaced(line))
+        return is_command or is_pointer or _is_control(spaced(line))
 
     def _is_in_label(self, index: int) -> bool:
         """Whether a small box around the line is named for something else than the text."""
@@ -143,6 +153,9 @@ class CommentParts:
 
     def _name_at(self, index: int) -> str | None:
         signature, text = self._signatures.get(index), spaced(self._lines[index])
+        if signature and not signature.date:  # a link to the comment shows its age
+            for link in filter(_number_linked, self._area.anchors_in(index)):
+                text = text.replace(link.text, "\t") if _is_dated(link) else text
         return name_in(without_date(text, signature.date) if signature else text)
 
     def _writer(self) -> tuple[str | None, str | None]:
@@ -163,7 +176,7 @@ class CommentParts:
 
     def _is_answer(self, anchor: Anchor) -> bool:
         """Whether it leads to the comment that this one answers."""
-        if not number_linked(anchor) or "replytocom" in anchor.href or any(map(str.isdigit, anchor.text)):
+        if not _number_linked(anchor) or "replytocom" in anchor.href or _is_dated(anchor):
             return False
         words = self._lines[anchor.line].text.partition(anchor.text)[0] + anchor.text if anchor.text else ""
         return in_text(r"<in_reply_to>.{0,60}$").search(words) is not None
@@ -178,15 +191,27 @@ class CommentParts:
     def _source(self) -> Anchor | None:
         """Of a pingback: the link to the page that sent it."""
         links = (link for index in self._unit.lines for link in self._area.anchors_in(index) if link.text)
-        return next((link for link in links if not (_COMMAND.search(link.href) or number_linked(link))), None)
+        return next((link for link in links if not (_COMMAND.search(link.href) or _number_linked(link))), None)
 
 
-def number_linked(anchor: Anchor) -> str:
-    match = in_names("numbered", r"#(?:{}|t)(\d+)$").search(anchor.href) if "#" in anchor.href else None
+def _number_linked(anchor: Anchor) -> str:
+    match = (
+        in_names("numbered", r"(?:#{}|#t|/comment/)(\d+)$").search(anchor.href) if anchor.href[-1:].isdigit() else None
+    )
     return match[1] if match else ""
 
 
-def is_control(text: str) -> bool:
+def names_a_post(anchor: Anchor) -> bool:
+    """Whether it leads to a comment by a title or a name, as no comment's link to itself does."""
+    is_plain = _is_dated(anchor) or _is_control(anchor.text) or "/comment/" in anchor.href
+    return bool(_number_linked(anchor)) and not is_plain
+
+
+def _is_dated(anchor: Anchor) -> bool:
+    return any(map(str.isdigit, anchor.text))
+
+
+def _is_control(text: str) -> bool:
     return in_text(r"(?:[\W\d_]|<controls>\b|<controls>(?=<controls>))++").fullmatch(text) is not None
 
 

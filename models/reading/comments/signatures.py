@@ -17,6 +17,7 @@ _CLOCK = re.compile(
     r"(?:\bT|(?<![\d:]))([01]?\d|2[0-3])(?::| ?h ?)([0-5]\d)(?::([0-5]\d)(?:\.\d+)?Z?)?(?!\d)(?: ?([ap])\.?m\b\.?)?",
     re.IGNORECASE,
 )
+_SENTENCE_END = re.compile(r"(?<![ap]\.m)(?<!\.)[.!?]$", re.IGNORECASE)
 _DIGIT = re.compile(r"\d| ago")
 _PARTING = re.compile(r"\s[-–—/]\s|[|·•»›@#→]")
 _BEFORE_NAME = r"^(?:[\s.,:;)]|#?\d+[.):]? )*+(?:<lead_ins>(?:\s*[:：]|\b)\s*)?"
@@ -30,13 +31,15 @@ class Signature(NamedTuple):
     score: int  # how sure it is that the line is no part of the text
     date: WrittenDate | None
     text: str
+    stated: str | None  # the date that its markup gives
 
 
 def signature_at(area: Area, index: int) -> Signature | None:
     line = area.reading.lines[index]
-    is_stamped = index in area.stamps
-    if len(line.text) > LONGEST or not (is_stamped or _DIGIT.search(line.text)):
+    if len(line.text) > LONGEST or not (index in area.stamps or _DIGIT.search(line.text)):
         return None
+    stated = _stated(area, index)
+    is_stamped = bool(stated) or index in area.stamps
     text = spaced(line).replace("\t", " ")
     date = next(iter(written_dates(text, area.reading.content.lang)), None)
     has_clock = _CLOCK.search(text) is not None
@@ -47,13 +50,20 @@ def signature_at(area: Area, index: int) -> Signature | None:
     score += bool(in_text(r"\W*<lead_ins>\b|.*\b<says>\W*$").match(text))
     words = len(without_date(text, date).split())
     score += (words <= _MOST_WORDS and (line.box.tag != "p" or bool(line.box.names))) - (words > 2 * _MOST_WORDS)
-    return Signature(index, score, date, text) if score > 0 else None
+    score -= 2 * bool(line.box.tag == "p" and not line.box.names and _SENTENCE_END.search(text))
+    return Signature(index, score, date, text, stated) if score > 0 else None
 
 
-def published(area: Area, signature: Signature, order: Order | None) -> str | None:
-    lang, stamp = area.reading.content.lang, area.stamps.get(signature.line)
-    marked = parse_stamp(stamp.value, lang) if stamp and stamp.value else None
-    day = marked or (signature.date and signature.date.resolve(lang, order))
+def _stated(area: Area, index: int) -> str | None:
+    """A short date such as "Feb 19" often has the whole one as its link's title."""
+    line, stamp = area.reading.lines[index], area.stamps.get(index)
+    titles = [mark.attributes.get("title") or "" for mark in line.marks or () if "omment" in str(mark.attributes)]
+    values = [stamp.value if stamp else "", *filter(_CLOCK.search, titles)]
+    return next((date for value in values if value and (date := parse_stamp(value, area.reading.content.lang))), None)
+
+
+def published(signature: Signature, lang: str | None, order: Order | None) -> str | None:
+    day = signature.stated or (signature.date and signature.date.resolve(lang, order))
     if not day or "T" in day or not (clock := _CLOCK.search(signature.text)):
         return day or None
     hour = int(clock[1]) % 12 + 12 * (clock[4] in "pP") if clock[4] else int(clock[1])

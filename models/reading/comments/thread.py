@@ -3,7 +3,7 @@
 import re
 
 from blogtrawl.models.reading.comments.area import Area, claimed_count, signs_of_comments
-from blogtrawl.models.reading.comments.parts import CommentParts, is_control, number_linked
+from blogtrawl.models.reading.comments.parts import CommentParts, names_a_post
 from blogtrawl.models.reading.comments.signatures import signature_at
 from blogtrawl.models.reading.comments.units import Unit, find_units
 from blogtrawl.models.reading.comments.words import in_text
@@ -18,14 +18,17 @@ _EXCERPT = re.compile(r"\[(?:…|\.\.\.)\].*\[(?:…|\.\.\.)\]", re.DOTALL)  # a
 
 
 def read_comments(reading: Reading) -> None:
-    """Fill the content's `comments` and `comments_claimed`."""
+    """Fill the content's `comments` and `comments_claimed`, and keep the comments out of the main text."""
     boxes, headings = signs_of_comments(reading)
     thread: dict[Unit, Comment] = {}
     if headings or any(box.end - box.start > 1 for box in boxes):
         thread = _read_thread(Area(reading, boxes, headings))
     taken = {index for unit in thread for index in unit.lines}
     reading.content.comments = list(thread.values())
-    reading.content.comments_claimed = claimed_count(reading, boxes, headings, taken)
+    reading.content.comments_claimed = claimed_count(reading, headings + boxes, taken)
+    if sum(bool(comment.author and comment.published) for comment in thread.values()) > 1:
+        first = min(taken)
+        _take_off_post(reading, max([box.start for box in headings if box.start < first], default=first), max(taken))
 
 
 def finished(comment: Comment, lang: str | None) -> Comment | None:
@@ -46,14 +49,9 @@ def _read_thread(area: Area) -> dict[Unit, Comment]:
     if not parts or _are_from_many_posts(area.reading, list(parts.values())):
         return {}
     order = order_shown(each.date for each in signatures.values() if each.date)
-    read = {unit: each.comment(order) for unit, each in parts.items()}
-    signed = {unit for unit, each in parts.items() if each.signature}
-    is_signed = len(signed) >= _MOSTLY * len(parts)
-    thread = {
-        unit: comment
-        for unit, comment in read.items()
-        if _is_comment(comment, unit in signed, is_signed) and finished(comment, area.reading.content.lang)
-    }
+    lang = area.reading.content.lang
+    read = _credible({unit: each.comment(order) for unit, each in parts.items()}, parts)
+    thread = {unit: comment for unit, comment in read.items() if finished(comment, lang)}
     if len(thread) == 1 and not any(each.number or each.published or each.is_pingback for each in thread.values()):
         return {}
     places = {unit: place for place, unit in enumerate(thread)}
@@ -62,17 +60,30 @@ def _read_thread(area: Area) -> dict[Unit, Comment]:
     return thread
 
 
-def _is_comment(comment: Comment, is_signed: bool, others_are: bool) -> bool:
-    """One that is only a picture has no text, and still a number, a writer and a date."""
-    if comment.is_pingback:
-        return bool(comment.blocks)
-    return (is_signed or not others_are) and sum(
-        map(bool, (comment.number, comment.author, comment.blocks))
-    ) + is_signed > 2
+def _take_off_post(reading: Reading, first: int, last: int) -> None:
+    """Older themes give comments no box of their own, so they may have passed for the end of the post."""
+    body = reading.main_lines
+    if body and body[0] < first < body[-1]:
+        reading.main_lines = [index for index in body if index < first]
+        reading.places[first : last + 1] = ["comments"] * (last + 1 - first)
+
+
+def _credible(read: dict[Unit, Comment], parts: dict[Unit, CommentParts]) -> dict[Unit, Comment]:
+    """A comment has three of four: a text, a writer, a signature and a number. Among such, a signed text is one too."""
+    signed = {unit for unit in read if parts[unit].signature}
+    sure = {
+        unit
+        for unit, each in read.items()
+        if sum(map(bool, (each.blocks, each.author, unit in signed, each.number))) >= 3
+    }
+    if len(signed & sure) >= _MOSTLY * len(read):
+        sure = {unit for unit in signed if unit in sure or read[unit].blocks}
+    return {unit: each for unit, each in read.items() if unit in sure or (each.is_pingback and each.blocks)}
 
 
 def _are_from_many_posts(reading: Reading, parts: list[CommentParts]) -> bool:
-    """As in a list of recent comments, where a title or a name links to each on its own post."""
-    links = [link for each in parts for link in each.anchors if number_linked(link) and "/comment/" not in link.href]
-    hrefs = {link.href for link in links if not (any(map(str.isdigit, link.text)) or is_control(link.text))}
+    """As in a list of other posts, or of recent comments, where a title or a name links to each on its own post."""
+    if sum(each.is_teaser() for each in parts) >= _MOSTLY * len(parts):
+        return True
+    hrefs = {link.href for each in parts for link in each.anchors if names_a_post(link)}
     return len({fold(url) for href in hrefs if (url := reading.resolve(href))} - {fold(reading.url)}) > 1

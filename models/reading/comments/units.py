@@ -10,7 +10,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from blogtrawl.models.reading.comments.area import Area
+from blogtrawl.models.reading.comments.area import Area, number_of
 from blogtrawl.models.reading.comments.signatures import LONGEST_NAME, Signature
 from blogtrawl.models.reading.comments.words import in_names, in_text, is_named
 from blogtrawl.models.reading.records import Box
@@ -44,12 +44,6 @@ def find_units(area: Area, signatures: dict[int, Signature]) -> list[Unit]:
     covered = {index for unit in units for index in unit.lines}
     pingbacks = [unit for unit in marked if unit.box and is_named(unit.box, "pingback") and unit.start not in covered]
     return _threaded(_share_out(area, units + pingbacks))
-
-
-def number_of(box: Box) -> str:
-    name = box.attributes.get("id")
-    match = in_names("numbered", r"{}(\d+)(?:_\d+)?").fullmatch(name) if name else None
-    return match[1] if match else ""
 
 
 def _marked(area: Area) -> list[Unit]:

@@ -13,6 +13,8 @@ from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Block, Comment
 
 _WORD = re.compile(r"\w+")
+_AMID_TEXT = re.compile(r"(?<!\S)\w++(?= \w)")
+_ALSO_WORDS = ("will", "may", "the", "you", "one", "test", "admin", "reader")  # which people also sign with
 _MOST_WORDS = 6  # of a name
 _LEAST_LETTERS = 3  # of a name that counts without an @
 _LONGEST_GAP = 2  # between a name's words, as in "J. R. Smith"
@@ -39,8 +41,8 @@ class Pseudonyms:
 class Mentions:
     """Hides the names and home pages of one thread's commenters in its texts.
 
-    `post` is what the corpus shows anyway. A word of it, or one that the thread also writes in small letters, is taken
-    for a name only after an @.
+    `post` is what the corpus shows anyway. A word of it, or one that the thread also has in small letters amid a
+    sentence, is taken for a name only after an @.
     """
 
     def __init__(self, thread: Sequence[Comment], post: str, site: str, pseudonyms: Pseudonyms) -> None:
@@ -53,7 +55,7 @@ class Mentions:
             self._first[words[0]] = alias if self._first.get(words[0], alias) == alias else "[commenter]"
         self._homes = {_bare(each.author_url) for each in people if each.author_url} - {site}
         said = " ".join([block.text for comment in thread for block in comment.blocks])
-        self._ordinary = {word for word in _WORD.findall(said) if word.islower()} | set(_WORD.findall(post.casefold()))
+        self._ordinary = {*filter(str.islower, _AMID_TEXT.findall(said)), *_WORD.findall(post.casefold()), *_ALSO_WORDS}
 
     def hide(self, blocks: Iterable[Block]) -> list[Block]:
         kept = (
@@ -90,6 +92,7 @@ class Mentions:
         if is_whole and start == 0 and text[first.end() : first.end() + 1] in (":", ","):
             is_called = True
         is_name = len(word) >= _LEAST_LETTERS and word not in self._ordinary and (is_whole or is_address)
+        is_name &= is_whole or not first[0].islower()
         return (start, first.end(), self._whole.get((word,), self._first[word])) if is_called or is_name else None
 
 

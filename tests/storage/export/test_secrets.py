@@ -30,6 +30,8 @@ def private(tmp_path_factory):
         <atom:link rel="self" href="{site.at(seed)}"/>{items}</channel></rss>"""
     head = f'<link rel="alternate" type="application/rss+xml" href="{seed}">'
     public = post("Public", seed, f"/share?u={quote(seed, safe='')}", head=head, text=f"{prose('Public')} {TOKEN}")
+    comment = f'<li id="comment-7"><b>Bo</b> on May 1, 2024<p>See <a href="{seed}">{TOKEN}</a> and more.</p></li>'
+    public = public.replace("<nav>", f'<ol class="comments">{comment}</ol><nav>')
     site.routes |= {
         seed: redirect(feed),
         feed: Reply(rss, headers={"Content-Type": "application/rss+xml"}),
