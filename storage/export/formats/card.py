@@ -22,6 +22,8 @@ _SOURCES = {
 
 def render_card(manifest: dict[str, Any]) -> str:
     sections = [_front_matter, _overview, _splits, _contents, _make_up, _coverage, _labels, _selection, _rights]
+    if manifest["unit"] == "comments":
+        sections = [_front_matter, _overview, _splits, _of_comments, _make_up, _selection, _rights, _commenters]
     return "\n\n".join(block for section in sections for block in section(manifest)) + "\n"
 
 
@@ -55,7 +57,7 @@ def _overview(manifest: dict[str, Any]) -> list[str]:
         if field in manifest["dates"]:
             sentences.append("{} from {} to {}.".format(verb, *manifest["dates"][field]))
     return [
-        f"# A corpus of blog {manifest['unit']}" if manifest["unit"] == "entries" else "# Pages labelled blog or not",
+        f"# A corpus of blog {manifest['unit']}" if manifest["unit"] != "pages" else "# Pages labelled blog or not",
         " ".join(sentences),
         '```python\nfrom datasets import load_dataset\n\ncorpus = load_dataset("path/to/this/folder")\n```',
         "`manifest.json` holds these figures and the SHA-256 checksum of every shard.",
@@ -74,9 +76,18 @@ def _splits(manifest: dict[str, Any]) -> list[str]:
 
 def _contents(manifest: dict[str, Any]) -> list[str]:
     tables = [_table((title, "Records"), _commonest(manifest["counts"][field])) for field, title in _HEADINGS.items()]
+    return ["## Contents", f"{_of_text(manifest)} `authors` and `tags` are lists of names.", *tables]
+
+
+def _of_comments(manifest: dict[str, Any]) -> list[str]:
+    joins = "`entry_id` names the entry that a comment is on, and `parent_id` the comment that it answers."
+    kinds = _table(("Kind", "Records"), _commonest(manifest["counts"]["kind"]))
+    return ["## Contents", f"{_of_text(manifest)} {joins}", kinds]
+
+
+def _of_text(manifest: dict[str, Any]) -> str:
     form = "Markdown" if manifest["filters"].get("text") == "markdown" else "plain text"
-    fields = f"`text` is {form}, and `words` counts its words. `authors` and `tags` are lists of names."
-    return ["## Contents", fields, *tables]
+    return f"`text` is {form}, and `words` counts its words."
 
 
 def _make_up(manifest: dict[str, Any]) -> list[str]:
@@ -139,12 +150,23 @@ def _rights(manifest: dict[str, Any]) -> list[str]:
     opted_out = "included" if filters.get("include_opted_out") else "left out"
     noindex = "included" if filters.get("include_noindex") else "left out"
     masked = "masked by pattern, which can miss some" if filters.get("mask") else "not masked"
+    licence = "`licence` gives the Creative Commons mark found on a page, if any. " * (manifest["unit"] != "comments")
     return [
         "## Rights and personal data",
-        "The texts belong to their authors. `licence` gives the Creative Commons mark found on a page, if any. "
+        f"The texts belong to their authors. {licence}"
         "Pages whose authors refuse AI training or text mining, by a mark such as `noai`, in `robots.txt` or in "
         f"`tdmrep.json`, were {opted_out}, and pages marked `noindex` were {noindex}. "
         f"E-mail addresses and phone numbers were {masked}.",
+    ]
+
+
+def _commenters(manifest: dict[str, Any]) -> list[str]:
+    licence = "A comment is left out with its post, but a post's licence need not cover its comments."
+    if manifest["filters"].get("real_names"):
+        return [f"{licence} **The commenters' names and home pages are given as they wrote them.**"]
+    return [
+        f"{licence} Commenters have pseudonyms, made with a secret key that this folder does not hold. The corpus is "
+        "not anonymous: a text may name people, and `entry_url` leads to a page that shows who wrote it."
     ]
 
 
