@@ -16,6 +16,11 @@ from blogtrawl.storage.ids import name_id, public_id, stored_id, url_id
 from blogtrawl.storage.packing import Source
 from blogtrawl.storage.records import Block, Document, Entry, Inline, Link
 
+LEAST_REPEATS = 4  # entries of a blog. A link that so many have in the very same line is part of a template.
+_TELLING = 200  # characters of that line
+
+Watch = Callable[[Iterable[None]], Iterable[None]]  # passes on one item for each entry, and so can tell the progress
+
 is_list_page = re.compile(
     r"https?://[^/]+/(?:[^/\d]+/)?(?:links?|blogroll|blogs-i-read|friends?|flink|liens|enlaces)(?:/|/index\.html|\.\w+)?"
 ).fullmatch
@@ -32,9 +37,16 @@ _KNOWN_ENTRY = """
     SELECT id, site FROM known_entries WHERE id IN (:view, :post, (SELECT target FROM aliases WHERE id = :post))
     ORDER BY id = :view DESC, id = :post DESC LIMIT 1
 """
+_LINKED = "CREATE TABLE linked (site, url, published, entry_id, target_url, anchor, print INT, is_chosen)"
+# Entries that are left out count too, so that no filter changes what is taken for a template's.
 _ENTRIES = """
-    SELECT key, position, sighted.id, url, site FROM sighted CROSS JOIN pages USING (key)
-    WHERE dropped IS NULL ORDER BY key, position
+    SELECT key, position, sighted.id, url, site, dropped IS NULL FROM sighted CROSS JOIN pages USING (key)
+    WHERE pages.label = 'blog' AND +key IN (SELECT key FROM bodies) ORDER BY key, position
+"""
+_OF_AUTHORS = f"""
+    SELECT site, url, published, entry_id, target_url, anchor FROM linked
+    WHERE is_chosen AND print NOT IN (SELECT print FROM linked GROUP BY print HAVING count(*) >= {LEAST_REPEATS})
+    ORDER BY rowid
 """
 # Of several folders' views of a page, the latest counts.
 _BLOGROLL_PAGES = """
@@ -68,15 +80,30 @@ class Citations:
         self._database, self._citing, self._secrets, self._mask = database, citing, secrets, mask
         database.executescript(_KNOWN)
 
-    def of_entries(self) -> Iterator[list[CitationRecord]]:
-        """A list for each chosen entry."""
+    def of_entries(self, watch: Watch = iter) -> Iterator[CitationRecord]:
+        self._database.execute(_LINKED)
+        for _ in watch(self._note_links()):
+            pass
+        for site, url, published, entry_id, *link in self._database.execute(_OF_AUTHORS):
+            yield from self._records(_Origin("entry", site, url, published, entry_id), [Link(*link)])
+
+    def _note_links(self) -> Iterator[None]:
+        """Fills `linked`, and pauses after each chosen entry."""
+        self._database.execute("BEGIN")
         for key, of_page in groupby(self._database.execute(_ENTRIES), lambda row: row[0]):
             content = content_of(self._database, key)
-            for _, position, entry_id, page_url, site in of_page:
+            for _, position, entry_id, page_url, site, is_chosen in of_page:
                 entry = content.listed[position - 1] if position else content
                 url = (isinstance(entry, Entry) and entry.url) or page_url
-                links = self._citing.in_text(self._secrets.redact(entry.blocks), url)
-                yield self._records(_Origin("entry", site, url, entry.published, public_id(entry_id)), links)
+                origin = site, url, entry.published, public_id(entry_id)
+                rows = [
+                    (*origin, link.url, link.anchor, name_id(f"{site} {link.url} {link.item[:_TELLING]}"), is_chosen)
+                    for link in self._citing.in_text(self._secrets.redact(entry.blocks), url)
+                ]
+                self._database.executemany("INSERT INTO linked VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+                if is_chosen:
+                    yield
+        self._database.execute("COMMIT")
 
     def of_blogrolls(self, unpack: Callable[[int, int, bytes], Source]) -> Iterator[CitationRecord]:
         """Of the blogs that anything was chosen from. A blog's roll names each site once."""
@@ -111,7 +138,7 @@ class Citations:
 
     def fill_cited_blogs(self, blogrolls: Iterable[CitationRecord]) -> None:
         """The table `cited_blogs`, for the blogs' `links_to`."""
-        in_entries = (each for each in chain.from_iterable(self.of_entries()) if each.target_kind != "other")
+        in_entries = (each for each in self.of_entries() if each.target_kind != "other")
         pairs = ((each.source, each.target) for each in chain(in_entries, blogrolls))
         self._database.executemany("INSERT OR IGNORE INTO cited_blogs VALUES (?, ?)", pairs)
 

@@ -1,9 +1,8 @@
 """One or more crawl folders, read as one stream of records."""
 
 import sqlite3
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from blogtrawl.storage.blocks import is_blocked
@@ -14,7 +13,7 @@ from blogtrawl.storage.export.choosing.listings import IsRefused, promote_listed
 from blogtrawl.storage.export.choosing.namesakes import Fold, part_namesakes
 from blogtrawl.storage.export.choosing.selection import choose
 from blogtrawl.storage.export.choosing.withholding import RuleMaker, rule_over
-from blogtrawl.storage.export.citations import Citations, Citing
+from blogtrawl.storage.export.citations import Citations, Citing, Watch
 from blogtrawl.storage.export.comments.gathering import choose_comments, gather_comments, of_their_posts
 from blogtrawl.storage.export.comments.pseudonyms import Pseudonyms
 from blogtrawl.storage.export.comments.threads import Threads
@@ -201,10 +200,9 @@ class Corpus:
         for entry in self._entries(_COMMENTED_ON):
             yield from map(self._secrets.redact, threads.of(entry))
 
-    def citations(self, citing: Citing, watch: Callable[[Iterable[Any]], Iterable[Any]]) -> Iterator[CitationRecord]:
-        """`watch` passes on one item for each entry, and so can tell the progress."""
+    def citations(self, citing: Citing, watch: Watch) -> Iterator[CitationRecord]:
         citations = Citations(self._database, citing, self._secrets, self.filters.mask)
-        yield from chain.from_iterable(watch(citations.of_entries()))
+        yield from citations.of_entries(watch)
         yield from citations.of_blogrolls(self._source)
         yield from citations.of_comments(self.comments_with_blocks(), self.filters.real_names)
 

@@ -99,3 +99,11 @@ def test_since_gives_only_the_new_citation(crawl, tmp_path):
     store(crawl, post("https://bob.org/new", blocks=linking("https://ann.org/a")))
     summary = blogtrawl.export(crawl, tmp_path / "week.parquet", unit="citations", since=tmp_path / "full.csv")
     assert summary.changes == {"added": 1, "changed": 0, "deleted": 0, "unchanged": 6}
+
+
+def test_a_line_that_many_entries_repeat_is_no_citation_under_any_filter(tmp_path):
+    def blocks(number):
+        return linking("https://theme.org/") + linking("https://bob.org/", text=f"As Bob said in part {number}")
+
+    store(tmp_path, *(post(f"https://ann.org/p{n}", blocks=blocks(n), tags=[f"t{n}"]) for n in range(4)))
+    assert edges(tmp_path) == edges(tmp_path, tag="t1") == {("entry", "https://bob.org/")}
