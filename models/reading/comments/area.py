@@ -90,7 +90,8 @@ def signs_of_comments(reading: Reading) -> tuple[list[Box], list[Box]]:
 def claimed_count(reading: Reading, boxes: list[Box], taken: set[int]) -> int | None:
     """By one of these boxes, a link to the comments, or the metadata. `taken` are the comments' own lines."""
     lines = [reading.lines[index] for index in sorted({box.start for box in boxes} - taken)]
-    shown = [line.text for line in sorted(lines, key=lambda line: not line.box.roles & HEADING) if not line.link_chars]
+    lines.sort(key=lambda line: not line.box.roles & HEADING)
+    shown = [line.text for line in lines if 2 * line.link_chars < len(line.text)]
     linked = [each.text for each in _near_the_posts_ends(reading) if _leads_to_own_comments(reading, each.href)]
     for text in shown + linked:
         if (count := _count_in(text[:_LONGEST_HEADING])) is not None:

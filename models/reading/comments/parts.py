@@ -61,6 +61,11 @@ class CommentParts:
         comment.reply_to = next((number for number in answers if number != comment.number), "")
         return comment
 
+    @property
+    def has_writer(self) -> bool:
+        """Whether a line is marked as its writer's."""
+        return any(map(self._is_writers, self._about))
+
     def is_teaser(self) -> bool:
         """Whether its heading leads to another page of the blog, which is no reader's profile."""
         own = self._area.reading.own_starts[1:]

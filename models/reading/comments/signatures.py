@@ -89,6 +89,6 @@ def name_in(text: str) -> str | None:
             continue
         for around in (_BEFORE_NAME, _AFTER_NAME, _LOOSE_END):
             part = in_text(around).sub("", part.removesuffix("..."), 1)
-        if 0 < len(part) <= LONGEST_NAME:
+        if 0 < len(part) <= LONGEST_NAME and " http" not in part:
             return part
     return None

@@ -52,7 +52,7 @@ def _read_thread(area: Area) -> dict[Unit, Comment]:
     lang = area.reading.content.lang
     read = _credible({unit: each.comment(order) for unit, each in parts.items()}, parts)
     thread = {unit: comment for unit, comment in read.items() if finished(comment, lang)}
-    if len(thread) == 1 and not any(each.number or each.published or each.is_pingback for each in thread.values()):
+    if len(thread) == 1 and not any(_stands_alone(each, parts[unit]) for unit, each in thread.items()):
         return {}
     places = {unit: place for place, unit in enumerate(thread)}
     for unit, comment in thread.items():
@@ -79,6 +79,11 @@ def _credible(read: dict[Unit, Comment], parts: dict[Unit, CommentParts]) -> dic
     if len(signed & sure) >= _MOSTLY * len(read):
         sure = {unit for unit in signed if unit in sure or read[unit].blocks}
     return {unit: each for unit, each in read.items() if unit in sure or (each.is_pingback and each.blocks)}
+
+
+def _stands_alone(comment: Comment, parts: CommentParts) -> bool:
+    """One with nothing like it beside it must be surer."""
+    return bool(comment.published or comment.is_pingback or (comment.number and (parts.signature or parts.has_writer)))
 
 
 def _are_from_many_posts(reading: Reading, parts: list[CommentParts]) -> bool:

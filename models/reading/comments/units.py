@@ -61,6 +61,10 @@ def _marked(area: Area) -> list[Unit]:
             outer.number = outer.number or number
         else:
             units[box] = Unit(box.start, box.end, box, number)
+    ends: dict[Box | None, int] = {}
+    for box, unit in units.items():  # the last comes first
+        if box.tag == "dt" and box.parent:  # it only opens the comment
+            unit.end, ends[box.parent] = ends.get(box.parent, box.parent.end), box.start
     return list(units.values())
 
 

@@ -45,6 +45,8 @@ THEMES = {
     "a pointer to the parent": """<div id="comment-{n}"><div class="comment-header">{link} {pointer} |
         <a href="#comment-{n}">March {d}, 2020 9:05 AM</a></div><div class="comment-content">{text}</div>
         </div>{replies}""",
+    "numbered terms": """<dt id="comment-{n}">{link} March {d}, 2020 at 9:05 am</dt>
+        <dd><div>{text}</div><dl>{replies}</dl></dd>""",
     "flat, signed below": "{text}<p class='posted'>Posted by: {link} | March {d}, 2020 at 09:05 AM</p>{replies}",
     "flat, signed above": "<h4>{link} wrote on {d}.03.2020 at 09:05:</h4>{text}<hr>{replies}",
     "flat, in a list of terms": """<dt id="c{n}000000000">{link} said...</dt><dd>{text}</dd>
