@@ -67,10 +67,10 @@ class _VectorKeeper(Analyser):
         super().__init__(Setup(str(folder.path), Settings(detector="heuristic", order="breadth", drop_unlike=False)))
         self.vectors = {}
 
-    def _label(self, work) -> None:
-        super()._label(work)
-        work.judged.wishes.nofollow = True
-        self.vectors[work.job.url.id] = vectorise(work.reading, work.judged.verdict)
+    def _find_links(self, job, site, memory, judged, row):
+        judged.wishes.nofollow = True
+        self.vectors[job.url.id] = vectorise(judged.reading, judged.verdict)
+        return super()._find_links(job, site, memory, judged, row)
 
 
 async def _store(data: Path, folder: Folder) -> list[SavedPage]:

@@ -13,6 +13,7 @@ from blogtrawl.crawler.analysis import analyser, judging
 from blogtrawl.crawler.analysis.messages import BATCH_SIZE, Answers, Job, Setup, framed
 from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.frontier import candidates
+from blogtrawl.models.detector.features import vectors
 from blogtrawl.models.detector.model import PageModel
 from blogtrawl.models.links.scorer import LinkScorer
 from blogtrawl.models.reading import page
@@ -22,9 +23,16 @@ from blogtrawl.storage.queries.stored import PageReader
 STAGES = [
     ("decode and parse", page, ["decode", "parse"]),
     ("the pass over the tree", page, ["walk"]),
-    ("text, entries, date, language", analyser, ["read_page"]),
+    ("title, places and body", page, ["read_titles", "place_lines", "find_body", "leave_out_teasers"]),
+    ("pagers and gates", page, ["take_off_pager", "take_off_gate", "screen_listed", "with_embedded_post"]),
+    ("language", page, ["detect_language"]),
+    ("comments", page, ["read_comments"]),
+    ("listed entries", page, ["find_listing"]),
+    ("date, authors and tags", page, ["find_clues"]),
+    ("blocks and text", page, ["outline_of", "plain_text", "text_of"]),
     ("walls, wishes, heuristic", judging, ["refuse_walls", "read_wishes", "detect"]),
-    ("page model", PageModel, ["judge"]),
+    ("the page model's features", vectors, ["vectorise"]),
+    ("its score", PageModel, ["judge_vector"]),
     ("links and their context", analyser, ["read_links"]),
     ("link scores", LinkScorer, ["score"]),
     ("feeds", analyser, ["read_listing"]),

@@ -1,7 +1,6 @@
 """Turns one response into all that the writer needs: its fate, its packed page, and the URLs that it leads to."""
 
 import re
-from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
@@ -18,11 +17,12 @@ from blogtrawl.models.formats.bulk.interfaces import interfaces_of
 from blogtrawl.models.formats.listings import Listing, read_listing
 from blogtrawl.models.links.scorer import LinkScorer, LinkSource
 from blogtrawl.models.reading.links import LinkMemory, PageLinks, read_links
-from blogtrawl.models.reading.page import Reading, read_page
+from blogtrawl.models.reading.page import Reading, reading_steps
 from blogtrawl.models.screening.captures import Version, is_open, marks_of
 from blogtrawl.models.screening.stand_ins import STAND_INS
 from blogtrawl.models.screening.walls import refuse_walls
 from blogtrawl.models.screening.wishes import read_wishes
+from blogtrawl.models.steps import Steps, finish, in_step
 from blogtrawl.models.urls.sites import host_of, origin_of, site_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id, url_id
@@ -34,26 +34,6 @@ from blogtrawl.storage.rows import PackedPage, PageRow, SitemapRow, SiteRow, Url
 TRIM_EVERY = 200  # pages
 _LISTING_RELS = ("feed", "sitemap", "opml", "home")
 _HTML_START = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
-
-
-class _Work:
-    """A job on its way through the stages, each of which adds a field. A stage ends the way by setting `answer`."""
-
-    reading: Reading
-    judged: JudgedPage
-    row: PageRow
-    links: list[Link]
-    draft: Analysis
-
-    def __init__(self, job: Job, site: str, memory: SiteMemory) -> None:
-        self.job, self.site, self.memory = job, site, memory
-        self.answer: Analysis | None = None
-
-    def let_go(self) -> None:
-        """Free the page's bytes and its tree, which need not wait for the rest of the batch."""
-        self.job.document.body = b""
-        vars(self).pop("reading", None)
-        vars(self).pop("judged", None)
 
 
 class Analyser:
@@ -73,121 +53,94 @@ class Analyser:
             self._scorer = LinkScorer.load(self._file(setup.link_model), settings.topic, settings.lang)
 
     def analyse(self, jobs: list[Job]) -> list[Analysis]:
-        """The jobs take each stage together, in order. Code that is still in the processor's cache runs much faster."""
         self._since_trim += len(jobs)
         if self._since_trim >= TRIM_EVERY:
             self._since_trim = 0
             self._sites.trim(SiteMemory.hash_count, HASHES_KEPT)
-        batch = list(map(self._begin, jobs))
-        stages = (self._unpack, self._read, self._label, self._find_links, self._pack_page)
-        for place, stage in enumerate(stages):
-            for work in batch:
-                self._attempt(stage, work)
-                if len(work.job.document.body) > LARGE_BYTES:  # or a batch of them is in memory at once
-                    for later in stages[place + 1 :]:
-                        self._attempt(later, work)
-        return [work.answer for work in batch if work.answer]
+        return in_step(list(map(self._answer, jobs)))
 
     def _file(self, name: str | None) -> Path | None:
         return self._folder.path / name if name else None
 
-    def _begin(self, job: Job) -> _Work:
+    def _answer(self, job: Job) -> Steps[Analysis]:
         site = site_of(job.url.url)
-        return _Work(job, site, self._sites.get(site, SiteMemory))
-
-    def _attempt(self, stage: Callable[[_Work], None], work: _Work) -> None:
-        if work.answer:
-            return
+        memory = self._sites.get(site, SiteMemory)
         try:
-            stage(work)
+            if listing := _listing_in(job):
+                return Analysis(Fate.LISTING) if job.only_screen else self._take_listing(job, site, memory, listing)
+            steps = self._take_page(job, site, memory)
+            if len(job.document.body) > LARGE_BYTES:  # or a batch of them is in memory at once
+                return finish(steps)
+            return (yield from steps)
         except Refused as refusal:
-            work.answer = Analysis(refusal.fate, refusal.detail)
+            return Analysis(refusal.fate, refusal.detail)
         except Exception as error:
             # The memory may hold links or a dictionary that will now never be stored.
-            work.memory.links.clear()
-            self._packer.forget(work.site)
-            work.answer = Analysis(Fate.UNREADABLE, f"reading it failed: {error!r:.200}")
-        if work.answer:
-            work.let_go()
+            memory.links.clear()
+            self._packer.forget(site)
+            return Analysis(Fate.UNREADABLE, f"reading it failed: {error!r:.200}")
+        finally:
+            job.document.body = b""  # which need not wait for the rest of the batch
 
-    def _unpack(self, work: _Work) -> None:
-        """Feeds and sitemaps end here, and so does all else that is no page."""
-        job = work.job
-        document = decoded(job.document) if job.is_live else job.document
-        listing = read_listing(document)
-        if job.only_feed and not (listing and listing.kind == "feed"):
-            raise Refused(Fate.OUT_OF_SCOPE, "it was named as a feed, and is none")
-        media_type = media_type_of(document)
-        if listing and job.only_screen:
-            work.answer = Analysis(Fate.LISTING)
-        elif listing:
-            work.answer = self._take_listing(job, work.site, work.memory, listing)
-        elif media_type not in PAGE_TYPES and not _HTML_START.search(document.body, 0, 4096):
-            raise Refused(Fate.NOT_HTML, f"its type is {media_type[:100] or 'not given'}")
-        elif not document.body.strip():  # as PHP answers after a fatal error
-            raise Refused(Fate.UNAVAILABLE, "the page is empty")
-
-    def _read(self, work: _Work) -> None:
-        job = work.job
-        work.reading = reading = read_page(job.document)
+    def _take_page(self, job: Job, site: str, memory: SiteMemory) -> Steps[Analysis]:
+        yield
+        reading = yield from reading_steps(job.document)
         reading.content.is_open = is_open(job.document.body)
         if (target := reading.refresh) and target != job.document.url:
-            work.answer = Analysis(Fate.REDIRECTED, target, found=[candidates.redirected(target, job.url)])
-        elif job.wants_version:
-            judged = self._judge.judge_reading(reading)
-            row = rows.page_row(job.document, work.site, reading.content, judged.wishes, judged.verdict)
-            version = Version(row.fetched_at, judged.kind, reading.content, row.has_wishes, marks_of(reading))
-            work.answer = Analysis(Fate.STORED, version=version)
-        elif job.only_screen:
-            refuse_walls(reading)
-            work.answer = Analysis(Fate.STORED, echo=echo_of(reading))
-
-    def _label(self, work: _Work) -> None:
+            return Analysis(Fate.REDIRECTED, target, found=[candidates.redirected(target, job.url)])
+        if job.only_screen:
+            return self._screen(job, site, reading)
+        yield
         try:
-            work.judged = self._judge.judge_reading(work.reading)
+            judged = yield from self._judge.judging_steps(reading)
         except Refused as refusal:
-            if refusal.fate not in STAND_INS or read_wishes(work.reading).nofollow:
+            if refusal.fate not in STAND_INS or read_wishes(reading).nofollow:
                 raise
-            found = self._found(work.job, read_links(work.reading).links, LinkSource(work.job.url.url), is_novel=False)
-            work.answer = Analysis(refusal.fate, refusal.detail, found=found, is_novel=False)
+            found = self._found(job, read_links(reading).links, LinkSource(job.url.url), is_novel=False)
+            return Analysis(refusal.fate, refusal.detail, found=found, is_novel=False)
+        yield
+        row = _row_of(judged, site)
+        analysis, links = self._find_links(job, site, memory, judged, row)
+        if self._settings.drop_unlike and not (row.kind or row.promising):
+            analysis.fate = Fate.NO_RESEMBLANCE
+            return analysis
+        yield
+        analysis.page = self._pack(row, site, job.document, reading.content, links)
+        analysis.page.vector = self._judge.packed_vector(judged)
+        if job.url.depth == 0 or row.url == f"{origin_of(row.url)}/":
+            analysis.revisit_after = self._revisit_after(reading.content)
+        return analysis
 
-    def _find_links(self, work: _Work) -> None:
-        job, memory, content = work.job, work.memory, work.reading.content
-        reading, wishes, verdict, judgement, _ = work.judged
-        work.row = row = rows.page_row(job.document, work.site, content, wishes, verdict)
-        if judgement:
-            rows.add_judgement(row, judgement)
-        if reading.canonical:
-            rows.add_canonical(row, content, work.site, reading.canonical)
+    def _screen(self, job: Job, site: str, reading: Reading) -> Analysis:
+        if not job.wants_version:
+            refuse_walls(reading)
+            return Analysis(Fate.STORED, echo=echo_of(reading))
+        judged = finish(self._judge.judging_steps(reading))
+        row = _row_of(judged, site)
+        version = Version(row.fetched_at, judged.kind, reading.content, row.has_wishes, marks_of(reading))
+        return Analysis(Fate.STORED, version=version)
+
+    def _find_links(
+        self, job: Job, site: str, memory: SiteMemory, judged: JudgedPage, row: PageRow
+    ) -> tuple[Analysis, list[Link]]:
+        reading, wishes, content = judged.reading, judged.wishes, judged.reading.content
         memory.lang = content.lang or memory.lang
-
         links, bad = PageLinks([], 0) if wishes.nofollow else read_links(reading, self._link_memory(memory, job.url))
         _upgrade_to_https(links, row.url)
         is_post = row.kind == "post" and bool(row.published)
         is_novel = is_post or memory.novelty.is_shown_by(reading)
         source = LinkSource(row.url, "blog" if row.kind else "non-blog", row.kind, content.lang, content.text)
         found = self._found(job, links, source, is_novel)
-        _mark_feeds(found, links, work.site)
+        _mark_feeds(found, links, site)
         if self._settings.entries_only and row.kind and job.is_live:
             feeds.hasten_own(found, content.feed)
         if job.is_live and not wishes.nofollow and (row.kind == "post" or not (content.part and content.part.number)):
             found += [candidates.sequel(url, job.url) for url in reading.sequels]
-        work.links = links
-        work.draft = Analysis(Fate.STORED, found=found, bad_links=bad, is_novel=is_novel, echo=echo_of(reading))
-        work.draft.is_dead_end = not leads_on(reading)
-        work.draft.interfaces = interfaces_of(reading) if row.kind and not wishes.nofollow else []
-        self._compare(job, content, work.draft)
-
-    def _pack_page(self, work: _Work) -> None:
-        job, row, content, analysis = work.job, work.row, work.reading.content, work.draft
-        if self._settings.drop_unlike and not (row.kind or row.promising):
-            analysis.fate = Fate.NO_RESEMBLANCE
-        else:
-            analysis.page = self._pack(row, work.site, job.document, content, work.links)
-            analysis.page.vector = self._judge.packed_vector(work.judged)
-            if job.url.depth == 0 or row.url == f"{origin_of(row.url)}/":
-                analysis.revisit_after = self._revisit_after(content)
-        work.answer = analysis
+        analysis = Analysis(Fate.STORED, found=found, bad_links=bad, is_novel=is_novel, echo=echo_of(reading))
+        analysis.is_dead_end = not leads_on(reading)
+        analysis.interfaces = interfaces_of(reading) if row.kind and not wishes.nofollow else []
+        self._compare(job, content, analysis)
+        return analysis, links
 
     def _take_listing(self, job: Job, site: str, memory: SiteMemory, listing: Listing) -> Analysis:
         if listing.batch:
@@ -254,6 +207,32 @@ class Analyser:
 
     def _revisit_after(self, content: Content) -> float:
         return rows.revisit_after(content, date.today(), self._settings.follow_every)
+
+
+def _listing_in(job: Job) -> Listing | None:
+    """A feed, a sitemap or the like. None for a page, and `Refused` for all else."""
+    document = decoded(job.document) if job.is_live else job.document
+    listing = read_listing(document)
+    if job.only_feed and not (listing and listing.kind == "feed"):
+        raise Refused(Fate.OUT_OF_SCOPE, "it was named as a feed, and is none")
+    if listing:
+        return listing
+    media_type = media_type_of(document)
+    if media_type not in PAGE_TYPES and not _HTML_START.search(document.body, 0, 4096):
+        raise Refused(Fate.NOT_HTML, f"its type is {media_type[:100] or 'not given'}")
+    if not document.body.strip():  # as PHP answers after a fatal error
+        raise Refused(Fate.UNAVAILABLE, "the page is empty")
+    return None
+
+
+def _row_of(judged: JudgedPage, site: str) -> PageRow:
+    reading = judged.reading
+    row = rows.page_row(reading.document, site, reading.content, judged.wishes, judged.verdict)
+    if judged.judgement:
+        rows.add_judgement(row, judged.judgement)
+    if reading.canonical:
+        rows.add_canonical(row, reading.content, site, reading.canonical)
+    return row
 
 
 def _mark_feeds(found: list[UrlRow], links: list[Link], site: str) -> None:

@@ -7,6 +7,7 @@ from blogtrawl.models.heuristic import detect
 from blogtrawl.models.reading.page import Reading, read_page
 from blogtrawl.models.screening.walls import refuse_walls
 from blogtrawl.models.screening.wishes import read_wishes
+from blogtrawl.models.steps import Steps, finish
 from blogtrawl.storage.records import Document, Judgement, Kind, Verdict, Wishes
 
 if TYPE_CHECKING:
@@ -41,15 +42,17 @@ class Judge:
 
     def judge(self, document: Document) -> JudgedPage:
         """Raises `Refused` for a page past a limit, and for a wall that stands in the place of a page."""
-        return self.judge_reading(read_page(document))
+        return finish(self.judging_steps(read_page(document)))
 
-    def judge_reading(self, reading: Reading) -> JudgedPage:
+    def judging_steps(self, reading: Reading) -> Steps[JudgedPage]:
         refuse_walls(reading)
-        verdict = detect(reading)
+        wishes, verdict = read_wishes(reading), detect(reading)
         if self.model is None:
-            return JudgedPage(reading, read_wishes(reading), verdict, None)
+            return JudgedPage(reading, wishes, verdict, None)
+        yield
         vector = self._vectorise(reading, verdict)
-        return JudgedPage(reading, read_wishes(reading), verdict, self.model.judge_vector(vector), vector)
+        yield
+        return JudgedPage(reading, wishes, verdict, self.model.judge_vector(vector), vector)
 
     def packed_vector(self, page: JudgedPage) -> bytes | None:
         return self._pack(page.vector) if page.vector else None

@@ -24,10 +24,11 @@ from blogtrawl.models.reading.wholeness.embedded import (
 )
 from blogtrawl.models.reading.wholeness.gates import asks_for_password, screen_listed, take_off_gate
 from blogtrawl.models.reading.wholeness.parts import find_frame, forget_parts, take_off_pager
+from blogtrawl.models.steps import Steps, finish
 from blogtrawl.models.text.language import detect_language
 from blogtrawl.storage.records import Document, Fate, Refused
 
-__all__ = ["Reading", "read_page"]
+__all__ = ["Reading", "read_page", "reading_steps"]
 
 MAX_LINKS = 20_000
 
@@ -36,13 +37,17 @@ _ENOUGH_PROSE = 60  # characters
 
 def read_page(document: Document) -> Reading:
     """Everything that the page shows and says of itself. Raises `Refused` past a limit."""
+    return finish(reading_steps(document))
+
+
+def reading_steps(document: Document) -> Steps[Reading]:
     root = parse(decode(document))
-    reading = _read(document, root)
+    reading = yield from _read(document, root)
     content = reading.content
     if len(content.text) > LONGEST_STAND_IN or content.listed or not content.complete or asks_for_password(reading):
         return reading
     if filled := with_embedded_post(reading, root):
-        again = _read(document, parse(filled), is_filled=True)
+        again = finish(_read(document, parse(filled), is_filled=True))
         if len(again.content.text) > len(content.text):
             return again
     content.part = content.part or find_frame(reading, root)
@@ -51,7 +56,7 @@ def read_page(document: Document) -> Reading:
     return reading
 
 
-def _read(document: Document, root: LexborNode, is_filled: bool = False) -> Reading:
+def _read(document: Document, root: LexborNode, is_filled: bool = False) -> Steps[Reading]:
     reading = Reading(document.url, document)
     walk(root, reading)
     if len(reading.anchors) > MAX_LINKS:
@@ -61,25 +66,31 @@ def _read(document: Document, root: LexborNode, is_filled: bool = False) -> Read
     reading.visible = "\n".join([line.text.lower() for line in reading.lines])
     reading.canonical = canonical_of(reading)
     reading.refresh = refresh_of(reading)
+    yield
     read_titles(reading)
     reading.places = place_lines(reading)
     find_body(reading)
     if is_filled:
         keep_only_embedded(reading)
+    yield
     take_off_pager(reading)
     take_off_gate(reading)
-    _fill_content(reading)
+    yield
+    yield from _fill_content(reading)
     return reading
 
 
-def _fill_content(reading: Reading) -> None:
+def _fill_content(reading: Reading) -> Steps[None]:
     content = reading.content
     content.lang = detect_language(_language_sample(reading), reading.html_lang)
+    yield
     read_comments(reading)
     listing = find_listing(reading, content.lang)
     if listing and listing.are_other_posts:
         leave_out_teasers(reading, listing.start, listing.end)
+    yield
     content.clues = find_clues(reading)
+    yield
     content.blocks = outline_of(reading)
     if listing:
         content.listed = listing.entries

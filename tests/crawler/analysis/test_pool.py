@@ -14,14 +14,14 @@ FRAGILE = """
 import os, time
 from blogtrawl.crawler.analysis import analyser, process
 
-def read_page(document, read=analyser.read_page):
+def reading_steps(document, read=analyser.reading_steps):
     if document.url.endswith("/dies"):
         os.abort()
     if document.url.endswith("/hangs"):
         time.sleep(60)
     return read(document)
 
-analyser.read_page = read_page
+analyser.reading_steps = reading_steps
 process.serve()
 """
 
