@@ -58,6 +58,8 @@ class Summary(Struct):
         if self.left_out:
             lines.append(f"{_CHOSEN_BY.get(self.unit, self.unit).capitalize()} left out:")
             lines += [f"{count:>10,}  {reason}" for reason, count in explain(self.left_out, self.opt_outs)]
+        elif self.unit == "comments" and not self.records and self.changes is None:
+            lines.append("If an earlier release made the crawl, `blogtrawl reread DIR` finds the comments in it.")
         return lines
 
 

@@ -41,8 +41,8 @@ class Pseudonyms:
 class Mentions:
     """Hides the names and home pages of one thread's commenters in its texts.
 
-    `post` is what the corpus shows anyway. A word of it, or one that the thread also has in small letters amid a
-    sentence, is taken for a name only after an @.
+    `post` is what the corpus shows anyway. A word of it is taken for a name only after an @. Any other needs two of
+    three signs: it is someone's whole name, it stands where one is addressed, and no sentence has it in small letters.
     """
 
     def __init__(self, thread: Sequence[Comment], post: str, site: str, pseudonyms: Pseudonyms) -> None:
@@ -55,7 +55,8 @@ class Mentions:
             self._first[words[0]] = alias if self._first.get(words[0], alias) == alias else "[commenter]"
         self._homes = {_bare(each.author_url) for each in people if each.author_url} - {site}
         said = " ".join([block.text for comment in thread for block in comment.blocks])
-        self._ordinary = {*filter(str.islower, _AMID_TEXT.findall(said)), *_WORD.findall(post.casefold()), *_ALSO_WORDS}
+        self._public = {*_WORD.findall(post.casefold()), *_ALSO_WORDS}
+        self._ordinary = set(filter(str.islower, _AMID_TEXT.findall(said)))
 
     def hide(self, blocks: Iterable[Block]) -> list[Block]:
         kept = (
@@ -91,8 +92,8 @@ class Mentions:
         is_whole, is_address = (word,) in self._whole, bool(_AFTER_ADDRESS.match(text, first.end()))
         if is_whole and start == 0 and text[first.end() : first.end() + 1] in (":", ","):
             is_called = True
-        is_name = len(word) >= _LEAST_LETTERS and word not in self._ordinary and (is_whole or is_address)
-        is_name &= is_whole or not first[0].islower()
+        signs = is_whole + is_address + (word not in self._ordinary) - (not is_whole and first[0].islower())
+        is_name = signs >= 2 and len(word) >= _LEAST_LETTERS and word not in self._public
         return (start, first.end(), self._whole.get((word,), self._first[word])) if is_called or is_name else None
 
 

@@ -180,7 +180,9 @@ def test_why_coverage_and_the_dashboard_know_of_an_inherited_opt_out(refused):
     assert any("a copy of a post on ann.org" in note for note in explain_url(folder, BOB)[0].notes)
     assert [blog["coverage"]["opted_out"] for blog in exported(refused, "blogs")[0]] == [1, 1]
     assert view_blog(folder, "bob.org").left_out[0][1] == 1
-    assert [each for each in disagreements(folder) if each[0] != "status's pages" and not each[0].endswith(": pages")] == []
+    assert [
+        each for each in disagreements(folder) if each[0] != "status's pages" and not each[0].endswith(": pages")
+    ] == []
 
 
 def test_an_original_does_not_inherit_from_its_copy(tmp_path):
