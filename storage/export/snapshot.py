@@ -51,7 +51,7 @@ _TABLES = """
     CREATE TABLE sites (id INTEGER PRIMARY KEY, name, title, platform, feed);
     CREATE TABLE cited_blogs (source, target, PRIMARY KEY (source, target)) WITHOUT ROWID;
     CREATE TABLE held (id INTEGER PRIMARY KEY);  -- the folded ids of posts with a text, and of lists
-    CREATE TABLE sketches (key INT, position INT, digest, bands, canonical, credited, linked);  -- see copies/
+    CREATE TABLE sketches (key INT, position INT, digest, bands, pointers);  -- see copies/
     CREATE TABLE copies (
         id INTEGER PRIMARY KEY,  -- an entry's, or a page's folded id
         family INT, place INT,   -- the original's place is 0

@@ -35,7 +35,7 @@ _LISTING = """
 """
 _INDEXES = ("CREATE INDEX feeds_by_site ON feeds (site_id)", "CREATE INDEX pages_by_site ON pages (site_id)")
 _FEEDS = "SELECT content FROM feeds WHERE site_id = ? ORDER BY url"
-ADD_SKETCH = "INSERT INTO sketches VALUES (?, ?, ?, ?, ?, ?, ?)"
+ADD_SKETCH = "INSERT INTO sketches VALUES (?, ?, ?, ?, ?)"
 _SET_BODY = "UPDATE bodies SET content = ? WHERE key = ?"
 _SET_POST = "UPDATE pages SET length = ?, published = ? WHERE key = ?"
 _SET_LISTED = "UPDATE listed SET length = ?, lang = coalesce(?, lang) WHERE key = ? AND position = ?"

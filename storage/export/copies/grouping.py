@@ -27,7 +27,7 @@ _BUCKETS = """
         SELECT value AS band, length, number, firsts.site_id
         FROM texts CROSS JOIN firsts USING (digest, number) CROSS JOIN sketches ON sketches.rowid = sketch
         CROSS JOIN json_each(bands)
-    ) GROUP BY band HAVING min(site_id) != max(site_id) ORDER BY count(*), band;
+    ) GROUP BY band HAVING min(site_id) != max(site_id) ORDER BY count(*), min(number), band;
 
     CREATE TABLE banded (band INT, site_id INT, number INT, PRIMARY KEY (band, site_id, number)) WITHOUT ROWID;
     INSERT OR IGNORE INTO banded
@@ -66,7 +66,7 @@ class _Families:
         self._parents = array("i", [0]) * (last + 1)  # 0 for a text with no copy
         self._failures = bytearray(last + 1)
         self._content = lru_cache(maxsize=4)(lambda key: content_of(database, key))
-        self._wording = lru_cache(maxsize=64)(self._read)
+        self._wording = lru_cache(maxsize=256)(self._read)
         self._are_copies = lru_cache(maxsize=1 << 16)(self._decide)
 
     def family_of(self, number: int) -> int | None:
@@ -77,6 +77,8 @@ class _Families:
 
     def compare(self, bucket: list[list[int]]) -> None:
         """It is sorted by length. Each text meets the shortest, to which the others may only have added."""
+        if len({self.family_of(number) or number for _, number, _ in bucket}) == 1:
+            return
         for at, (_, one, site) in enumerate(bucket):
             for _, other, other_site in bucket[:1] + bucket[max(1, at - NEIGHBOURS) : at]:
                 if site == other_site or max(self._failures[one], self._failures[other]) >= MOST_FAILURES:

@@ -11,7 +11,7 @@ from operator import itemgetter
 
 from blogtrawl.storage.export.batching import Spread, batches
 from blogtrawl.storage.export.copies.originals import Claimant, likeliest_first
-from blogtrawl.storage.export.copies.sketches import Sketch, sketch
+from blogtrawl.storage.export.copies.sketches import sketch
 from blogtrawl.storage.export.templates import ADD_SKETCH
 from blogtrawl.storage.packing import unpack_content
 from blogtrawl.storage.records import OptOut
@@ -55,7 +55,7 @@ _MEMBERS = """
     SELECT family, iif(:of_pages AND NOT texts.position, pages.id, texts.id), texts.id, site, texts.position > 0,
            kind IS 'index' AND NOT texts.position, is_whole, iif(texts.position, listed.published, pages.published),
            coalesce(listed.length, pages.length), spam, coalesce(wish, listed.withheld),
-           coalesce(nullif(pages.withheld, 'noindex'), listed.withheld), canonical, credited, linked
+           coalesce(nullif(pages.withheld, 'noindex'), listed.withheld), pointers
     FROM texts JOIN families USING (digest) CROSS JOIN sketches ON sketches.rowid = sketch
     CROSS JOIN pages ON pages.key = texts.key
     LEFT JOIN listed ON listed.key = texts.key AND listed.position = texts.position
@@ -104,7 +104,7 @@ def withhold_heirs(database: sqlite3.Connection, heirs: Collection[int]) -> None
     database.executescript(_INHERIT)
 
 
-def _sketches(pages: list[tuple[int, str, bytes]]) -> list[Sketch]:
+def _sketches(pages: list[tuple[int, str, bytes]]) -> list[tuple[object, ...]]:
     unpacked = ((key, json.loads(positions), unpack_content(packed)) for key, positions, packed in pages)
     return [sketch(key, position, content) for key, positions, content in unpacked for position in positions]
 

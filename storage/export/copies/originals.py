@@ -1,11 +1,17 @@
 """Which of a text's copies is the original. The order rests on the texts and their pages, never on the crawl's."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from blogtrawl.storage.export.choosing.conditions import SPAM_THRESHOLD
-from blogtrawl.storage.records import OptOut
+from blogtrawl.storage.export.copies.sketches import Pointers
+from blogtrawl.storage.records import Block, OptOut
 
 NEARLY_WHOLE = 0.95  # of the longest
 
@@ -21,9 +27,7 @@ class Claimant(NamedTuple):
     spam: float | None
     wish: str | None
     withheld: str | None
-    canonical: str
-    credited: str
-    linked: str
+    pointers: bytes
 
 
 def likeliest_first(members: Sequence[Claimant]) -> list[Claimant]:
@@ -34,17 +38,19 @@ def likeliest_first(members: Sequence[Claimant]) -> list[Claimant]:
     times = _times([member.published for member in members])
 
     def demerits(member: Claimant, time: float) -> tuple[object, ...]:
-        def leads_to_another(hosts: str) -> bool:
-            return any(name in known and name != names[member.site] for name in _domains(hosts))
+        def lead_to_another(urls: Iterable[str]) -> bool:
+            return any(name in known and name != names[member.site] for url in urls for name in _domains(url))
 
+        pointers = msgspec.msgpack.decode(member.pointers, type=Pointers)
+        leading = [block for block in pointers.blocks if lead_to_another(each.target for each in block.inlines)]
         return (
             member.is_index,
             member.is_listed and member.site in with_pages,  # it may be that page, under a wrong address
-            leads_to_another(member.canonical),
-            leads_to_another(member.credited),
+            lead_to_another([pointers.canonical or ""]),
+            any(map(_is_credit, leading)),
             time,
             member.wish in ("noindex", OptOut.DELETED),  # as mirrors are, and blogs that have moved
-            leads_to_another(member.linked),  # a copy keeps the original's links to its own site
+            any(block.is_body for block in leading),  # a copy keeps the original's links to its own site
             not member.published,
             not member.is_whole,
             member.wish is None,  # in doubt, a wish holds
@@ -75,6 +81,17 @@ def _moment(date: str) -> datetime:
         return datetime.fromisoformat(date[:10])
 
 
-def _domains(hosts: str) -> list[str]:
-    """Each host, and the names above it."""
-    return [host.split(".", depth)[-1] for host in hosts.split() for depth in range(host.count("."))]
+def _domains(url: str) -> list[str]:
+    """Its host, and the names above that."""
+    host = url.partition("//")[2].partition("/")[0]
+    return [host.split(".", depth)[-1] for depth in range(host.count("."))]
+
+
+def _is_credit(block: Block) -> bool:
+    return bool(_credits().search(block.text.lower()))
+
+
+@cache
+def _credits() -> re.Pattern[str]:
+    lines = Path(__file__).with_name("credits.txt").read_text(encoding="utf-8").splitlines()
+    return re.compile("|".join(line for line in lines if not line.startswith("#")))
