@@ -153,7 +153,8 @@ class Wayback:
             self._route = await self._client.router.route(self._host, allow_private=True)  # the user has named it
         self.requests += 1
         try:
-            return await self._client.get(url, self._route, limit=limit)
+            # pywb announces the length that a capture should have had, and only closing shows that it has ended.
+            return await self._client.get(url, self._route, {} if self._is_theirs else {"Connection": "close"}, limit)
         finally:
             self._ready_at = now() + self._delay
             self._list_at = now() + self._list_delay if limit else self._list_at
@@ -164,7 +165,9 @@ class Wayback:
             raise UserError(f"The archive at {self._host} cannot be reached: {failure.detail}. {advice}")
 
     def _strike(self, failure: Refused, asked_pause: float) -> None:
-        pause = min(asked_pause, LONGEST_ASKED_PAUSE) or min(LONGEST_PAUSE, FIRST_PAUSE * 2 ** min(self._strikes, 10))
+        may_be_the_captures = isinstance(failure, Broken) and failure.fate is Fate.NETWORK_ERROR
+        doublings = min(10, self._strikes - may_be_the_captures * 2 * TRIES)
+        pause = min(asked_pause, LONGEST_ASKED_PAUSE) or min(LONGEST_PAUSE, FIRST_PAUSE * 2.0**doublings)
         self._strikes += 1
         self.paused_until, self.problem = now() + pause, failure.detail
         self.failing_since = None if asked_pause else self.failing_since or now()

@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from email.utils import formatdate, parsedate_to_datetime
 
 from blogtrawl.storage.records import Document
 
@@ -80,7 +80,8 @@ def unwrapped(document: Document) -> Document:
     time = captured_at(document) or time_of(match[2] + "19960101000000"[len(match[2]) :]) or document.fetched_at
     body = document.body if match[3] == "id_" else _without_prefixes(_without_inserts(document.body), match[1])
     status = 451 if is_exclusion(document) and _END_OF_SCRIPTS not in document.body else document.status
-    return Document(original, body, captured_headers(document), time, status)
+    headers = [*captured_headers(document), ("Memento-Datetime", formatdate(time, usegmt=True))]
+    return Document(original, body, headers, time, status)
 
 
 def _without_inserts(body: bytes) -> bytes:

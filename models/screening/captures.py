@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from blogtrawl.models.reading.records import Reading
 
 KEPT_SHARE = 0.6  # of the earlier text, which the later page must still show
+KEPT_LENGTH = 0.9  # a text that has shrunk to less must show this share
 SHARED_LINKS = 2
 SHARED_STYLES = 0.5
 COMPARED_CHARS = 100_000
@@ -95,14 +96,16 @@ def carries_on(earlier: Version, later: Version, trusts_rewrites: bool = False) 
         return not is_spammed
     if before.complete != after.complete:
         return after.complete and before.title == after.title
-    if earlier.kind == "post":
-        is_in_place = (before.site_title, before.published) == (after.site_title, after.published)
-        is_rewritten = is_in_place and 2 * len(after.text) >= len(before.text)
-        return (trusts_rewrites and is_rewritten) or _share_shown(before, after) >= KEPT_SHARE
-    if before.listed:  # whose entries scroll away
+    if before.listed and earlier.kind != "post":  # whose entries scroll away
         is_same_site = before.site_title == after.site_title or are_akin(earlier.marks, later.marks)
         return _keeps_entries(before, after) and (is_same_site or _share_shown(before, after) >= KEPT_SHARE)
-    return later.kind is not None or 2 * len(after.text) >= len(before.text)
+    is_emptied = 2 * len(after.text) < len(before.text)
+    if earlier.kind != "post" and before.title != after.title:  # such as a placeholder
+        return later.kind is not None or not is_emptied
+    if trusts_rewrites and (before.site_title, before.published) == (after.site_title, after.published):
+        return not is_emptied
+    least = KEPT_SHARE if len(after.text) >= KEPT_LENGTH * len(before.text) else KEPT_LENGTH
+    return _share_shown(before, after) >= least
 
 
 def _is_cut_from(whole: Content, part: Content) -> bool:

@@ -65,7 +65,7 @@ class CaptureVisitor:
             raise Refused(Fate.NOT_NEEDED, f"{PATIENCE} {family} in a row held no post that was missing")
         captures = await store.of_address(self._db, survey_id(row.url), address_id(row.url), self._surveyor.span)
         if not captures:
-            raise Refused(Fate.NOT_ARCHIVED, "")
+            raise Refused(Fate.NOT_ARCHIVED, "" if row.depth else "if it has none of the site, check --wayback-server")
         own = [capture for capture in captures if capture.time < tenure.end]
         if (spelling := (own[-1] if own else captures[0]).url) != row.url:
             return Analysis(Fate.REDIRECTED, spelling, found=[candidates.redirected(spelling, row)])

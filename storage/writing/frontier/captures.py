@@ -60,11 +60,11 @@ async def next_addresses(db: Database, survey_id: int, after: int, span: Span, e
     return [Capture(*row[:-1]) for row in await db.rows(query, end, survey_id, after, *span, most)]
 
 
-async def outlasting(db: Database, survey_id: int, before: float, after: float, most: int) -> list[int]:
-    """Addresses that were captured both by one time and from another, the longest first, as posts' are."""
-    query = """SELECT address_id FROM captures WHERE survey_id = ? GROUP BY address_id
-        HAVING min(time) <= ? AND max(time) >= ? ORDER BY instr(min(url), '?') > 0, length(min(url)) DESC LIMIT ?"""
-    return await db.column(query, survey_id, before, after, most)
+async def outlasting(db: Database, survey_id: int, before: float, after: float, most: int) -> list[tuple[int, str]]:
+    """Some addresses that were captured both by one time and from another, each with a URL."""
+    query = """SELECT address_id, min(url) FROM captures WHERE survey_id = ? GROUP BY address_id
+        HAVING min(time) <= ? AND max(time) >= ? LIMIT ?"""
+    return await db.rows(query, survey_id, before, after, most)
 
 
 async def lacks_any(db: Database, entry_ids: Iterable[int]) -> bool:
