@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 def find_heirs(folder: Folder, site: str, entry_id: int | None = None) -> dict[int, str]:
-    """By the entry's id, the site whose wish it inherits. With `entry_id`, the answer is sure only of that entry."""
+    """By the entry's id, the site whose wish it inherits. With `entry_id`, that is sure only of that entry or page."""
     if not any(_ask_all(folder, _others_opt_out, site)):
         return {}
     from blogtrawl.crawler.cluster.views import ask_owner
@@ -29,7 +29,7 @@ def find_heirs(folder: Folder, site: str, entry_id: int | None = None) -> dict[i
     others = set().union(*_ask_all(folder, _sites_sharing, bands)) - {name_id(site)}
     if not others:
         return {}
-    with open_sites(folder, {name_id(site), *others}) as corpus:
+    with open_sites(folder, "entries" if entry_id is None else "pages", {name_id(site), *others}) as corpus:
         return corpus.heirs(site)
 
 

@@ -69,10 +69,10 @@ def open_blog(folder: Folder, site: str, heirs: Collection[int]) -> Corpus:
     return _corpus([folder], "blogs", Filters(), WRITERS["plain"], sites=[name_id(site)], heirs=heirs)
 
 
-def open_sites(folder: Folder, site_ids: Collection[int]) -> closing[Corpus]:
-    """Their part of a default export of entries."""
+def open_sites(folder: Folder, unit: Unit, site_ids: Collection[int]) -> closing[Corpus]:
+    """Their part of a default export."""
     with _holding_pages([folder]) as sources:
-        return closing(_corpus(sources, "entries", Filters(), WRITERS["plain"], sites=site_ids))
+        return closing(_corpus(sources, unit, Filters(), WRITERS["plain"], sites=site_ids))
 
 
 def count_records(folder: Folder) -> dict[Unit, int]:

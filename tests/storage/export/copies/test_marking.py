@@ -1,3 +1,4 @@
+import asyncio
 import random
 import string
 
@@ -11,12 +12,15 @@ from blogtrawl.crawler.actions.exporting.writing import export
 from blogtrawl.crawler.actions.importing import import_documents
 from blogtrawl.crawler.actions.why import explain_url
 from blogtrawl.crawler.base.settings import Settings
+from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.export.copies import grouping
 from blogtrawl.storage.export.splits import split_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.packing import pack_content, unpack_content
 from blogtrawl.storage.records import Block, Comment, Document, Inline
+from tests.clusters import LoopCluster, site_for
 from tests.corpora import change, entry, exported, page, post, store, urls
+from tests.web import post as served_post
 
 ANN, BOB, CAT = "https://ann.org/tea", "https://bob.org/tea", "https://cat.org/tea"
 
@@ -120,8 +124,8 @@ def test_the_original_is_known_by_credits_dates_links_and_wholeness(tmp_path, an
 def test_a_canonical_link_beats_an_earlier_date(tmp_path):
     def document(url, day, head=""):
         head += '<meta name="generator" content="WordPress"><title>Tea</title>'
-        html = f'<!doctype html>{head}<article><h1>Tea</h1><time>{day}</time><div class="entry-content"><p>{TEA}.</p></div></article>'
-        return Document(url, html.encode(), [], 1.7e9)
+        body = f'<article><h1>Tea</h1><time>{day}</time><div class="entry-content"><p>{TEA}.</p></div></article>'
+        return Document(url, f"<!doctype html>{head}{body}".encode(), [], 1.7e9)
 
     documents = [document(ANN, "1 May 2019", f'<link rel="canonical" href="{BOB}">'), document(BOB, "1 May 2020")]
     import_documents(Folder.create(tmp_path), documents, Settings(detector="heuristic", processes=1))
@@ -188,3 +192,14 @@ def test_why_coverage_and_the_dashboard_know_of_an_inherited_opt_out(refused):
 def test_an_original_does_not_inherit_from_its_copy(tmp_path):
     change(store(tmp_path, first(), later()), "UPDATE pages SET opt_out = 'robots_ai_agents' WHERE url = ?", BOB)
     assert urls(exported(tmp_path, "entries")[0]) == {ANN}
+
+
+async def test_an_opt_out_reaches_a_copy_in_another_shard(tmp_path, web):
+    cluster, own, copier = LoopCluster(tmp_path), site_for(web, 0), site_for(web, 1)
+    own.routes["/"] = served_post("Tea", text=TEA, date="2020-01-01", head='<meta name="robots" content="noai">')
+    copier.routes["/"] = served_post("Tea", text=TEA)
+    await cluster.run(own.url, copier.url, detector="heuristic")
+    assert (await asyncio.to_thread(exported, tmp_path, "entries")) == ([], {"opted_out": 2})
+    (story,) = await asyncio.to_thread(explain_url, cluster.folder, copier.url)
+    assert any("a copy of a post" in note for note in story.notes)
+    assert (await asyncio.to_thread(view_blog, cluster.folder, site_of(copier.url))).exported == 0
