@@ -1,4 +1,4 @@
-"""The records that users take home. docs/export.md describes every field."""
+"""The records that users take home. docs/records.md describes every field."""
 
 import time
 from typing import TYPE_CHECKING, Literal

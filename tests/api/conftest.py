@@ -2,7 +2,7 @@ import pytest
 
 from blogtrawl.crawler.base.settings import Settings, save_settings
 from blogtrawl.storage.folder import Folder
-from tests.web import QUICK, page, post
+from tests.web import QUICK, page, post, prose
 
 POSTS = ["Garden", "Bread", "River", "Train", "Window"]
 
@@ -18,6 +18,10 @@ def seeded(web, tmp_path, monkeypatch):
         )
         for number in range(3)
     ]
+    for site in sites[1:]:
+        site.routes["/2024/03/Bread"] = post(
+            "Bread", "/about", text=f'{prose(site.url)} <a href="{sites[0].url}">Rye</a>'
+        )
     monkeypatch.chdir(tmp_path)
     (tmp_path / "blogs.txt").write_text("\n".join(site.url for site in sites))
     (tmp_path / "my-crawl").mkdir()

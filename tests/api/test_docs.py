@@ -52,6 +52,7 @@ async def test_the_tutorial_leads_from_seeds_to_pandas(seeded):
     entries = variables["entries"]
     assert (len(entries), set(entries["day"])) == (15, {pd.Timestamp("2024-03-15")})
     assert set(variables["shared"]["id"]) == set(entries["id"])
+    assert sorted(variables["cited"]["blogs"]) == [0, 0, 2]
 
 
 def test_the_documented_replay_equals_a_full_export(tmp_path, monkeypatch):
@@ -69,10 +70,10 @@ def test_the_documented_replay_equals_a_full_export(tmp_path, monkeypatch):
 
 
 def test_every_filter_field_and_public_name_is_documented():
-    export, python = ((DOCS / name).read_text() for name in ("export.md", "python.md"))
+    export, records, python = ((DOCS / name).read_text() for name in ("export.md", "records.md", "python.md"))
     fields = {field for record in RECORD_TYPES.values() for field in record.__struct_fields__}
     assert [name for name in OPTIONS if f"`{flag(name)}" not in export] == []
-    assert [field for field in fields if f"`{field}`" not in export] == []
+    assert [field for field in fields if f"`{field}`" not in records] == []
     assert [name for name in blogtrawl.__all__ if not re.search(rf"[`.]{name}\b", python)] == []
 
 
@@ -97,9 +98,9 @@ def test_every_relative_link_leads_to_its_file_and_heading():
     assert broken == []
 
 
-def test_the_manual_has_at_most_14_pages_and_the_readme_lists_them():
+def test_the_manual_has_at_most_17_pages_and_the_readme_lists_them():
     pages, readme = list(DOCS.glob("*.md")), (DOCS.parent / "README.md").read_text()
-    assert len(pages) <= 14
+    assert len(pages) <= 17
     assert [page.name for page in pages if f"(docs/{page.name})" not in readme] == []
 
 
