@@ -42,6 +42,7 @@ def read_page(document: Document) -> Reading:
 
 def reading_steps(document: Document) -> Steps[Reading]:
     root = parse(decode(document))
+    yield
     reading = yield from _read(document, root)
     content = reading.content
     if len(content.text) > LONGEST_STAND_IN or content.listed or not content.complete or asks_for_password(reading):
@@ -68,6 +69,7 @@ def _read(document: Document, root: LexborNode, is_filled: bool = False) -> Step
     reading.refresh = refresh_of(reading)
     yield
     read_titles(reading)
+    yield
     reading.places = place_lines(reading)
     find_body(reading)
     if is_filled:
@@ -85,6 +87,7 @@ def _fill_content(reading: Reading) -> Steps[None]:
     content.lang = detect_language(_language_sample(reading), reading.html_lang)
     yield
     read_comments(reading)
+    yield
     listing = find_listing(reading, content.lang)
     if listing and listing.are_other_posts:
         leave_out_teasers(reading, listing.start, listing.end)

@@ -131,10 +131,12 @@ def _head_links(reading: Reading) -> dict[str, str]:
 
 
 def _leads(reading: Reading, own: _Numbered, anchors: list[Anchor], rels: dict[str, str]) -> list[_Lead]:
+    if own.number == 1:
+        anchors = [anchor for anchor in anchors if _MAY_BE_NUMBERED.search(anchor.href)]
     links = [(anchor.href, anchor.text, anchor.rel, anchor.line) for anchor in anchors if not _is_comments(anchor)]
     leads = []
     for href, text, rel, line in [*links, *((href, "", rel, None) for href, rel in rels.items())]:
-        url = reading.resolve(href) if own.number > 1 or _MAY_BE_NUMBERED.search(href) else None
+        url = reading.resolve(href)
         other = url and (_Numbered(own.first, 1) if fold(url) == own.first else _numbered(url))
         if not (url and other and other.first == own.first and other.number != own.number):
             continue
