@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from blogtrawl.corpus import blogs, citations, comments, entries, links, pages, to_arrow
     from blogtrawl.crawler.actions.exporting.writing import export
     from blogtrawl.crawler.folder.status import Status
-    from blogtrawl.crawling import crawl, crawl_async, resume, resume_async, status
+    from blogtrawl.crawling import crawl, crawl_async, import_pages, resume, resume_async, status
     from blogtrawl.storage.export.filters import Filters
     from blogtrawl.storage.export.records import (
         BlogRecord,
@@ -44,6 +44,7 @@ __all__ = [
     "crawl_async",
     "entries",
     "export",
+    "import_pages",
     "label",
     "label_table",
     "labels",
@@ -61,7 +62,7 @@ _NAMES_BY_MODULE = {
     "corpus": ("blogs", "citations", "comments", "entries", "links", "pages", "to_arrow"),
     "crawler.actions.exporting.writing": ("export",),
     "crawler.folder.status": ("Status",),
-    "crawling": ("crawl", "crawl_async", "resume", "resume_async", "status"),
+    "crawling": ("crawl", "crawl_async", "import_pages", "resume", "resume_async", "status"),
     "storage.export.filters": ("Filters",),
     "storage.export.records": (
         "BlogRecord",

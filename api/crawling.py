@@ -1,10 +1,12 @@
 """Running and resuming a crawl. Settings are `blogtrawl crawl`'s options, as keywords: `max_pages=1000`."""
 
 import asyncio
+import logging
 import os
 from collections.abc import Iterable
 
 from blogtrawl.crawler.actions.crawling import prepare_crawl, run_crawl
+from blogtrawl.crawler.actions.importing import Imported, import_files
 from blogtrawl.crawler.base.blocking import run_blocking
 from blogtrawl.crawler.folder.opening import open_folder
 from blogtrawl.crawler.folder.status import Status, read_status
@@ -44,6 +46,20 @@ async def resume_async(folder: StrPath, **settings: object) -> Status:
 def resume(folder: StrPath, **settings: object) -> Status:
     """`resume_async` for scripts and notebooks."""
     return run_blocking(resume_async(folder, **settings))
+
+
+def import_pages(
+    folder: StrPath,
+    files: StrPath | Iterable[StrPath],
+    *,
+    blogs_only: bool = False,
+    sample: int | None = None,
+    **settings: object,
+) -> Imported:
+    """As `blogtrawl import`: from archives, their URLs, lists of them, or saved pages. Skipped files are logged."""
+    names = [os.fspath(name) for name in ([files] if isinstance(files, str | os.PathLike) else files)]
+    warn = logging.getLogger("blogtrawl").warning
+    return import_files(Folder(folder), names, settings, warn, blogs_only=blogs_only, sample=sample)
 
 
 def status(folder: StrPath) -> Status:

@@ -11,6 +11,7 @@ from blogtrawl.crawler.actions.inputs.addresses import parse_address, quoted
 from blogtrawl.crawler.analysis.judging import Judge, JudgedPage
 from blogtrawl.crawler.fetching import responses
 from blogtrawl.models.reading.templates.template import Template
+from blogtrawl.models.screening.site_files import is_site_file
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.export.presenting import Presenter
@@ -79,6 +80,8 @@ class Classifier:
             raise UserError(f"{quoted(name)} is neither a file nor a web address. Check its spelling.")
         judged = 0
         for document in read_documents(Path(name), on_skip):
+            if is_site_file(document.url):
+                continue
             try:
                 yield self.classify(document)
                 judged += 1

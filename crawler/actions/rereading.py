@@ -10,15 +10,15 @@ from contextlib import closing
 
 from msgspec.structs import replace
 
-from blogtrawl.crawler.actions.importing import BACKLOG_PER_PROCESS, COMMIT_SECONDS, Tally
 from blogtrawl.crawler.analysis.messages import Analysis, Job
 from blogtrawl.crawler.analysis.pool import AnalysisPool
 from blogtrawl.crawler.base.blocking import run_blocking
 from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.base.settings import Settings, load_settings
-from blogtrawl.crawler.engine.session import analysis_setup
+from blogtrawl.crawler.engine.session import COMMIT_SECONDS, analysis_setup
 from blogtrawl.crawler.folder.control import see_applied
 from blogtrawl.crawler.frontier import candidates
+from blogtrawl.crawler.intake.storing import BACKLOG_PER_PROCESS
 from blogtrawl.crawler.stores.opt_outs import review
 from blogtrawl.crawler.stores.sections import settle_all
 from blogtrawl.crawler.stores.wide_labels import label_arrivals
@@ -32,7 +32,7 @@ from blogtrawl.storage.writing.database import Database, open_database
 Progress = Callable[[int, int], None]  # how many are read, and of how many
 
 
-def reread(folder: Folder, options: Mapping[str, object], on_progress: Progress) -> Tally:
+def reread(folder: Folder, options: Mapping[str, object], on_progress: Progress) -> Counter[str]:
     """Returns how many of those that this run read met each fate."""
     if folder.is_spread():
         raise UserError(
@@ -49,7 +49,7 @@ def reread(folder: Folder, options: Mapping[str, object], on_progress: Progress)
     return tally
 
 
-async def _reread(folder: Folder, settings: Settings, on_progress: Progress) -> Tally:
+async def _reread(folder: Folder, settings: Settings, on_progress: Progress) -> Counter[str]:
     async with open_database(folder) as db, AnalysisPool(await analysis_setup(folder, settings, db)) as pool:
         after_seq, done, total = await readings.place_reached(db)
         rereader = _Rereader(db, pool)
@@ -72,7 +72,7 @@ class _Rereader:
     """Answers are taken in the order of storing, so one number tells how far the work has come."""
 
     def __init__(self, db: Database, pool: AnalysisPool) -> None:
-        self.tally: Tally = Counter()
+        self.tally: Counter[str] = Counter()
         self.written_at = now()
         self._db, self._pool = db, pool
         self._asked: deque[tuple[int, int, asyncio.Future[Analysis]]] = deque()

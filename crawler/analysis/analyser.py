@@ -67,7 +67,8 @@ class Analyser:
         memory = self._sites.get(site, SiteMemory)
         try:
             if listing := _listing_in(job):
-                return Analysis(Fate.LISTING) if job.only_screen else self._take_listing(job, site, memory, listing)
+                is_unwanted = job.only_screen or (job.only_blogs and not listing.entries)
+                return Analysis(Fate.LISTING) if is_unwanted else self._take_listing(job, site, memory, listing)
             steps = self._take_page(job, site, memory)
             if len(job.document.body) > LARGE_BYTES:  # or a batch of them is in memory at once
                 return finish(steps)
@@ -98,6 +99,8 @@ class Analyser:
                 raise
             found = self._found(job, read_links(reading).links, LinkSource(job.url.url), is_novel=False)
             return Analysis(refusal.fate, refusal.detail, found=found, is_novel=False)
+        if job.only_blogs and not judged.bears_on_a_blog:
+            return Analysis(Fate.NO_RESEMBLANCE)
         yield
         row = _row_of(judged, site)
         analysis, links = self._find_links(job, site, memory, judged, row)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from blogtrawl.models.heuristic import detect
 from blogtrawl.models.reading.page import Reading, read_page
+from blogtrawl.models.screening.opt_outs import is_front_page
 from blogtrawl.models.screening.walls import refuse_walls
 from blogtrawl.models.screening.wishes import read_wishes
 from blogtrawl.models.steps import Steps, finish
@@ -13,6 +14,8 @@ from blogtrawl.storage.records import Document, Judgement, Kind, Verdict, Wishes
 if TYPE_CHECKING:
     from blogtrawl.models.detector.features.vectors import Vector
     from blogtrawl.models.detector.model import PageModel
+
+LEAST_DOUBT = 0.02  # the probability of "blog" below which mining drops a page
 
 
 class JudgedPage(NamedTuple):
@@ -27,6 +30,15 @@ class JudgedPage(NamedTuple):
         """None for a page that is no blog's."""
         opinion = self.judgement or self.verdict
         return (opinion.kind or "post") if opinion.label == "blog" else None
+
+    @property
+    def bears_on_a_blog(self) -> bool:
+        """Whether its site's other pages may yet make it a blog's, or it states a wish for them."""
+        if self.kind or (self.judgement and self.judgement.score >= LEAST_DOUBT):
+            return True
+        wishes = self.wishes
+        has_wish = wishes.noindex or wishes.noai or wishes.tdm_reserved or wishes.content_signal or wishes.content_usage
+        return bool(has_wish) and is_front_page(self.reading.url, is_index=False)
 
 
 class Judge:

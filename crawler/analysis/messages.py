@@ -35,6 +35,7 @@ class Job(Struct, tag=True, array_like=True, gc=False):
     only_screen: bool = False  # say what kind of answer it is, and make nothing of it
     only_feed: bool = False  # anything else is out of scope here
     wants_version: bool = False  # with `only_screen`: say also how it reads, to choose among captures
+    only_blogs: bool = False  # drop what is surely no blog's
 
 
 class Analysis(Struct, array_like=True, gc=False):

@@ -12,7 +12,7 @@ EXPLANATIONS = {
     Fate.SITE_FILE: "a place where a site may state its wishes: tdmrep.json, or an imported robots.txt",
     Fate.DUPLICATE: "the same page as another, which stands for it in the corpus",
     Fate.REDIRECTED: "redirects to another URL",
-    Fate.NO_RESEMBLANCE: "bears no resemblance to a blog, and was dropped (--drop-unlike)",
+    Fate.NO_RESEMBLANCE: "bears no resemblance to a blog, and was dropped (--drop-unlike, --blogs-only)",
     Fate.ROBOTS: "robots.txt rules it out",
     Fate.OUT_OF_SCOPE: "not on a seed's host; add it as a seed, or use --scope web",
     Fate.EXCLUDED: "ruled out by --include or --exclude",

@@ -35,6 +35,7 @@ KEEP_ALIVE_SECONDS = 4.0  # under Apache's five, so that we close first
 HEADER_BYTES = 65_536
 MOST_HEADERS = 2000
 READ_AHEAD_BYTES = 32_768  # aiohttp stops reading a socket when it holds twice this
+STREAM_AHEAD_BYTES = 1 << 20
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.5"
 
 _addresses: ContextVar[tuple[str, ...]] = ContextVar("addresses")
@@ -115,10 +116,7 @@ class Client:
 
         Raises `Refused` or a subclass.
         """
-        proxy = route.proxies.get(url.partition(":")[0])
-        if not (proxy or route.addresses):
-            raise Refused(Fate.NO_SUCH_HOST, "the host's name does not resolve")
-        _addresses.set(() if proxy else route.addresses)
+        proxy = _take(route, url)
         with closing(Body(self.spool)) as body:
             try:
                 request = self._session.get(URL(url, encoded=True), headers=headers, proxy=proxy, allow_redirects=False)
@@ -132,6 +130,25 @@ class Client:
                 raise self._explain(error) from None
             document.body = (await body.take())[: limit.size]
         return document
+
+    async def open(self, url: str, route: Route, headers: Mapping[str, str]) -> tuple[Document, aiohttp.ClientResponse]:
+        """A response's head, and the response itself for a body of any size. The caller reads it and closes it."""
+        proxy = _take(route, url)
+        timeout = aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS, sock_read=self._timeout)
+        try:
+            response = await self._session.get(
+                URL(url, encoded=True),
+                headers=headers,
+                proxy=proxy,
+                allow_redirects=False,
+                timeout=timeout,
+                read_bufsize=STREAM_AHEAD_BYTES,
+            )
+        except Refused:
+            raise
+        except Exception as error:
+            raise self._explain(error) from None
+        return Document(url, b"", _headers_of(response), time.time(), response.status), response
 
     async def _read(self, stream: aiohttp.StreamReader, limit: BodyLimit, body: Body) -> None:
         try:
@@ -169,6 +186,15 @@ class Client:
             case aiohttp.ClientResponseError():  # its status is aiohttp's invention, not the server's
                 return Broken(Fate.NETWORK_ERROR, "the response is not valid HTTP, or its headers are too large")
         return Broken(Fate.NETWORK_ERROR, f"the response was cut short or garbled ({type(error).__name__})")
+
+
+def _take(route: Route, url: str) -> URL | None:
+    """Bind this task's next request to the route. Returns its proxy."""
+    proxy = route.proxies.get(url.partition(":")[0])
+    if not (proxy or route.addresses):
+        raise Refused(Fate.NO_SUCH_HOST, "the host's name does not resolve")
+    _addresses.set(() if proxy else route.addresses)
+    return proxy
 
 
 def _headers_of(response: aiohttp.ClientResponse) -> list[tuple[str, str]]:

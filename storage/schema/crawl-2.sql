@@ -273,3 +273,6 @@ CREATE TABLE captures (
     digest INTEGER NOT NULL,    -- of its body
     PRIMARY KEY (survey_id, address_id, time)
 ) WITHOUT ROWID;
+
+-- How far `import` has read each download or mined file; crawler/intake/ledger.py keeps it.
+CREATE TABLE imports (name TEXT PRIMARY KEY, state BLOB NOT NULL) WITHOUT ROWID;

@@ -1,20 +1,13 @@
-"""Pages that were fetched by something else: WARC and ARC files, HTML files, and folders of them."""
+"""Pages that were fetched by something else: WARC, ARC and WACZ files, HTML files, and folders of them."""
 
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from blogtrawl.storage.records import Document, UserError
-from blogtrawl.storage.sources.files import (
-    MAX_DOCUMENT_BYTES,
-    READ_ERRORS,
-    TOO_LARGE,
-    Format,
-    describe,
-    open_unpacked,
-    sniff,
-)
+from blogtrawl.storage.sources.files import MAX_DOCUMENT_BYTES, TOO_LARGE, Format, sniff
 from blogtrawl.storage.sources.saved import SavedPages
+from blogtrawl.storage.sources.unpacking import describe, unpacked_start
 
 _PARTS_FOLDERS = ("files", "dateien", "fichiers", "archivos", "arquivos", "file", "bestanden", "pliki", "filer")
 
@@ -30,7 +23,7 @@ def read_documents(path: Path, on_skip: Callable[[str], None]) -> Iterator[Docum
         return
     try:
         found = sniff(path)
-    except READ_ERRORS as error:
+    except OSError as error:
         raise UserError(f"Cannot read {path}: {describe(error)}. Check the file's name and permissions.") from error
     if found is None:
         raise UserError(f"{path} is neither HTML nor a WARC file. Pass one of those, or a folder of saved pages.")
@@ -43,7 +36,7 @@ def _read_folder(folder: Path, on_skip: Callable[[str], None]) -> Iterator[Docum
     for path in _files_under(folder, on_skip):
         try:
             found = sniff(path)
-        except READ_ERRORS as error:
+        except OSError as error:
             on_skip(f"{path}: {describe(error)}")
             continue
         if found is None:
@@ -83,15 +76,16 @@ def _holds_parts(folder_name: str, files_beside: set[str]) -> bool:
 
 def _read_file(path: Path, found: Format, saved: SavedPages, on_skip: Callable[[str], None]) -> Iterator[Document]:
     if found == "archive":
-        from blogtrawl.storage.sources.warc import read_warc  # warcio is slow to import
+        from blogtrawl.storage.sources.warc import read_warc
 
-        yield from read_warc(path, on_skip)
+        with path.open("rb") as file:
+            yield from read_warc(file, str(path), on_skip)
         return
     try:
-        with open_unpacked(path) as file:
-            body = file.read(MAX_DOCUMENT_BYTES + 1)
+        with path.open("rb") as file:
+            body = unpacked_start(file, MAX_DOCUMENT_BYTES + 1)
         saved_at = path.stat().st_mtime
-    except READ_ERRORS as error:
+    except OSError as error:
         on_skip(f"{path}: {describe(error)}")
         return
     if len(body) > MAX_DOCUMENT_BYTES:

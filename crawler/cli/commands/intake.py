@@ -3,12 +3,13 @@
 import argparse
 import csv
 import sys
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from blogtrawl.crawler.base.exits import FAILED, FINISHED
 from blogtrawl.crawler.base.progress import ProgressView, reporting
-from blogtrawl.crawler.base.quantities import counted
+from blogtrawl.crawler.base.quantities import counted, spell_time
 from blogtrawl.crawler.base.settings import OPTIONS
 from blogtrawl.crawler.base.terminal import say, show, show_json
 from blogtrawl.crawler.cli.commands import Subparsers, add_command
@@ -17,7 +18,10 @@ from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Fate
 
 if TYPE_CHECKING:
+    from blogtrawl.crawler.actions.importing import Imported
     from blogtrawl.crawler.actions.labelling import Labelled
+
+_IMPORT_OPTIONS = ("detector", "processes", "contact", "timeout", "allow_private")
 
 
 def add_parsers(subparsers: Subparsers) -> None:
@@ -25,13 +29,25 @@ def add_parsers(subparsers: Subparsers) -> None:
         subparsers,
         "import",
         _import,
-        "read WARC files or folders of saved pages into a crawl folder",
+        "read WARC files or saved pages into a crawl folder, or mine blogs from them",
         "blogtrawl import corpus pages-*.warc.gz saved/",
     )
     importing.add_argument("folder", metavar="DIR", help="the crawl's folder, made if there is none")
-    importing.add_argument("files", metavar="FILE", nargs="+", type=Path, help="a WARC file, an HTML file or a folder")
-    for name in ("detector", "processes"):
-        importing.add_argument(f"--{name}", metavar=OPTIONS[name].metavar, help=OPTIONS[name].help)
+    importing.add_argument(
+        "files",
+        metavar="FILE|URL",
+        nargs="+",
+        help="a WARC, ARC or WACZ file, a list of such files like warc.paths.gz, an HTML file or a folder",
+    )
+    importing.add_argument("--blogs-only", action="store_true", help="keep only blogs' pages, and parse few others")
+    importing.add_argument("--sample", metavar="N", help="read only N of the files, the same ones each time")
+    for name in _IMPORT_OPTIONS:
+        if name == "allow_private":
+            importing.add_argument("--allow-private", action="store_true", help=OPTIONS[name].help)
+        else:
+            importing.add_argument(f"--{name}", metavar=OPTIONS[name].metavar, help=OPTIONS[name].help)
+    importing.add_argument("--ray", metavar="ADDRESS", help="run on this Ray cluster; `local` starts one here")
+    importing.add_argument("--shards", metavar="N", help="with --ray: divide the files and the sites among N shards")
 
     label = add_command(
         subparsers, "label", _label, "label pages or whole sites, from a table", "blogtrawl label corpus labels.tsv"
@@ -56,23 +72,45 @@ def add_parsers(subparsers: Subparsers) -> None:
 
 def _import(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.actions.importing import import_files
+
+    options = {name: value for name in _IMPORT_OPTIONS if (value := getattr(arguments, name))}
+    choices = {name: getattr(arguments, name) for name in ("blogs_only", "sample", "ray", "shards")}
+    folder, started = Folder(arguments.folder), time.monotonic()
+    with reporting("Reading pages") as report:
+        imported = import_files(
+            folder, arguments.files, options, say, lambda so_far: report(_progress(so_far, started)), **choices
+        )
+    _tell_fates(imported, folder)
+    if imported.failed:
+        say(f"{counted(imported.failed, 'file')} could not be read. The same command tries again.")
+        return FAILED
+    if not imported.tally[Fate.STORED] + imported.tally[Fate.DUPLICATE]:
+        say(
+            "No blog was found." if arguments.blogs_only else "No page was stored. `import` reads HTML with status 200."
+        )
+        return FINISHED if arguments.blogs_only else FAILED
+    say(f"Next: blogtrawl export {folder.path} {'--unit entries ' * arguments.blogs_only}-o corpus.jsonl")
+    return FINISHED
+
+
+def _progress(so_far: "Imported", started: float) -> ProgressView:
+    line = f"{so_far.finished / so_far.files:.1%} of {counted(so_far.files, 'file')}: "
+    line += f"{counted(so_far.tally.total(), 'record')} read, {counted(so_far.tally[Fate.STORED], 'page')} stored"
+    if (new := so_far.finished - so_far.finished_before) > 0:
+        line += f", about {spell_time((time.monotonic() - started) * (so_far.files - so_far.finished) / new)} to go"
+    return ProgressView(line, int(1000 * so_far.finished), 1000 * so_far.files)
+
+
+def _tell_fates(imported: "Imported", folder: Folder) -> None:
     from blogtrawl.crawler.base.fates import EXPLANATIONS
 
-    options = {name: value for name in ("detector", "processes") if (value := getattr(arguments, name))}
-    folder = Folder(arguments.folder)
-    with reporting("Reading pages") as report:
-        tally = import_files(
-            folder, arguments.files, options, say, lambda done: report(ProgressView(f"{done:,} pages read"))
-        )
-    show(f"Imported {counted(tally[Fate.STORED], 'page')} into {folder.path}.")
-    for fate, count in tally.most_common():
-        if fate != Fate.STORED:
-            show(f"  {count:>8,}  {fate}: {EXPLANATIONS[Fate(fate)]}")
-    if not tally[Fate.STORED] + tally[Fate.DUPLICATE]:
-        say("No page was stored. `import` reads HTML responses with status 200.")
-        return FAILED
-    say(f"Next: blogtrawl export {folder.path} -o corpus.jsonl")
-    return FINISHED
+    earlier = ", with those of earlier runs" if imported.finished_before else ""
+    show(f"Imported {counted(imported.tally[Fate.STORED], 'page')} into {folder.path}{earlier}.")
+    for name, count in imported.tally.most_common():
+        if name not in EXPLANATIONS:
+            say(f"  {count:>8,}  left out: {name}")
+        elif name != Fate.STORED:
+            show(f"  {count:>8,}  {name}: {EXPLANATIONS[Fate(name)]}")
 
 
 def _label(arguments: argparse.Namespace) -> int:

@@ -40,7 +40,7 @@ SAMPLE_SECONDS = 4.0
 RETRY_SECONDS = 2.0
 LEASE_SECONDS = 60.0  # shards that hear from no driver for so long stop asking for pages
 FINISH_SECONDS = 15.0
-_BUDGETS = ("max_pages", "until_posts", "max_time", "max_disk")
+BUDGETS = ("max_pages", "until_posts", "max_time", "max_disk")
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +74,7 @@ async def drive(folder: Folder, settings: Settings, stop: asyncio.Event, cluster
 
 def _for_a_shard(settings: Settings, shards: int) -> Settings:
     bandwidth = settings.bandwidth and max(1, settings.bandwidth // shards)
-    return msgspec.structs.replace(settings, bandwidth=bandwidth, **dict.fromkeys(_BUDGETS))
+    return msgspec.structs.replace(settings, bandwidth=bandwidth, **dict.fromkeys(BUDGETS))
 
 
 class Driver:
@@ -130,7 +130,7 @@ class Driver:
             self._calls.pop(shard).result()
         return None
 
-    async def finish(self, ending: Ending) -> None:
+    async def finish(self, ending: Ending | None) -> None:
         for call in self._calls.values():
             call.cancel()
         await asyncio.gather(*self._calls.values(), return_exceptions=True)

@@ -11,9 +11,11 @@ from blogtrawl.crawler.base.settings import Settings, save_settings
 from blogtrawl.crawler.cluster.messages import Away, Directive, FolderGone, Grant, Peers, Report
 from blogtrawl.crawler.cluster.plan import Plan
 from blogtrawl.crawler.cluster.shard import disk
+from blogtrawl.crawler.cluster.shard.importing import ShardImport
 from blogtrawl.crawler.cluster.shard.share import ShardShare
 from blogtrawl.crawler.engine.run import run_engine
 from blogtrawl.crawler.folder.status import HOSTS_SHOWN
+from blogtrawl.crawler.intake.run import Request
 from blogtrawl.storage.queries.frontier import UNLISTED_HOSTS, count_troubled_hosts, troubled_hosts
 from blogtrawl.storage.queries.learning import newest_seq
 from blogtrawl.storage.queries.stored import read_counts, read_meta
@@ -36,6 +38,8 @@ class Shard:
         self._stop = asyncio.Event()
         self._steering = asyncio.Lock()
         self._failure: str | None = None
+        self._import: ShardImport | None = None
+        self._peers = peers
 
     async def steer(self, directive: Directive) -> Report:
         async with self._steering:
@@ -50,6 +54,7 @@ class Shard:
             self._share.grant, self._share.granted_until = directive.grant, now() + directive.seconds
             # No request goes out before the shard knows of every site that was ever blocked.
             if self._engine is None and directive.orders.is_all:
+                await self._stop_engine()  # the import of a driver that died
                 self._stop = asyncio.Event()
                 self._engine = asyncio.create_task(self._keep_crawling(directive.settings))
             return self._report()
@@ -59,6 +64,16 @@ class Shard:
             self._share.grant, self._share.granted_until = Grant(), 0.0
             await self._stop_engine()
             return self._report()
+
+    async def importing(self, request: Request, method: str, *arguments: object) -> object:
+        """Call a method of this shard's `ShardImport`, which holds the folder in the engine's place."""
+        async with self._steering:
+            if not (self._import and self._import.request == request):
+                await self._stop_engine()
+                begun = ShardImport(self._folder, request, self._share.shards, self._peers)
+                await begun.open(request.settings.processes or self._processes)
+                self._import = begun
+        return await getattr(self._import, method)(*arguments)
 
     async def links_for(self, shard: int, after: int) -> outbox.Batch:
         """The next committed outbox. Waits a while if there are none."""
@@ -100,6 +115,9 @@ class Shard:
             self._stop.set()
             await self._engine
             self._engine = None
+        if self._import:
+            await self._import.close()
+            self._import = None
 
     def _report(self) -> Report:
         """With no `await`, so that the checkpoint, the queue and the grant are of one moment."""

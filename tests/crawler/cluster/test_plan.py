@@ -55,8 +55,6 @@ def test_one_machine_never_imports_ray_and_its_crawl_cannot_be_spread(cli, crawl
 
 
 def test_what_would_miss_the_shards_is_refused(cli, cluster, tmp_path):
-    (saved := tmp_path / "page.html").write_text(page("Saved"))
     assert "has 2 shards" in cli("resume", cluster.path, "--shards", "3")[2]
     assert "blogtrawl gather" in cli("backup", cluster.path, tmp_path / "copy")[2]
-    assert "on a cluster" in cli("import", cluster.path, saved)[2]
     assert "no shard 2" in cli("rebuild", cluster.path, 2)[2]

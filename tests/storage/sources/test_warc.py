@@ -1,4 +1,6 @@
 import gzip
+import io
+import zipfile
 import zlib
 
 import pytest
@@ -9,6 +11,8 @@ from blogtrawl.storage.disk.zstd import zstd
 from blogtrawl.storage.records import Document, UserError
 from blogtrawl.storage.sources import read_documents
 from blogtrawl.storage.sources.files import MAX_DOCUMENT_BYTES
+from blogtrawl.storage.sources.unpacking import Position
+from blogtrawl.storage.sources.warc import read_records
 
 PAGE = b"<html><p>" + b" ".join(b"%d" % (n * n) for n in range(300))
 
@@ -32,6 +36,58 @@ def read(folder, data):
 def test_a_file_is_read_plain_or_gzipped_either_way(tmp_path, data):
     page = Document("https://example.org/a", PAGE, [("Content-Type", "text/html")], 1577836800.0)
     assert read(tmp_path, data) == ([page, page], "")
+
+
+NAMED = [record(PAGE + b"%d" % number, name=number) for number in range(6)]
+
+
+def with_dictionary(pack):
+    dictionary = zstd.train_dict(NAMED * 20, 2000)
+    content = pack(dictionary.dict_content)
+    frames = [zstd.compress(half, zstd_dict=dictionary) for each in NAMED for half in (each[:99], each[99:])]
+    other = b"\x50\x2a\x4d\x18\x02\0\0\0hi"
+    return b"\x5d\x2a\x4d\x18" + len(content).to_bytes(4, "little") + content + other + b"".join(frames)
+
+
+def wacz():
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as package:
+        package.writestr("pages/pages.jsonl", "{}")
+        package.writestr("archive/a.warc.gz", b"".join(map(gzip.compress, NAMED[:3])))
+        package.writestr("archive/b.warc", b"".join(NAMED[3:]))
+    return file.getvalue()
+
+
+def arc():
+    blocks = [b"HTTP/1.0 200 OK\r\n\r\n%s%d" % (PAGE, number) for number in range(6)]
+    line = b"https://example.org/%d 192.0.2.1 20200101000000 text/html %d\n%s\n"
+    records = [line % (number, len(block), block) for number, block in enumerate(blocks)]
+    return b"".join(map(gzip.compress, [b"filedesc://a.arc 0.0.0.0 20200101000000 text/plain 4\n1 0\n\n", *records]))
+
+
+CONTAINERS = {
+    "plain.warc": lambda: b"".join(NAMED),
+    "members.warc.gz": lambda: b"".join(map(gzip.compress, NAMED)),
+    "whole.warc.gz": lambda: gzip.compress(b"".join(NAMED)),
+    "frames.warc.zst": lambda: b"".join(map(zstd.compress, NAMED)),
+    "dictionary.warc.zst": lambda: with_dictionary(bytes),
+    "packed-dictionary.warc.zst": lambda: with_dictionary(zstd.compress),
+    "package.wacz": wacz,
+    "old.arc.gz": arc,
+}
+
+
+@pytest.mark.parametrize("name", CONTAINERS)
+def test_each_container_is_read_and_can_be_taken_up_at_any_record(tmp_path, name):
+    (tmp_path / name).write_bytes(data := CONTAINERS[name]())
+    pages = list(read_documents(tmp_path / name, pytest.fail))
+    assert [(page.body, page.fetched_at) for page in pages] == [(PAGE + b"%d" % n, 1577836800.0) for n in range(6)]
+    records = list(read_records(io.BytesIO(data), Position()))
+    for number, each in enumerate(records):
+        assert list(read_records(io.BytesIO(data), each.position)) == records[number:]
+
+
+def test_a_real_wacz_file(shared):
+    assert list(read_documents(shared / "data/platforms/samples/wacz/example-1.wacz", print))
 
 
 def chunked(body):
@@ -61,7 +117,9 @@ def test_no_encoding_is_left_on_a_body(tmp_path, http, body):
     [
         (lambda: record(status=404), "other than 200: 1"),
         (lambda: record(content_type="image/svg+xml"), "not pages: 1"),
-        (lambda: record(warc="WARC-Truncated: length\r\n"), "only its start"),
+        (lambda: record(warc="WARC-Truncated: length\r\n"), "only the start"),
+        (lambda: record(http="X-Crawler-Content-Length: 99999\r\n"), "only the start"),
+        (lambda: record(PAGE.ljust(1 << 20)), "only the start"),
         (lambda: record(b"\x1f\x8bnonsense", "Content-Encoding: gzip\r\n"), "damaged"),
         (lambda: record(gzip.compress(PAGE)[:-100], "Content-Encoding: gzip\r\n"), "damaged"),
         (lambda: record(b"\x1b", "Content-Encoding: br\r\n"), "not supported"),

@@ -1,0 +1,113 @@
+"""From what the user names to the files that are read: lists are opened, and a sample is drawn."""
+
+import asyncio
+import heapq
+import io
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, NamedTuple
+from urllib.parse import urljoin
+
+from ada_url import URL
+
+from blogtrawl.crawler.base.text import decode
+from blogtrawl.crawler.fetching.downloads import BUFFER_BYTES, Changed, Download, Downloader
+from blogtrawl.storage.ids import name_id
+from blogtrawl.storage.records import Refused, UserError
+from blogtrawl.storage.sources.files import ARCHIVE_NAME, format_of, sniff
+from blogtrawl.storage.sources.unpacking import describe, unpacked_start
+
+COMMON_CRAWL = "https://data.commoncrawl.org/"
+MAX_LIST_BYTES = 64 << 20  # unpacked; a whole crawl's list has 12 MB
+
+_CRAWL_DATA = "crawl-data/"  # how the paths in Common Crawl's lists begin
+
+
+class SourceFile(NamedTuple):
+    name: str  # a URL or an absolute path
+    is_archive: bool = True  # or else saved pages
+
+
+def is_url(name: str) -> bool:
+    return name.lower().startswith(("http://", "https://"))
+
+
+def checked_url(name: str) -> str:
+    """With its whole query, which may sign the request."""
+    with suppress(ValueError):
+        if is_url(name) and not ((url := URL(name)).username or url.password):
+            return str(url.href).partition("#")[0]
+    raise UserError(
+        f"{name.rpartition('@')[2][:200]} is no plain web address. Check its spelling, and give no password."
+    )
+
+
+async def find_sources(names: Sequence[str], downloader: Downloader, sample: int | None) -> list[SourceFile]:
+    """A sample depends on the files' names alone, and a larger one holds the smaller."""
+    if missing := [name for name in names if not (is_url(name) or os.path.lexists(name))]:
+        raise UserError(f"There is no file or folder at {', '.join(missing)}. Check the path.")
+    found: list[SourceFile] = []
+    for name in names:
+        try:
+            found += await _on_the_web(checked_url(name), downloader) if is_url(name) else _on_disk(Path(name))
+        except (OSError, Refused) as error:
+            raise UserError(f"Cannot read {name}: {describe(error)}. Check its name, and your access.") from None
+        except Changed:
+            raise UserError(f"{name} changed while it was read. Try again.") from None
+    sources = list(dict.fromkeys(found))
+    if sample:
+        return heapq.nsmallest(sample, sources, key=lambda source: name_id(source.name.rpartition("/")[2]))
+    return sources
+
+
+def _on_disk(path: Path) -> list[SourceFile]:
+    path = Path(os.path.abspath(path))  # noqa: PTH100 (resolving links would change a saved page's address)
+    if (found := "html" if path.is_dir() else sniff(path)) is not None:
+        return [SourceFile(str(path), found == "archive")]
+
+    def locate(line: str) -> str:
+        beside = path.parent / line
+        return COMMON_CRAWL + line if line.startswith(_CRAWL_DATA) and not beside.exists() else str(beside)
+
+    with path.open("rb") as file:
+        return _listed(file, str(path), locate)
+
+
+async def _on_the_web(url: str, downloader: Downloader) -> list[SourceFile]:
+    if ARCHIVE_NAME.search(url):
+        return [SourceFile(url)]
+
+    def locate(line: str) -> str:
+        root, mark, _ = url.partition(f"/{_CRAWL_DATA}")
+        return checked_url(f"{root}/{line}" if mark and line.startswith(_CRAWL_DATA) else urljoin(url, line))
+
+    def read(file: IO[bytes]) -> list[SourceFile]:
+        if format_of(io.BytesIO(start := file.read(BUFFER_BYTES)), url) == "archive":
+            return [SourceFile(url)]
+        return _listed(io.BytesIO(start + file.read(MAX_LIST_BYTES)), url, locate)
+
+    download = Download(downloader, url)
+    try:
+        return await asyncio.to_thread(read, io.BufferedReader(download, BUFFER_BYTES))
+    finally:
+        download.cancel()
+
+
+def _listed(file: IO[bytes], name: str, locate: Callable[[str], str]) -> list[SourceFile]:
+    content = unpacked_start(file, MAX_LIST_BYTES + 1)
+    lines = [line.strip().strip("\"',;") for line in decode(content).splitlines()]
+    lines = [line for line in lines if line and not line.startswith("#")]
+    if lines and lines[0].endswith((".wet.gz", ".wat.gz")):
+        raise UserError(f"{name} lists files without HTML. Pass warc.paths.gz.")
+    if not any(ARCHIVE_NAME.search(line) for line in lines[:2] if len(line) < 4096 and line.isprintable()):
+        raise UserError(
+            f"{name} is neither {'' if is_url(name) else 'HTML nor '}a WARC file nor a list of WARC files. "
+            "Pass one of those, or a folder of saved pages."
+        )
+    if len(content) > MAX_LIST_BYTES:
+        raise UserError(f"{name} is a list of more than {MAX_LIST_BYTES >> 20} MiB. Divide it.")
+    if not ARCHIVE_NAME.search(lines[0]):
+        del lines[0]  # a heading
+    return [SourceFile(checked_url(line) if is_url(line) else locate(line)) for line in lines]

@@ -1,0 +1,30 @@
+import pytest
+
+from blogtrawl.crawler.intake.sources import find_sources
+from blogtrawl.storage.records import UserError
+
+
+async def names_in(path, text, sample=None, encoding="utf-8"):
+    path.write_text(text, encoding)
+    return [source.name for source in await find_sources([str(path)], None, sample)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+async def test_a_list_names_urls_files_beside_it_and_common_crawls_paths(tmp_path, encoding):
+    text = "# mine\r\nhttps://example.org/a.warc.gz?sid=1\r\n\r\n b.wacz \r\ncrawl-data/C/c.warc.gz\r\nb.wacz"
+    assert await names_in(tmp_path / "list", text, encoding=encoding) == [
+        "https://example.org/a.warc.gz?sid=1",
+        str(tmp_path / "b.wacz"),
+        "https://data.commoncrawl.org/crawl-data/C/c.warc.gz",
+    ]
+
+
+async def test_a_larger_sample_holds_the_smaller_whatever_the_order(tmp_path):
+    lines = [f"{number}.warc.gz" for number in range(100)]
+    few = await names_in(tmp_path / "list", "\n".join(lines), 5)
+    assert few == (await names_in(tmp_path / "list", "\n".join(lines[::-1]), 20))[:5] != sorted(few)
+
+
+async def test_a_list_of_texts_is_refused(tmp_path):
+    with pytest.raises(UserError, match="without HTML"):
+        await names_in(tmp_path / "list", "crawl-data/C/segments/1/wet/a.warc.wet.gz")
