@@ -105,6 +105,9 @@ async def test_a_clusters_folder_exports_gathers_and_resumes(tmp_path, sites, cl
     assert len(cli("export", head, "-o", "-")[1].splitlines()) == 6
     assert cli("gather", head, tmp_path / "whole")[0] == 0
     gathered = Crawl(tmp_path / "whole").corpus
+    assert Crawl(tmp_path / "whole").query("SELECT * FROM pseudonym_key") == Crawl(head).query(
+        "SELECT * FROM pseudonym_key"
+    )
     cluster = LoopCluster(head)
     assert gathered == cluster.corpus and cluster.shard(0).corpus and cluster.shard(1).corpus
     status = await cluster.run(max_pages=None)

@@ -91,4 +91,5 @@ def _are_from_many_posts(reading: Reading, parts: list[CommentParts]) -> bool:
     if sum(each.is_teaser() for each in parts) >= _MOSTLY * len(parts):
         return True
     hrefs = {link.href for each in parts for link in each.anchors if names_a_post(link)}
-    return len({fold(url) for href in hrefs if (url := reading.resolve(href))} - {fold(reading.url)}) > 1
+    others = {fold(url) for href in hrefs if (url := reading.resolve(href))} - {fold(reading.url)}
+    return len(others) > any(each.signature for each in parts)  # one may be this post's former address
