@@ -43,7 +43,7 @@ _NEAR_REDIRECTS = """
 
 WHOLE = Scope()
 FEW_SITES = Scope(
-    preparing=(_NEAR_PAGES, _NEAR_REDIRECTS),
+    preparing=("DROP TABLE IF EXISTS near_pages", "DROP TABLE IF EXISTS near_redirects", _NEAR_PAGES, _NEAR_REDIRECTS),
     pages="seq IN near_pages",
     copies="copy.seq IN near_pages",
     redirects="id IN near_redirects",
