@@ -182,10 +182,6 @@ class PageRow(Struct, array_like=True, gc=False):
             return self.heuristic_kind
         return self.model_kind if self.model_label == "blog" else None
 
-    @property
-    def has_wishes(self) -> bool:
-        return bool(self.noai or self.tdm_reserved or self.content_signal or self.content_usage)
-
 
 class EntryRow(Struct, array_like=True, gc=False):
     position: int

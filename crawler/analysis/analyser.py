@@ -90,7 +90,7 @@ class Analyser:
         if (target := reading.refresh) and target != job.document.url:
             return Analysis(Fate.REDIRECTED, target, found=[candidates.redirected(target, job.url)])
         if job.only_screen:
-            return self._screen(job, site, reading)
+            return self._screen(job, reading)
         yield
         try:
             judged = yield from self._judge.judging_steps(reading)
@@ -114,13 +114,12 @@ class Analyser:
             analysis.revisit_after = self._revisit_after(reading.content)
         return analysis
 
-    def _screen(self, job: Job, site: str, reading: Reading) -> Analysis:
+    def _screen(self, job: Job, reading: Reading) -> Analysis:
         if not job.wants_version:
             refuse_walls(reading)
             return Analysis(Fate.STORED, echo=echo_of(reading))
         judged = finish(self._judge.judging_steps(reading))
-        row = _row_of(judged, site)
-        version = Version(row.fetched_at, judged.kind, reading.content, row.has_wishes, marks_of(reading))
+        version = Version(job.document.fetched_at, judged.kind, reading.content, judged.wishes, marks_of(reading))
         return Analysis(Fate.STORED, version=version)
 
     def _find_links(

@@ -80,7 +80,5 @@ def _is_better_capture(replay_ids: set[int], new: PageState, old: PageState) -> 
     """For an import, whose archives come in any order and may hold a page from after it was spoiled."""
     if new.content == old.content:
         return is_no_older(new, old)
-    arriving, stored = (
-        Version(each.time, each.kind, unpack_content(each.content), each.has_wishes) for each in (new, old)
-    )
+    arriving, stored = (Version(each.time, each.kind, unpack_content(each.content), each.wishes) for each in (new, old))
     return better_of(stored, arriving, trusts_rewrites=new.id not in replay_ids) is arriving

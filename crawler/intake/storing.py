@@ -78,6 +78,7 @@ class Store:
 
     def _begin(self, document: Document) -> Outcome:
         outcome = Outcome(candidates.seed(document.url), Analysis(Fate.BLOCKED))
+        outcome.is_replay = bool(document.header("memento-datetime"))
         outcome.url.depth = 1  # no seed, and so no front page to follow
         if is_blocked(site_of(document.url), self.blocked):
             return outcome

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from blogtrawl.models.screening.opt_outs import opt_out_by
 from blogtrawl.models.text.words import words
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.sites import scope_of
-from blogtrawl.storage.records import Content, Kind
+from blogtrawl.storage.records import Content, Kind, Wishes
 
 if TYPE_CHECKING:
     from blogtrawl.models.reading.records import Reading
@@ -46,7 +47,7 @@ class Version(Struct, array_like=True):
     time: float
     kind: Kind | None
     content: Content
-    has_wishes: bool = False  # as to training or mining
+    wishes: Wishes
     marks: SiteMarks = SiteMarks()
 
 
@@ -86,7 +87,7 @@ def better_of(one: Version, other: Version, trusts_rewrites: bool = False) -> Ve
 def carries_on(earlier: Version, later: Version, trusts_rewrites: bool = False) -> bool:
     """On a dead blog, a post whose text is all new is likelier to be an intruder's than its author's."""
     before, after = earlier.content, later.content
-    if later.has_wishes and not earlier.has_wishes:  # an opt-out must not be lost with its capture
+    if opt_out_by(later.wishes) and not opt_out_by(earlier.wishes):  # an opt-out must not be lost with its capture
         return True
     if _is_cut_from(before, after) or after.is_open > before.is_open:
         return False

@@ -16,7 +16,7 @@ from blogtrawl.models.formats.tdmrep import TDMREP_PATH, TdmRep
 from blogtrawl.models.screening.site_files import RobotsWishes, bare_host, is_site_file, parse_robots, parse_tdmrep
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.sites import origin_of, platform_of, scope_of, site_of
-from blogtrawl.storage.records import OptOut, PageMarks, Ruling, SiteFile
+from blogtrawl.storage.records import OptOut, PageMarks, Ruling, SiteFile, Wishes
 
 # A site that has moved to https or to www is no longer asked under its old spelling. What was seen there yields to
 # what is seen this much later under the new one. Within one visit, each spelling speaks for itself.
@@ -75,7 +75,7 @@ class OptOutRule:
             signals = spell_preferences(read_preferences(f"{signals or ''}, {marks.content_signal}"))
         return Ruling(
             id=page.id,
-            opt_out=OptOut.DELETED if page.gone else _by_marks(marks) or by_front or self._by_files(page.url),
+            opt_out=OptOut.DELETED if page.gone else opt_out_by(marks) or by_front or self._by_files(page.url),
             hidden=marks.noindex or any(front in fronts.noindex for front in above),
             signals=signals,
         )
@@ -123,7 +123,7 @@ def fronts_of(pages: Sequence[PageMarks]) -> Fronts:
     newest = max(((page.posted_on, page.url) for page in pages if page.posted_on), default=None)
     hides_posts = newest is not None and marks[newest[1]].noindex
     return Fronts(
-        opt_outs={_reach_of(front.url): opt_out for front in fronts if (opt_out := _by_marks(front))},
+        opt_outs={_reach_of(front.url): opt_out for front in fronts if (opt_out := opt_out_by(front))},
         noindex=[_reach_of(front.url) for front in fronts if hides_posts and front.noindex and is_home(front.url)],
     )
 
@@ -147,7 +147,7 @@ def _reach_of(front: str) -> str:
     return site_of(front) if is_blogs_home else fold(front)
 
 
-def _by_marks(marks: PageMarks) -> OptOut | None:
+def opt_out_by(marks: PageMarks | Wishes) -> OptOut | None:
     if marks.noai:
         return OptOut.NOAI
     if marks.tdm_reserved:
@@ -172,7 +172,7 @@ def _usage_refuses(answers: dict[str, str]) -> bool:
 def _latest_marks(pages: Iterable[PageMarks]) -> dict[str, PageMarks]:
     """For each URL, the state whose marks count."""
     by_address: dict[str, dict[str, PageMarks]] = defaultdict(dict)
-    for page in sorted(pages, key=lambda page: (page.checked_at, _by_marks(page) or "", page.noindex)):
+    for page in sorted(pages, key=lambda page: (page.checked_at, opt_out_by(page) or "", page.noindex)):
         by_address[bare_host(page.url) + path_of(page.url)][page.url] = page
     latest = {}
     for spellings in by_address.values():

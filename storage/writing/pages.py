@@ -1,13 +1,13 @@
 """The blog and non-blog stores: adding pages, and changing their labels."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
 
 from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.packing import unpack_content
-from blogtrawl.storage.records import Kind, UserLabel
+from blogtrawl.storage.records import Kind, UserLabel, Wishes
 from blogtrawl.storage.rows import EntryRow, PackedPage, PageRow
 from blogtrawl.storage.writing.database import AMONG, Database, listed
 from blogtrawl.storage.writing.duplicates import fold_duplicates
@@ -29,7 +29,7 @@ class PageState(NamedTuple):
     time: float
     kind: Kind | None
     content: bytes
-    has_wishes: bool
+    wishes: Wishes
 
 
 Replaces = Callable[[PageState, PageState], bool]  # whether the first, which arrives, takes the place of the second
@@ -86,8 +86,18 @@ async def add_entries(db: Database, entries: Sequence[tuple[int, EntryRow]]) -> 
     await db.insert("INSERT INTO entries {rows}", [(seq, *astuple(entry)) for seq, entry in entries])
 
 
+def _wishes(marks: Iterable[Any]) -> Wishes:
+    return Wishes(**dict(zip(_MARKS, marks, strict=True)))
+
+
 def _state_of(page: PackedPage) -> PageState:
-    return PageState(page.row.id, page.row.fetched_at, page.row.kind, page.content, page.row.has_wishes)
+    return PageState(
+        page.row.id,
+        page.row.fetched_at,
+        page.row.kind,
+        page.content,
+        _wishes(getattr(page.row, mark) for mark in _MARKS),
+    )
 
 
 async def _make_way(db: Database, arriving: dict[int, PackedPage], replaces: Replaces) -> list[int]:
@@ -107,9 +117,7 @@ async def _make_way(db: Database, arriving: dict[int, PackedPage], replaces: Rep
         page = arriving[page_id]
         is_older = page.row.fetched_at < checked_at
         is_outdated = is_older and (gone or page.row.fetched_at >= fetched_at)
-        if is_outdated or not replaces(
-            _state_of(page), PageState(page_id, fetched_at, kind, content, any(marks[1:-1]))
-        ):
+        if is_outdated or not replaces(_state_of(page), PageState(page_id, fetched_at, kind, content, _wishes(marks))):
             del arriving[page_id]
             continue
         has_same_marks = marks == [getattr(page.row, mark) for mark in _MARKS]

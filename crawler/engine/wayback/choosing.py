@@ -13,7 +13,7 @@ from blogtrawl.crawler.fetching.wayback import Wayback
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.models.screening.captures import SiteMarks, Version, are_akin, better_of, carries_on
 from blogtrawl.models.screening.site_files import read_site_file
-from blogtrawl.storage.records import Content, Document, Fate, Refused, SiteFile
+from blogtrawl.storage.records import Content, Document, Fate, Refused, SiteFile, Wishes
 from blogtrawl.storage.writing.frontier.captures import Capture
 
 MOST_TRIED = 8  # captures of one address
@@ -87,7 +87,9 @@ class Chooser:
             return None
         if isinstance(found, Refused):
             return (
-                Version(capture.time, None, Content(), marks=SiteMarks("parked")) if found.fate is Fate.PARKED else None
+                Version(capture.time, None, Content(), Wishes(), SiteMarks("parked"))
+                if found.fate is Fate.PARKED
+                else None
             )
         return found.version
 

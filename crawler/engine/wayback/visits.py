@@ -19,6 +19,7 @@ from blogtrawl.crawler.fetching.wayback import Wayback
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.frontier.hosts.host import Host
 from blogtrawl.models.screening.captures import are_akin
+from blogtrawl.models.screening.opt_outs import opt_out_by
 from blogtrawl.models.screening.site_files import exclusion_of, parse_robots
 from blogtrawl.storage.records import Fate, Refused
 from blogtrawl.storage.rows import UrlRow
@@ -96,7 +97,7 @@ class CaptureVisitor:
             return None
         if captured_at >= tenure.end and not (version and are_akin(tenure.marks, version.marks)):
             return Refused(Fate.OTHER_OWNER, f"the blog's time ends about {_day(tenure.end)}")
-        if version and version.content.is_open > tenure.is_open:
+        if version and version.content.is_open > tenure.is_open and not opt_out_by(version.wishes):
             return Refused(Fate.UNREADABLE, "its capture is cut short")
         return None
 
