@@ -162,13 +162,13 @@ class Analyser:
                 feeds.hasten_sitemaps(found, listing)
             own = pack_urls([link.url for link in listing.links if not link.rel and site_of(link.url) == site])
             analysis.sitemap = SitemapRow(url_id(job.url.url), name_id(site), job.document.fetched_at, own)
-        if listing.entries or (listing.batch and listing.batch.way == "comments" and listing.batch.posts):
+        if listing.entries or listing.comments:
             row, content = feeds.as_page(job.document, site, listing, memory.lang)
             content.feed = job.url.url if is_taken else None
             analysis.page = self._pack(row, site, job.document, content, listing.links)
             if not (self._settings.max_pages or self._settings.max_pages_per_site):  # which count no feeds
                 feeds.hasten_older(found, listing)
-            if not listing.batch or job.url.depth == 0:
+            if (listing.entries and not listing.batch) or job.url.depth == 0:
                 analysis.revisit_after = self._revisit_after(content)
                 self._compare(job, content, analysis)
         return analysis
