@@ -17,17 +17,19 @@ def main():
     parser.add_argument("shared", type=Path)
     parser.add_argument("--peers-python", default=sys.executable)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--every", type=int, default=1, help="take only every Nth site")
     arguments = parser.parse_args()
     box = Webbox(arguments.shared)
-    seeds, peers = box.root / "seeds-whole.txt", box.tools / "peers"
+    sites, peers = (box.root / "seeds-whole.txt").read_text().splitlines()[:: arguments.every], box.tools / "peers"
     rates = {}
     for _ in range(arguments.runs):
         with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch, "crawl")
+            folder, seeds = Path(scratch, "crawl"), Path(scratch, "seeds.txt")
+            seeds.write_text("\n".join(sites))
             commands = {
                 "scrapy": [arguments.peers_python, peers / "with_scrapy.py", seeds, Path(scratch, "out.jsonl"), 10**6],
                 "floor": [arguments.peers_python, peers / "floor.py", seeds],
-                "blogtrawl": box.crawl(folder),
+                "blogtrawl": box.crawl(folder, seeds),
             }
             for name, command in commands.items():
                 usage, score = run(command, every=1.0), box.score()
@@ -36,6 +38,8 @@ def main():
                     f"{name:<10} {score['pages']:,} pages, {score['requests']:,} requests, {usage.seconds:.1f} s, "
                     f"{usage.cpu_seconds:.1f} CPU s, {usage.peak_mb} MB, {rates[name][-1]:.0f} pages/s"
                 )
+            export = run([*BLOGTRAWL, "export", folder, "--unit", "entries", "-o", Path(scratch, "entries.jsonl")], 60)
+            rates.setdefault("and export", []).append(score["pages"] / (usage.seconds + export.seconds))
             sizes = compare_with_warc(folder, Path(scratch, "pages.warc.gz"))
     for name, values in rates.items():
         ratio = statistics.median(values) / statistics.median(rates["scrapy"])
