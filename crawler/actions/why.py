@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from blogtrawl.crawler.base.fates import EXPLANATIONS
 from blogtrawl.crawler.base.quantities import spell_time
+from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.crawler.fetching.responses import MAX_HOPS
 from blogtrawl.crawler.stores.wide_labels import WideLabels, owners_of
 from blogtrawl.models.screening.opt_outs import OptOutRule
@@ -87,6 +88,8 @@ def _story(folder: Folder, url: str) -> tuple[Why, int | None]:
             return Why(url, Fate.BLOCKED, EXPLANATIONS[Fate.BLOCKED]), None
         if row is None:
             reason = "no page of this crawl has led to it; `blogtrawl add` makes it a seed"
+            if load_settings(folder).wayback:
+                reason = "the archive has listed no capture of it for a seed's site, within any dates that were given"
             return Why(url[:MAX_URL_LENGTH], None, reason), None
         notes = [*_page_notes(stored, row), *_wish_notes(stored, row), *_archive_notes(stored, row), *_host_notes(row)]
     found_on = _address_of(folder, row.parent_id)
