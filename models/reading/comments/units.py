@@ -51,9 +51,8 @@ def _marked(area: Area) -> list[Unit]:
     units: dict[Box, Unit] = {}
     for box in reversed(area.boxes):
         number = number_of(box)
-        is_typed = (box.attributes.get("itemtype") or "").endswith(_TYPES) or box.attributes.get(
-            "itemprop"
-        ) == "comment"
+        item_type, item_property = box.attributes.get("itemtype") or "", box.attributes.get("itemprop")
+        is_typed = item_type.endswith(_TYPES) or item_property == "comment"
         if not (number or is_typed or in_names("single", r"(?<!\S){}(?!\S)").search(box.names)):
             continue
         outer = next((units[each] for each in box.outwards(8) if each in units), None)

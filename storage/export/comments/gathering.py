@@ -56,6 +56,11 @@ _DROP_WIDGETS = f"""
 _WITH_THEIR_POSTS = """
     UPDATE comments SET dropped = chosen.dropped FROM chosen WHERE chosen.id = entry_id AND chosen.dropped NOT NULL
 """
+_LANGUAGE_OF_POST = """
+    UPDATE comments SET lang = coalesce(listed.lang, pages.lang)
+    FROM chosen CROSS JOIN pages USING (key) LEFT JOIN listed USING (key, position)
+    WHERE chosen.id = entry_id AND comments.lang IS NULL
+"""
 _SAMPLE = """
     UPDATE comments SET dropped = :reason WHERE rowid IN (
         SELECT rowid FROM (
@@ -106,6 +111,7 @@ def of_their_posts(filters: Filters) -> Filters:
 
 def choose_comments(database: sqlite3.Connection, filters: Filters) -> tuple[int, dict[str, int]]:
     """Returns the number kept, and the number that each reason took out."""
+    database.execute(_LANGUAGE_OF_POST)
     own = conditions.against_text(filters, "comments")
     database.execute(f"UPDATE comments SET dropped = {own} WHERE dropped IS NULL", conditions.parameters(filters))
     if filters.max_per_year is not None:

@@ -69,7 +69,7 @@ class Threads:
             published=comment.published,
             text=shown.text,
             words=shown.words,
-            lang=comment.lang,
+            lang=comment.lang or entry.lang,
             links=[link for link in dict.fromkeys(links) if link.startswith("http")],
             seen_in=comment.seen_in,
         )

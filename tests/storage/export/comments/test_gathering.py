@@ -12,7 +12,7 @@ TEA, LONG = "https://a.org/tea/", "Tea is brewed from leaves. " * 20
 
 
 def said(text, author="Ann Lee", number="", published="2020-03-14T09:00:00", **more):
-    return Comment([Block(line) for line in text.split("\n")], author, None, published, number, lang="en", **more)
+    return Comment([Block(line) for line in text.split("\n")], author, None, published, number, **more)
 
 
 def comments(folder, **filters):
@@ -71,6 +71,7 @@ def test_dates_lengths_and_samples_are_the_comments_own(tmp_path):
 
     assert texts(tmp_path, published_from="2021") == texts(tmp_path, min_length=6) == ["Later, and longer"]
     assert texts(tmp_path, max_per_site=1) == ["Early"]
+    assert [each["lang"] for each in comments(tmp_path, lang="en")] == ["en", "en"], "too short to tell, so the post's"
     assert exported(tmp_path, "comments", lang="de") == ([], {"lang": 2})
 
 
