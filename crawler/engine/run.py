@@ -130,7 +130,7 @@ async def _start_afresh(db: Database, frontier: Frontier, settings: Settings) ->
 
 async def _open_wayback(db: Database, settings: Settings, client: Client, set_back: float) -> Wayback:
     paused_until = float(await db.meta("wayback_paused_until") or 0) - set_back
-    return Wayback(settings, client, paused_until, is_proven=await captures.has_surveys(db))
+    return Wayback(settings, client, paused_until, is_proven=await captures.has_any(db))
 
 
 async def _mend_clock(db: Database) -> float:

@@ -102,7 +102,7 @@ def _divided_if_full(query: CdxQuery, records: list[dict[str, Any]]) -> CdxAnswe
         return CdxAnswer(rows, [])
     part = replace(query, is_part=True)
     if query.since and query.since == query.until:
-        return CdxAnswer(rows, [replace(part, limit=MOST_ROWS)] if limit < MOST_ROWS else [], limit == MOST_ROWS)
+        return CdxAnswer(rows, [replace(part, limit=MOST_ROWS)] if limit <= ROWS else [], limit > ROWS)
     first, last = query.since or _FIRST, query.until or _LAST
     middle = sorted(row.time for row in rows)[len(rows) // 2]
     if not first <= stamp_of(middle) <= last:  # the server pays no heed to dates

@@ -85,9 +85,8 @@ class Surveyor:
             try:
                 captures = await self._list(survey, row.url, chooser)
             except Broken:
-                if await store.survey_state(self._db, survey_id(row.url)):
-                    survey.queries[-1] = survey.queries[-1].smaller()
-                    outcome.survey = _step(row.url, survey, [])
+                survey.queries[-1] = survey.queries[-1].smaller()
+                outcome.survey = _step(row.url, survey, [])
                 raise
         elif survey.tenure is None:
             survey.tenure = await find_tenure(chooser, self._db, await self._fronts(row.url))

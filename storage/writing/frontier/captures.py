@@ -35,8 +35,8 @@ async def survey_state(db: Database, survey_id: int) -> bytes | None:
     return state
 
 
-async def has_surveys(db: Database) -> bool:
-    return bool(await db.value("SELECT 1 FROM surveys LIMIT 1"))
+async def has_any(db: Database) -> bool:
+    return bool(await db.value("SELECT 1 FROM captures LIMIT 1"))
 
 
 async def forget(db: Database, site_id: int | None = None) -> None:

@@ -111,14 +111,17 @@ def test_dates_limit_the_captures_and_may_be_widened(archive, crawl):
 
 
 def test_a_pause_that_the_archive_asks_for_holds_for_all_sites_and_across_a_restart(archive, crawl, monkeypatch):
-    monkeypatch.setattr(wayback, "FIRST_PAUSE", 0.01)
+    monkeypatch.setattr(wayback, "LONGEST_PAUSE", 0.01)
+    monkeypatch.setattr("blogtrawl.crawler.engine.wayback.visits.RETRY_SECONDS", (0, 0))
     monkeypatch.setattr(wayback, "PAUSE_WHEN_THROTTLED", 0.02)
     monkeypatch.setattr("blogtrawl.crawler.engine.session.GRACE_SECONDS", 0.01)
     archive.interruptions = [Reply("", 503, {"Retry-After": "1"}), Reply("", 429), None, Reply("", 502)]
+    archive.interruptions += [Reply("", 504)] * 6
     crawl.run(BLOG + "/", "http://other.example.net/", until=lambda: archive.site.log, **archive.options)
     assert crawl.run().pages == 3
     assert archive.site.gaps[0] >= 1
     assert archive.site.gaps[1] >= 0.02
+    assert any("limit=5000" in path for path in archive.site.paths)
 
 
 @pytest.mark.parametrize(
