@@ -55,6 +55,8 @@ def multiply(crawl: Path, large: Path, entries: int) -> None:
             for statement in statements:
                 database.execute(statement, {"copy": copy, "mask": name_id(str(copy)), "shift": copy * last_seq})
             database.commit()
+        database.execute("DELETE FROM main.unsettled")  # the verdicts came with the rows
+        database.commit()
         database.execute("PRAGMA main.journal_mode = WAL")
     draft.rename(large)
 

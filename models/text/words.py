@@ -24,7 +24,10 @@ _UNSPACED_RUN = re.compile(rf"([{_UNSPACED}]+)")
 # C2, E2, EF and F0 begin signs and emoji.
 _SIGNS = string.punctuation.encode() + bytes(range(0x80, 0xC3)) + b"\xe2\xef\xf0"
 _COUNTED = re.compile(r"[^\W_]\S*")
-_MAY_BE_UNSPACED = re.compile(b"[\xe0\xe1\xe3-\xe9]")
+_MAY_BE_UNSPACED = 2  # among the shapes of bytes, where white space is 0 and all else 1
+_SHAPES = bytes(
+    _MAY_BE_UNSPACED if 0xE0 <= code <= 0xE9 and code != 0xE2 else not bytes([code]).isspace() for code in range(256)
+)
 
 _STOP_LISTS = Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").splitlines()
 STOP_WORDS = frozenset(word for line in _STOP_LISTS if not line.startswith("#") for word in line.split()[1:])
@@ -43,11 +46,12 @@ def words(text: str) -> list[str]:
 
 def count_words(text: str) -> int:
     """What stands between spaces and holds a letter or a digit. Each Chinese or Japanese character is a word."""
-    letters = text.encode(errors="replace").translate(None, _SIGNS)
-    if letters.isascii() or not _MAY_BE_UNSPACED.search(letters):
-        return len(letters.split())
+    shapes = text.encode(errors="replace").translate(_SHAPES, _SIGNS)
+    if _MAY_BE_UNSPACED not in shapes:
+        letters = int.from_bytes(shapes)
+        return (letters & ~(letters >> 8)).bit_count()  # those after a space, counted without making the words
     parts = _UNSPACED_RUN.split(text)
-    unspaced = sum(len(run) if run >= _FIRST_KANA else ceil(len(run) / _LETTERS_A_WORD) for run in parts[1::2])
+    unspaced = sum([len(run) if run >= _FIRST_KANA else ceil(len(run) / _LETTERS_A_WORD) for run in parts[1::2]])
     return unspaced + len(_COUNTED.findall(" ".join(parts[::2])))
 
 
