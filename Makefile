@@ -36,7 +36,7 @@ lint: install-dev .typing
 # The pages are read again only if the code that reads them has changed.
 models: install
 	$(BIN)/python -m benchmarks.build_model ../shared/data
-	$(BIN)/python -m benchmarks.sieve ../shared/data --build
+	$(BIN)/python -m benchmarks.mining.sieve ../shared/data --build
 	../shared/tools/webbox ../shared/data/sites.tar.xz \
 		$(BIN)/python -m benchmarks.links.build ../shared/data build/archives/links
 

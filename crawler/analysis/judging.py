@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from blogtrawl.models.detector.features.vectors import Vector
     from blogtrawl.models.detector.model import PageModel
 
-LEAST_DOUBT = 0.02  # the probability of "blog" below which mining drops a page
+LEAST_DOUBT = 0.05  # the probability of "blog" below which mining drops a page
 
 
 class JudgedPage(NamedTuple):

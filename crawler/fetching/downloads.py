@@ -69,6 +69,7 @@ class Downloader:
             if answer.status == 429 or answer.status >= 500:
                 raise _Busy(answer)
             if answer.status not in responses.REDIRECTS:
+                await asyncio.sleep(FIRST_PAUSE)  # a wrong list must not become a flood of requests
                 raise responses.status_failure(answer.status)
             url = responses.redirect_target(answer)
         raise Refused(Fate.TOO_MANY_REDIRECTS, f"more than {responses.MAX_HOPS} redirects")

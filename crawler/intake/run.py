@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from blogtrawl.crawler.base.settings import Settings
+from blogtrawl.crawler.engine.upkeep import lacks_room
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.downloads import Downloader
 from blogtrawl.crawler.intake.ledger import Imported, Ledger
@@ -15,6 +16,7 @@ from blogtrawl.crawler.intake.reading import Bookmark, Reader
 from blogtrawl.crawler.intake.sources import SourceFile
 from blogtrawl.crawler.intake.storing import Store, open_store
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.records import UserError
 
 TICK_SECONDS = 1.0
 
@@ -40,6 +42,13 @@ async def open_downloader(request: Request) -> AsyncIterator[Downloader]:
         yield Downloader(client, request.typed_hosts, request.settings.allow_private)
 
 
+def check_room(folder: Folder, request: Request) -> None:
+    if lacks_room(folder, request.settings):
+        raise UserError(
+            f"The disk of {folder.path} is nearly full (--min-free-disk). Make room; the same command then goes on."
+        )
+
+
 async def import_here(folder: Folder, request: Request, ledger: Ledger, report: Callable[[Imported], None]) -> None:
     """The caller is the folder's writer."""
     async with open_store(folder, request.settings, request.blogs_only) as store, open_downloader(request) as web:
@@ -47,6 +56,7 @@ async def import_here(folder: Folder, request: Request, ledger: Ledger, report: 
         async def tick() -> None:
             await store.commit(ledger.save)
             report(ledger.imported())
+            check_room(folder, request)
 
         await ledger.load(store.db)
         with closing(Reader(web, request.blogs_only)) as reader:

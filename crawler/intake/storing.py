@@ -6,6 +6,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
 from functools import partial
 
+from msgspec.structs import replace
+
 from blogtrawl.crawler.analysis.messages import Analysis, Job
 from blogtrawl.crawler.analysis.pool import AnalysisPool
 from blogtrawl.crawler.base.settings import Settings
@@ -29,6 +31,7 @@ BACKLOG_PER_PROCESS = 32
 @asynccontextmanager
 async def open_store(folder: Folder, settings: Settings, blogs_only: bool = False) -> AsyncIterator["Store"]:
     """The caller is the folder's writer."""
+    settings = replace(settings, order="breadth")  # no link is scored, so no link model need be loaded
     async with open_database(folder) as db, AnalysisPool(await analysis_setup(folder, settings, db)) as pool:
         yield Store(db, pool, set(await seeds.blocks(db)), blogs_only)
 
@@ -40,6 +43,7 @@ class Store:
         self._outcomes: list[Outcome] = []  # in the order of their answers
         self._unanswered: set[asyncio.Future[Analysis]] = set()
         self._sending, self._writing = asyncio.Lock(), asyncio.Lock()
+        self._failure: BaseException | None = None
 
     async def take(self, documents: Iterable[Document]) -> Counter[str]:
         """Returns how many met each fate, once they are committed. Their URLs are normalised."""
@@ -60,21 +64,31 @@ class Store:
 
     async def commit(self, also: Callable[[Database], Awaitable[None]] | None = None) -> None:
         async with self._writing:
-            outcomes, self._outcomes = self._outcomes, []
-            if self._blogs_only:  # or a crawl's billions of addresses would fill the disk
-                outcomes = [each for each in outcomes if each.analysis.page or each.analysis.site_file]
-            # An archive can hold a page and also an error or a redirect under the same URL. The page stands.
-            with_page = set(await stored_among(self.db, (outcome.url.id for outcome in outcomes)))
-            with_page.update(outcome.url.id for outcome in outcomes if outcome.analysis.page)
-            if kept := [outcome for outcome in outcomes if outcome.analysis.page or outcome.url.id not in with_page]:
-                await write_outcomes(self.db, kept)
-            if also:
-                await also(self.db)
-            await self.db.commit()
+            if self._failure:  # half of a batch is written, and must never be committed
+                raise self._failure
+            try:
+                await self._write_outcomes()
+                if also:
+                    await also(self.db)
+                await self.db.commit()
+            except BaseException as error:
+                self._failure = error
+                raise
 
     async def finish(self) -> None:
         """Judge each site by all its pages, from whichever files they came."""
         await self.commit(settle_all)
+
+    async def _write_outcomes(self) -> None:
+        outcomes, self._outcomes = self._outcomes, []
+        if self._blogs_only:  # or a crawl's billions of addresses would fill the disk
+            outcomes = [each for each in outcomes if each.analysis.page or each.analysis.site_file]
+        if not outcomes:
+            return
+        # An archive can hold a page and also an error or a redirect under the same URL. The page stands.
+        with_page = set(await stored_among(self.db, (outcome.url.id for outcome in outcomes)))
+        with_page.update(outcome.url.id for outcome in outcomes if outcome.analysis.page)
+        await write_outcomes(self.db, [each for each in outcomes if each.analysis.page or each.url.id not in with_page])
 
     def _begin(self, document: Document) -> Outcome:
         outcome = Outcome(candidates.seed(document.url), Analysis(Fate.BLOCKED))

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from blogtrawl.crawler.actions.importing import Imported
     from blogtrawl.crawler.actions.labelling import Labelled
 
-_IMPORT_OPTIONS = ("detector", "processes", "contact", "timeout", "allow_private")
+_IMPORT_OPTIONS = ("detector", "processes", "contact", "timeout", "min_free_disk", "allow_private")
 
 
 def add_parsers(subparsers: Subparsers) -> None:
@@ -45,7 +45,9 @@ def add_parsers(subparsers: Subparsers) -> None:
         if name == "allow_private":
             importing.add_argument("--allow-private", action="store_true", help=OPTIONS[name].help)
         else:
-            importing.add_argument(f"--{name}", metavar=OPTIONS[name].metavar, help=OPTIONS[name].help)
+            importing.add_argument(
+                f"--{name.replace('_', '-')}", metavar=OPTIONS[name].metavar, help=OPTIONS[name].help
+            )
     importing.add_argument("--ray", metavar="ADDRESS", help="run on this Ray cluster; `local` starts one here")
     importing.add_argument("--shards", metavar="N", help="with --ray: divide the files and the sites among N shards")
 
@@ -72,6 +74,7 @@ def add_parsers(subparsers: Subparsers) -> None:
 
 def _import(arguments: argparse.Namespace) -> int:
     from blogtrawl.crawler.actions.importing import import_files
+    from blogtrawl.crawler.folder.status import read_status
 
     options = {name: value for name in _IMPORT_OPTIONS if (value := getattr(arguments, name))}
     choices = {name: getattr(arguments, name) for name in ("blogs_only", "sample", "ray", "shards")}
@@ -81,6 +84,9 @@ def _import(arguments: argparse.Namespace) -> int:
             folder, arguments.files, options, say, lambda so_far: report(_progress(so_far, started)), **choices
         )
     _tell_fates(imported, folder)
+    if arguments.blogs_only:
+        status = read_status(folder)
+        show(f"It holds {counted(status.posts, 'post')} from {counted(status.blogs, 'blog')}.")
     if imported.failed:
         say(f"{counted(imported.failed, 'file')} could not be read. The same command tries again.")
         return FAILED

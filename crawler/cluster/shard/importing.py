@@ -5,6 +5,7 @@ again, which changes nothing.
 """
 
 import asyncio
+import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Callable, Coroutine, Hashable
 from contextlib import AsyncExitStack, closing
@@ -16,7 +17,7 @@ from blogtrawl.crawler.cluster.plan import by_owner
 from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.intake.reading import Bookmark, Reader, Stretch
-from blogtrawl.crawler.intake.run import Request, open_downloader
+from blogtrawl.crawler.intake.run import Request, check_room, open_downloader
 from blogtrawl.crawler.intake.sources import SourceFile
 from blogtrawl.crawler.intake.storing import open_store
 from blogtrawl.storage.folder import Folder
@@ -64,9 +65,13 @@ class ShardImport:
 
         return await self._poll(None, None, work)
 
-    async def take(self, documents: list[Document]) -> Counter[str]:
-        tally = await self._store.take(documents)
-        await self._store.commit(Database.sync)  # the mark lies on another disk, and must not outlast the pages
+    async def take(self, documents: list[Document]) -> Counter[str] | UserError:
+        try:
+            check_room(self._folder, self.request)
+            tally = await self._store.take(documents)
+            await self._store.commit(Database.sync)  # the mark lies on another disk, and must not outlast the pages
+        except (UserError, sqlite3.Error) as error:  # raised, it would pass for a shard that is away
+            return UserError(f"A shard cannot store its pages: {error}")
         return tally
 
     async def _obey(self, db: Database) -> None:
@@ -101,7 +106,10 @@ class ShardImport:
     async def _deliver(self, owner: int, documents: list[Document]) -> Counter[str]:
         while True:
             try:
-                tally: Counter[str] = await self._peers.call(owner, "importing", self.request, "take", documents)
-                return tally
+                answer = await self._peers.call(owner, "importing", self.request, "take", documents)
             except Away:
                 await asyncio.sleep(AWAY_SECONDS)
+                continue
+            if isinstance(answer, UserError):
+                raise answer
+            return Counter(answer)

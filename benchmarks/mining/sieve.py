@@ -1,14 +1,17 @@
 """Train the first stage of `import --blogs-only`, and score it on sites that it never saw.
 
-python -m benchmarks.sieve ../shared/data            # scores, by the standard folds
-python -m benchmarks.sieve ../shared/data --build    # rebuilds the shipped sieve
+python -m benchmarks.mining.sieve ../shared/data            # scores, by the standard folds
+python -m benchmarks.mining.sieve ../shared/data --build    # rebuilds the shipped sieve
 
 A single page counts as a blog's if the pipeline says so, since that is what a full import would find.
 """
 
 import argparse
+import asyncio
+import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,16 +19,22 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
 from benchmarks.folds import fold_of
-from benchmarks.labelled import ARCHIVES, labelled_pages, saved_pages
+from benchmarks.labelled import ARCHIVES, LabelledPage, labelled_pages, saved_pages
 from blogtrawl.crawler.analysis.judging import Judge
+from blogtrawl.crawler.base.settings import Settings
+from blogtrawl.crawler.folder.opening import create_folder
+from blogtrawl.crawler.intake.sieving import under_own_address
+from blogtrawl.crawler.intake.storing import open_store
 from blogtrawl.models.detector.sieve import BITS, THRESHOLD, URL_WEIGHT, Features, Sieve, features_of
 from blogtrawl.models.numeric.fitting import fit_logistic
 from blogtrawl.models.numeric.folds import FOLDS
 from blogtrawl.models.urls.sites import site_of
+from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Document, Refused
 from blogtrawl.storage.sources import read_documents
 
 PAGES_PER_SITE = 12  # of each label
+PAGES_OF_WHOLE_SITES = 30
 FEWEST_SITES = 4  # that must show a feature
 L2 = 0.02
 SET_ASIDE = 4  # the fold on which no choice was made
@@ -101,6 +110,33 @@ def print_scores(samples: list[Sample], sieves: list[Sieve], threshold: float = 
             )
 
 
+def print_whole_sites(data: Path, sieves: list[Sieve]) -> None:
+    """Against a full import, where each site's pages are judged together."""
+    pages = [page for archive in ARCHIVES for page in saved_pages(data, PAGES_OF_WHOLE_SITES, archive)]
+    sifted = [page for page in pages if sieves[fold_of(page.site)].passes(page.document)]
+    full, mined = _blog_pages(pages, blogs_only=False), _blog_pages(sifted, blogs_only=True)
+    true = {page.document.url for page in pages if page.label != "no"}
+    for name, folds in (("all folds", range(FOLDS)), (f"fold {SET_ASIDE}", [SET_ASIDE])):
+        urls = {page.document.url for page in pages if fold_of(page.site) in folds}
+        print(
+            f"{name}: of {len(urls):,} pages a full import finds {len(full & urls):,} blogs' pages, and mining keeps "
+            f"{len(full & mined & urls):,} of them. It finds {len(mined & urls - full):,} more. "
+            f"Labelled as no blog's: {len(full & urls - true):,} and {len(mined & urls - true):,}."
+        )
+
+
+def _blog_pages(pages: list[LabelledPage], blogs_only: bool) -> set[str]:
+    async def store_all(folder: Folder) -> None:
+        async with open_store(folder, Settings(), blogs_only) as store:
+            await store.take(filter(None, (under_own_address(page.document) for page in pages)))
+            await store.finish()
+
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(store_all(folder := create_folder(scratch)))
+        with closing(folder.read()) as stored:
+            return {url for (url,) in stored.execute("SELECT url FROM pages WHERE label = 'blog'")}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
@@ -110,7 +146,8 @@ def main() -> None:
     if arguments.build:
         train(samples).save()
     else:
-        print_scores(samples, fold_sieves(samples))
+        print_scores(samples, sieves := fold_sieves(samples))
+        print_whole_sites(arguments.data, sieves)
 
 
 if __name__ == "__main__":
