@@ -6,7 +6,6 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from blogtrawl.crawler.actions.exporting.keeping import kept
-from blogtrawl.crawler.actions.exporting.reading import open_sites
 from blogtrawl.models.urls.sites import home_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id
@@ -22,6 +21,7 @@ def find_heirs(folder: Folder, site: str, entry_id: int | None = None) -> dict[i
     """By the entry's id, the site whose wish it inherits. With `entry_id`, that is sure only of that entry or page."""
     if not any(_ask_all(folder, _others_opt_out, site)):
         return {}
+    from blogtrawl.crawler.actions.exporting.reading import open_sites
     from blogtrawl.crawler.cluster.views import ask_owner
     from blogtrawl.storage.export.copies.nearby import bands_of
 
