@@ -26,12 +26,12 @@ SEARCHES = {"find_listing": None, "find_clues": [], "take_off_pager": None, "tak
 
 
 def without_searches(stack, fitting):
-    for name, nothing in {**SEARCHES, "detect_language": "en"}.items():
+    def skipping(search, nothing):
+        return lambda reading, *rest: nothing if reading.url in fitting else search(reading, *rest)
 
-        def search(first, *rest, original=getattr(page, name), nothing=nothing):
-            return nothing if isinstance(first, str) or first.url in fitting else original(first, *rest)
-
-        stack.enter_context(patch.object(page, name, search))
+    for name, nothing in SEARCHES.items():
+        stack.enter_context(patch.object(page, name, skipping(getattr(page, name), nothing)))
+    stack.enter_context(patch.object(page, "detect_language", lambda *_: "en"))
 
 
 def without_menus(stack, fitting):
