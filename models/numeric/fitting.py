@@ -48,7 +48,7 @@ def fit_network(
     rows_per_stage = max(len(labels), settings.steps * settings.batch_size // _STAGES)
     for stage in range(_STAGES):
         rows = random.permutation(rows_per_stage) % len(labels)
-        drawn = features[rows]
+        drawn = features.take(rows, axis=0)
         if settings.add_noise:
             settings.add_noise(drawn, random)
         classifier.set_params(learning_rate_init=settings.learning_rate * (1 - (stage + 0.5) / _STAGES))
