@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.crawler.workers.pages import relabelling
+from blogtrawl.crawler.workers.pages.plan import plan_round
 from blogtrawl.storage import rounds
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.learning import newest_seq
@@ -14,8 +15,7 @@ LONGEST_GAP_PAGES = 25_000  # until then, each round waits for the pages to doub
 
 def is_due(folder: Folder) -> bool:
     settings = load_settings(folder)
-    # A round is long, and learns from the pages' labels, so it waits while those are being renewed.
-    if settings.order != "learned" or relabelling.is_due(folder):
+    if settings.order != "learned" or _labels_may_change(folder):
         return False
     with folder.control() as control:
         last = rounds.last_link_round(control)
@@ -24,6 +24,12 @@ def is_due(folder: Folder) -> bool:
     gap = min(max(last.last_seq, FIRST_ROUND_PAGES), LONGEST_GAP_PAGES)
     has_new_aim = last.wanted != rounds.wanted_key(settings.lang, settings.topic)
     return has_new_aim or newest_seq(folder) >= last.last_seq + gap
+
+
+def _labels_may_change(folder: Folder) -> bool:
+    """A round is long, and learns from the pages' labels, so it lets a page model's trial and relabelling go first."""
+    plan = plan_round(folder)
+    return relabelling.is_due(folder) or (plan is not None and plan.tries_model)
 
 
 def step(folder: Folder, progress: Callable[[str], None]) -> None:

@@ -4,6 +4,7 @@ Every step of a query is bounded, whatever the number of pairs: a term remembers
 asks only with its strongest terms.
 """
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -109,13 +110,17 @@ class PairIndex:
             *(np.log1p(np.diff(part.indptr)) / 3 for part in (*parts, own[-1])),
         ]
         of_term = [np.log(self.prior + 1e-3) / 3 + 1, self._site_frequency, self._carry_over]
-        features = [
-            np.array(of_link, np.float32).repeat(counts, axis=1),
-            np.array(of_term, np.float32).take(term, axis=1),
-            *(np.sqrt(share.take(cells)) for share in dense_shares),
-            *(part.take(cells) for part in dense_own),
-        ]
-        return Candidates(link, term, np.vstack(features, dtype=np.float32).T)
+        columns = chain(
+            (feature.astype(np.float32).repeat(counts) for feature in of_link),
+            (feature.astype(np.float32).take(term) for feature in of_term),
+            (np.sqrt(share.take(cells)) for share in dense_shares),
+            (part.take(cells) for part in dense_own),
+        )
+        # Filled one feature at a time: with half a million candidates, a second copy would be the worker's peak.
+        features = np.empty((len(of_link) + len(of_term) + len(shares) + len(own), len(cells)), np.float32)
+        for place, column in enumerate(columns):
+            features[place] = column
+        return Candidates(link, term, features.T)
 
     def support(self, links: Links) -> Floats:
         """For each link and term: how many more of the link's neighbours have it than chance would give.

@@ -69,8 +69,9 @@ def test_relabelling_goes_on_from_its_cursor_with_one_step_queued(promoted, monk
     assert read(promoted, rounds.read_state).relabel_laps == 0
 
 
-def test_relabelling_goes_before_link_rounds_and_rounds_that_only_gather(two_batches):
+def test_trials_and_relabelling_go_before_the_other_rounds(two_batches):
     save_settings(two_batches, Settings())
+    assert [job.is_due(two_batches) for job in JOBS] == [True, False, False]
     with two_batches.control() as control:
         rounds.update_state(control, next_trial_seq=5000, relabel_laps=1)
     assert [job for job in JOBS if job.is_due(two_batches)] == [relabelling]
