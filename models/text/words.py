@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Iterable
+from functools import lru_cache
 from math import ceil
 from pathlib import Path
 
@@ -62,7 +63,7 @@ def coarse_words(text: str) -> list[str]:
 
 def content_words(text: str) -> list[str]:
     """The words of the text's start, less stop words, numbers and single letters."""
-    return [word for word in words(text[:MAX_TEXT_CHARS]) if word not in STOP_WORDS and _has_content(word)]
+    return list(filter(_has_content, words(text[:MAX_TEXT_CHARS])))
 
 
 def rejoined(terms: Iterable[str]) -> list[str]:
@@ -83,9 +84,10 @@ def rejoined(terms: Iterable[str]) -> list[str]:
     return found
 
 
+@lru_cache(maxsize=2**15)
 def _has_content(word: str) -> bool:
     is_ideographic = word >= "\u3400"
-    return not word.isdigit() and (1 < len(word) <= _MAX_WORD_CHARS or is_ideographic)
+    return word not in STOP_WORDS and not word.isdigit() and (1 < len(word) <= _MAX_WORD_CHARS or is_ideographic)
 
 
 def _spaced(text: str) -> bytes:

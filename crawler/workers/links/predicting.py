@@ -6,6 +6,8 @@ from contextlib import closing
 from itertools import groupby
 from typing import NamedTuple
 
+from threadpoolctl import threadpool_limits
+
 from blogtrawl.crawler.workers.links.examples import read_pairs, sample_pages
 from blogtrawl.crawler.workers.links.stored import LinkReader
 from blogtrawl.models.links.content.forecast import Forecaster
@@ -49,7 +51,8 @@ class FolderPredictor:
             for source, of_page in groupby(sightings, key=lambda sighting: sighting.source)
             for features in link_features([link for link, _ in of_page], source)
         ]
-        forecasts = self._forecaster.forecast(sightings)
+        with threadpool_limits(1):  # on matrices this small, more threads only wait for each other
+            forecasts = self._forecaster.forecast(sightings)
         return [Prediction(*each, post) for each, post in zip(forecasts, post_chances, strict=True)]
 
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from blogtrawl.models.links.content.estimator import WordPredictor, check_pairs
-from blogtrawl.models.links.content.features import PairIndex
+from blogtrawl.models.links.content.features import Candidates, PairIndex
 from blogtrawl.models.links.content.vectors import NO_DOCUMENT, Documents, Links
 from blogtrawl.models.numeric.arrays import Floats, Indices, Mask
 from blogtrawl.models.numeric.fitting import NetworkSettings, fit_network
@@ -56,9 +56,12 @@ class BlendedWords(WordPredictor):
         """Links by vocabulary terms, dense: ask for a few hundred links at a time."""
         candidates = self.index_.candidates(links)
         chances = np.zeros((len(links), len(self.index_.prior)), np.float32)
-        slices = np.array_split(candidates.features, len(candidates.link) // _SCORED_AT_ONCE + 1)
-        chances[candidates.link, candidates.term] = sigmoid(np.concatenate([*map(self.network_.log_odds, slices)]))
+        chances[candidates.link, candidates.term] = self.chances_of(candidates)
         return chances
+
+    def chances_of(self, candidates: Candidates) -> Floats:
+        slices = np.array_split(candidates.features, len(candidates.link) // _SCORED_AT_ONCE + 1)
+        return sigmoid(np.concatenate([*map(self.network_.log_odds, slices)]))
 
     def _predict_batch(self, links: Links) -> Mask:
         return best_cut(self.predict_proba(links))

@@ -4,6 +4,7 @@ Every step of a query is bounded, whatever the number of pairs: a term remembers
 asks only with its strongest terms.
 """
 
+from functools import reduce
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,13 +12,14 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import rel_entr
 
-from blogtrawl.models.links.content.vectors import Documents, Links
-from blogtrawl.models.numeric.arrays import Floats, Indices, Sparse
+from blogtrawl.models.links.content.vectors import NO_DOCUMENT, Documents, Links
+from blogtrawl.models.numeric.arrays import Floats, Indices, Mask, Sparse
 from blogtrawl.models.numeric.sparse import keep_largest, unit_rows
 
 _PAGES_PER_TERM = 400
 _TERMS_PER_QUERY = 24
 _LEAST_SHARE = 0.06  # a term that the link and its page lack is weighed only if some source gives it this share
+_TELLING_SHARE = 0.4  # under it, such a term all but never gets an even chance
 _LEAST_COSINE = 0.15  # a text that is less like the link mentions its words only in passing
 _LEAST_SEEN = 3  # pages: among thousands of terms, any two pages share some
 _LEAST_EXPECTED = 0.2  # pages, so that no term is too rare to be there by chance
@@ -29,6 +31,15 @@ class Candidates(NamedTuple):
     link: Indices
     term: Indices
     features: Floats  # a row for each candidate
+
+
+class Votes(NamedTuple):
+    """Each link's weights for the pages behind links like it, and for the pages with texts like it."""
+
+    by_link: Sparse
+    link_cosine: Floats
+    by_text: Sparse
+    text_cosine: Floats
 
 
 class Neighbourhood:
@@ -65,6 +76,7 @@ class PairIndex:
         self._by_text = Neighbourhood(self._pages, 2 * k)
         self._learn_sites(links.site[first_link])
         self._learn_carry_over(links.page[first_link].matrix())
+        self._table = targets.table
         self._siblings = unit_rows(_members(links.page.rows, targets.table.shape[0]) @ links_by_page.T, norm=1)
 
     def _learn_sites(self, site_of_page: Indices) -> None:
@@ -83,20 +95,26 @@ class PairIndex:
         carried = np.bincount(sources.multiply(self._pages).indices, minlength=self._size)
         self._carry_over = (carried + 1) / (np.bincount(sources.indices, minlength=self._size) + 4)
 
-    def candidates(self, links: Links) -> Candidates:
+    def votes(self, links: Links) -> Votes:
         keys = link_keys(links)
+        return Votes(*self._by_link.vote(keys), *self._by_text.vote(keys[:, : self._size]))
+
+    def candidates(self, links: Links, votes: Votes | None = None, favoured: Mask | None = None) -> Candidates:
+        """With `favoured`, only those terms, and the ones that could have an even chance."""
         site = self._site_rows(links.site)
-        similar_links, link_cosine = self._by_link.vote(keys)
-        similar_texts, text_cosine = self._by_text.vote(keys[:, : self._size])
-        siblings = self._siblings[links.page.rows]
+        similar_links, link_cosine, similar_texts, text_cosine = votes or self.votes(links)
+        siblings = self._siblings_of(links.page)
         shares = [votes @ self._pages for votes in (similar_links, similar_texts, siblings)] + [self._site_shares[site]]
         parts = (links.anchor, links.item, links.heading, links.address)
         own = [part[:, : self._size] for part in parts] + [links.page.matrix()]
 
         dense_shares = [share.toarray() for share in shares]
-        dense_own = [part.toarray() > 0 for part in own]
-        worth_weighing = np.logical_or.reduce([*dense_own, *(share > _LEAST_SHARE for share in dense_shares)])
-        cells = np.flatnonzero(worth_weighing | (self.prior > _LEAST_SHARE / 2))
+        dense_own = [part.astype(bool).toarray() for part in own]
+        is_own, best_share = reduce(np.logical_or, dense_own), reduce(np.maximum, dense_shares)
+        worth_weighing = is_own | (best_share > _LEAST_SHARE) | (self.prior > _LEAST_SHARE / 2)
+        if favoured is not None:
+            worth_weighing &= favoured | is_own | (best_share > _TELLING_SHARE)
+        cells = np.flatnonzero(worth_weighing)
         counts = np.diff(cells.searchsorted(np.arange(len(links) + 1) * self._size))
         link = np.arange(len(links)).repeat(counts)
         term = cells - link * self._size
@@ -122,15 +140,13 @@ class PairIndex:
             features[place] = column
         return Candidates(link, term, features.T)
 
-    def support(self, links: Links) -> Floats:
+    def support(self, votes: Votes) -> Floats:
         """For each link and term: how many more of the link's neighbours have it than chance would give.
 
         That is the binomial log-likelihood ratio. A site's pages echo each other, so n of them count as the root of n,
         or as more where the prior is largely that site's and so allows for its echoes.
         """
-        keys = link_keys(links)
-        by_link, link_cosine = self._by_link.vote(keys)
-        by_text, text_cosine = self._by_text.vote(keys[:, : self._size])
+        by_link, link_cosine, by_text, text_cosine = votes
         neighbours = (by_link + by_text).tocoo()
         is_near = ((link_cosine > 0) | (text_cosine >= _LEAST_COSINE))[:, None]
         site = self._site_of_page[neighbours.col]
@@ -139,13 +155,19 @@ class PairIndex:
         neighbours.data = (sizes[group] ** ((self._site_weights[site] - 1) / 2)).astype(np.float32)
         all_seen, weight = (neighbours.tocsr() @ self._pages).toarray(), neighbours.sum(axis=1)
         relative_length = all_seen.sum(axis=1) / (weight * self.prior.sum() + 1e-9)  # a long page has more of all
-        link, term = np.nonzero(is_near & (all_seen >= _LEAST_SEEN))
+        link, term = np.divmod(np.flatnonzero(is_near & (all_seen >= _LEAST_SEEN)), self._size)
         share = 1 - (1 - self.prior[term].clip(max=1)) ** relative_length[link]
         expected, total = weight[link] * share + _LEAST_EXPECTED, weight[link] + 1.01 * _LEAST_EXPECTED
         seen = np.maximum(all_seen[link, term], expected)
         ratio: Floats = np.zeros_like(all_seen)
         ratio[link, term] = rel_entr(seen, expected) + rel_entr(total - seen, total - expected)
         return ratio
+
+    def _siblings_of(self, pages: Documents) -> Sparse:
+        """The targets of the training links on each page. The rows of another table number other pages."""
+        if pages.table is self._table:
+            return self._siblings[pages.rows]
+        return csr_array((pages.rows == NO_DOCUMENT)[:, None], dtype=np.float32) @ self._siblings[[NO_DOCUMENT]]
 
     def _site_rows(self, sites: Indices) -> Indices:
         places = np.searchsorted(self._sites, sites).clip(max=len(self._sites) - 1)

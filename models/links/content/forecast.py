@@ -89,13 +89,18 @@ class Forecaster:
             return
         terms, index = self.pairs.vocabulary.terms, predictor.index_
         for links in batches(self.vectorise(sightings), BATCH_LINKS):
-            chances, support = predictor.predict_proba(links), index.support(links)
-            is_own = (links.anchor + links.address)[:, : len(terms)].toarray() > 0
-            is_backed = (support >= LEAST_SUPPORT) | (chances >= SURE_CHANCE)
-            is_shown = is_backed & ~is_own & (chances >= LEAST_LIFT * index.prior) & (chances >= LEAST_CHANCE)
-            for row, shown in zip(chances * (support + 1), is_shown, strict=True):
-                columns = np.flatnonzero(shown)
-                yield [terms[column] for column in columns[np.argsort(-row[columns])[:SHOWN_TERMS]]]
+            votes = index.votes(links)
+            supports = index.support(votes)
+            link, term, _ = candidates = index.candidates(links, votes, favoured=supports >= LEAST_SUPPORT)
+            chance, support = predictor.chances_of(candidates), supports[link, term]
+            is_own = (links.anchor + links.address)[:, : len(terms)].toarray()[link, term] > 0
+            is_backed = (support >= LEAST_SUPPORT) | (chance >= SURE_CHANCE)
+            shown = np.flatnonzero(
+                is_backed & ~is_own & (chance >= (LEAST_LIFT * index.prior[term]).clip(LEAST_CHANCE))
+            )
+            shown = shown[np.lexsort((-(chance * (support + 1))[shown], link[shown]))]
+            for columns in np.split(term[shown], link[shown].searchsorted(np.arange(1, len(links)))):
+                yield [terms[column] for column in columns[:SHOWN_TERMS].tolist()]
 
     def _language_of(self, sighting: Sighting) -> str | None:
         link, source = sighting
