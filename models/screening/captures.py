@@ -91,9 +91,8 @@ def carries_on(earlier: Version, later: Version, trusts_rewrites: bool = False) 
         return True
     if _is_cut_from(before, after) or after.is_open > before.is_open:
         return False
-    if before.is_open > after.is_open and before.title == after.title and len(before.text) <= len(after.text):
-        return True
-    if _is_cut_from(after, before) and after.complete and not _adds_spam(before, after):
+    is_mended = before.is_open > after.is_open and before.title == after.title and len(before.text) <= len(after.text)
+    if (is_mended or _is_cut_from(after, before)) and after.complete and not _adds_spam(before, after):
         return True
     if (is_spammed := _adds_spam(before, after)) != _adds_spam(after, before):
         return not is_spammed

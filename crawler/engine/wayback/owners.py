@@ -25,7 +25,7 @@ FOREVER = 1e11
 
 class Tenure(NamedTuple):
     marks: SiteMarks | None = None  # of the blog's last front page
-    is_open: bool = True  # whether that page's HTML lacks an end, so that another's lack means nothing
+    is_open: bool = True  # the HTML of one of its front pages lacks an end, so another page's lack means nothing
     end: float = FOREVER
 
 
@@ -46,8 +46,9 @@ async def find_tenure(chooser: Chooser, db: Database, fronts: Sequence[Capture])
             last, own, stranger = place, version, None
         elif place > last:
             stranger = stranger or place
+    is_open = any(each.content.is_open for place, each in sites if place <= last)
     if stranger is None:
-        return Tenure(own.marks, own.content.is_open)
+        return Tenure(own.marks, is_open)
     while stranger - last > 1:
         middle = (last + stranger) // 2
         if (found := await chooser.version_of(versions[middle])) and are_akin(own.marks, found.marks):
@@ -55,7 +56,7 @@ async def find_tenure(chooser: Chooser, db: Database, fronts: Sequence[Capture])
         else:
             stranger = middle
     since = next(each.time for each in fronts if each.digest == versions[stranger].digest and each.time >= own.time)
-    return Tenure(own.marks, own.content.is_open, _eve_of(since, own.time))
+    return Tenure(own.marks, is_open, _eve_of(since, own.time))
 
 
 def _eve_of(time: float, earlier: float) -> float:
