@@ -116,8 +116,8 @@ async def _make_way(db: Database, arriving: dict[int, PackedPage], replaces: Rep
     for page_id, seq, lists_entries, fetched_at, checked_at, gone, kind, content, *marks in earlier:
         page = arriving[page_id]
         is_older = page.row.fetched_at < checked_at
-        is_outdated = is_older and (gone or page.row.fetched_at >= fetched_at)
-        if is_outdated or not replaces(_state_of(page), PageState(page_id, fetched_at, kind, content, _wishes(marks))):
+        sightings = (PageState(page_id, at, kind, content, _wishes(marks)) for at in {fetched_at, checked_at})
+        if (is_older and gone) or not all(replaces(_state_of(page), each) for each in sightings):
             del arriving[page_id]
             continue
         has_same_marks = marks == [getattr(page.row, mark) for mark in _MARKS]
