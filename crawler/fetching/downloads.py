@@ -96,6 +96,8 @@ class Download(io.RawIOBase):
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         if whence == io.SEEK_END and self.size is None:
+            self._wait(self._read(1))  # for the headers
+        if whence == io.SEEK_END and self.size is None:
             raise Refused(Fate.UNREADABLE, "the server does not tell its size, so download it first")
         self._offset = max(0, offset + (0, self._offset, self.size or 0)[whence])
         return self._offset
