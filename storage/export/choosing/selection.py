@@ -46,7 +46,7 @@ _SIGHTINGS = """
                 WHEN label != 'blog' THEN :own_page_not_blog
                 WHEN length = 0 AND is_whole THEN :listed
                 ELSE :own_page END AS standing,
-           TRUE AS complete, 0 AS from_api_at, length
+           TRUE AS complete, 0 AS from_api_at, length, fetched_at, id AS page_id
     FROM pages
     WHERE NOT is_feed AND key NOT IN spare_views AND ({own_page_counts} OR label != 'blog' OR withheld NOT NULL)
     UNION ALL
@@ -54,7 +54,7 @@ _SIGHTINGS = """
            coalesce(pages.withheld, listed.withheld, iif({listed_counts}, NULL, 'teaser'), filtered, {listed_text}),
            TRUE,
            iif(coalesce(pages.withheld, listed.withheld) IS NULL, :listed, :listed_withheld),
-           complete, iif(way = 'api', fetched_at, 0), listed.length
+           complete, iif(way = 'api', fetched_at, 0), listed.length, fetched_at, pages.id
     FROM listed CROSS JOIN pages USING (key) LEFT JOIN aliases ON aliases.id = listed.id
 """
 
@@ -62,14 +62,14 @@ _LOCKED = "UPDATE listed SET withheld = 'locked' WHERE withheld IS NULL AND id I
 
 _WITHDRAWN = "UPDATE listed SET withheld = reason FROM withdrawn WHERE withheld IS NULL AND withdrawn.id = listed.id"
 
-# Each entry's first sighting in this order stays.
+# Each entry's first sighting in this order stays. A key alone would make that depend on the order of an import.
 _FULLEST = """
     CREATE TABLE fullest (id INTEGER PRIMARY KEY, key, position, site_id, label, published, dropped, is_entry)
 """
 _KEEP_FULLEST = """
     INSERT INTO fullest
     SELECT id, key, position, site_id, label, published, dropped, is_entry FROM ({sightings})
-    ORDER BY id, standing, complete DESC, from_api_at DESC, length DESC, key, position
+    ORDER BY id, standing, complete DESC, from_api_at DESC, length DESC, fetched_at, page_id, key, position
     ON CONFLICT (id) DO UPDATE SET is_entry = TRUE WHERE excluded.is_entry AND NOT is_entry
 """
 _ENTRIES = """
