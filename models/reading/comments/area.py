@@ -22,6 +22,7 @@ _CLAIMS = (
     rf"(?:{_OPENING}{_COUNT}|\W*(?:<none>|(?P<one><one>))) ?(?:<counters> ?)?<comments>(?![^\W\d])",
     rf"{_OPENING}<comments> ?[:：(（\[]? ?{_COUNT}(?:[)）\]]|$| \W)",
 )
+_HELD_BACK = r"\D{0,20}(\d{1,5}) <not_claims> <comments>"
 _HEADING = r"\W*(?:<counters> )?(?:<comments>|<discussion>)(?: (?:on|to|for|zu|about) .*| ?[(\[]\d+[)\]])?\W*"
 
 
@@ -41,7 +42,8 @@ class Area:
         self.inside = inside
         self.lines = [index for index in range(first, last + 1) if inside[index]] if first >= 0 else []
         self._anchors = sorted([each for each in reading.anchors if first <= each.line <= last], key=_line_of)
-        self.stamps = {stamp.line: stamp for stamp in reversed(reading.dates)}
+        dates = sorted(reading.dates, key=lambda stamp: not stamp.value)  # a <time> before the link in it
+        self.stamps = {stamp.line: stamp for stamp in reversed(dates)}
         self.writers = {stamp.line: stamp for stamp in reversed(reading.authors)}
 
     def anchors_in(self, index: int) -> list[Anchor]:
@@ -98,6 +100,13 @@ def claimed_count(reading: Reading, boxes: list[Box], taken: set[int]) -> int | 
             return count
     stated = (str(each.get("commentCount")) for each in reading.json_ld)
     return next((int(count) for count in stated if count.isdecimal() and len(count) < 7), None)
+
+
+def count_held_back(reading: Reading, last: int) -> int:
+    """By a link such as "6 more comments" after the last line of those that are shown."""
+    start, end = (bisect_left(reading.anchors, line, key=_line_of) for line in (last, last + _NEAR))
+    texts = (anchor.text[:_LONGEST_HEADING] for anchor in reading.anchors[start:end])
+    return max((int(match[1]) for match in map(in_text(_HELD_BACK).match, texts) if match), default=0)
 
 
 @lru_cache(maxsize=2048)

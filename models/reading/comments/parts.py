@@ -66,6 +66,11 @@ class CommentParts:
         """Whether a line is marked as its writer's."""
         return any(map(self._is_writers, self._about))
 
+    @property
+    def is_marked_up(self) -> bool:
+        """Whether both its writer and its text have boxes that are named for them."""
+        return self.has_writer and any(map(self._is_in_text_box, self._text[:1]))
+
     def is_teaser(self) -> bool:
         """Whether its heading leads to another page of the blog, which is no reader's profile."""
         own = self._area.reading.own_starts[1:]

@@ -84,7 +84,9 @@ def without_date(text: str, date: WrittenDate | None) -> str:
 @lru_cache(maxsize=2048)
 def name_in(text: str) -> str | None:
     """The first of its parts that is no mere formula, less such words as "Posted by" and "says"."""
-    for part in text[:LONGEST].split("\t"):
+    lead_in = in_text(r"<lead_ins>\b").match(text.replace("\t", " "))  # its words may be elements of their own
+    start = lead_in.end() if lead_in and "\t" in text[: lead_in.end()] else 0
+    for part in text[start:LONGEST].split("\t"):
         if in_text(_NO_NAME).fullmatch(part):
             continue
         for around in (_BEFORE_NAME, _AFTER_NAME, _LOOSE_END):

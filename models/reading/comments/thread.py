@@ -2,7 +2,7 @@
 
 import re
 
-from blogtrawl.models.reading.comments.area import Area, claimed_count, signs_of_comments
+from blogtrawl.models.reading.comments.area import Area, claimed_count, count_held_back, signs_of_comments
 from blogtrawl.models.reading.comments.parts import CommentParts, names_a_post
 from blogtrawl.models.reading.comments.signatures import signature_at
 from blogtrawl.models.reading.comments.units import Unit, find_units
@@ -26,6 +26,8 @@ def read_comments(reading: Reading) -> None:
     taken = {index for unit in thread for index in unit.lines}
     reading.content.comments = list(thread.values())
     reading.content.comments_claimed = claimed_count(reading, headings + boxes, taken)
+    if thread and not reading.content.comments_claimed and (more := count_held_back(reading, max(taken))):
+        reading.content.comments_claimed = len(thread) + more
     if sum(bool(comment.author and comment.published) for comment in thread.values()) > 1:
         first = min(taken)
         _take_off_post(reading, max([box.start for box in headings if box.start < first], default=first), max(taken))
@@ -69,12 +71,15 @@ def _take_off_post(reading: Reading, first: int, last: int) -> None:
 
 
 def _credible(read: dict[Unit, Comment], parts: dict[Unit, CommentParts]) -> dict[Unit, Comment]:
-    """A comment has three of four: a text, a writer, a signature and a number. Among such, a signed text is one too."""
+    """A comment has three of four: a text, a writer, a signature, and a number or else markup that names its parts.
+
+    Among such, a signed text is one too.
+    """
     signed = {unit for unit in read if parts[unit].signature}
     sure = {
         unit
         for unit, each in read.items()
-        if sum(map(bool, (each.blocks, each.author, unit in signed, each.number))) >= 3
+        if sum(map(bool, (each.blocks, each.author, unit in signed, each.number or parts[unit].is_marked_up))) >= 3
     }
     if len(signed & sure) >= _MOSTLY * len(read):
         sure = {unit for unit in signed if unit in sure or read[unit].blocks}
@@ -83,7 +88,8 @@ def _credible(read: dict[Unit, Comment], parts: dict[Unit, CommentParts]) -> dic
 
 def _stands_alone(comment: Comment, parts: CommentParts) -> bool:
     """One with nothing like it beside it must be surer."""
-    return bool(comment.published or comment.is_pingback or (comment.number and (parts.signature or parts.has_writer)))
+    is_signed = parts.has_writer or (parts.signature and comment.author)
+    return bool(comment.published or comment.is_pingback or (comment.number and is_signed))
 
 
 def _are_from_many_posts(reading: Reading, parts: list[CommentParts]) -> bool:

@@ -71,7 +71,8 @@ def _repeated(area: Area, signatures: dict[int, Signature]) -> list[int]:
     """The signatures in the markup that has the surest."""
     kinds: dict[object, list[Signature]] = defaultdict(list)
     for index, signature in signatures.items():
-        kinds[_kind_of(area.reading.lines[index].box)].append(signature)
+        for kind in _kinds_of(area.reading.lines[index].box):
+            kinds[kind].append(signature)
     best = max(kinds.values(), key=lambda kind: sum(each.score for each in kind), default=[])
     usual = sorted(each.score for each in best)[len(best) // 2] if best else 0
     lines = [each.line for each in best if each.score >= usual - 2]
@@ -84,14 +85,16 @@ def _writers(area: Area) -> list[int]:
     for index in area.lines:
         line = lines[index]
         if len(line.text) <= LONGEST_NAME and (index in area.writers or in_text(r".+ <says>:").fullmatch(line.text)):
-            kinds[_kind_of(line.box)].append(index)
+            for kind in _kinds_of(line.box):
+                kinds[kind].append(index)
     return max(kinds.values(), key=len, default=[])
 
 
-def _kind_of(box: Box) -> tuple[str, str]:
-    """Rows are often striped by their class, so only a short box's counts."""
-    names = (box.attributes.get("class") or "").split() if box.end - box.start < 3 and box.tag != "li" else []
-    return box.tag, _DIGITS.sub("", names[0]) if names else ""
+def _kinds_of(box: Box) -> list[str]:
+    """Its tag and class. Rows are often striped by their class, so what may be a whole comment is also of its tag."""
+    names = (box.attributes.get("class") or "").split()[:1]
+    kinds = [f"{box.tag}.{_DIGITS.sub('', name)}" for name in names]
+    return [*kinds, box.tag] if not names or box.tag == "li" or box.end - box.start > 1 else kinds
 
 
 def _boxed(area: Area, marks: list[int]) -> list[Unit]:

@@ -51,6 +51,13 @@ THEMES = {
     "flat, signed above": "<h4>{link} wrote on {d}.03.2020 at 09:05:</h4>{text}<hr>{replies}",
     "flat, in a list of terms": """<dt id="c{n}000000000">{link} said...</dt><dd>{text}</dd>
         <dd class="comment-timestamp">9:05 AM, March {d}, 2020</dd>{replies}""",
+    "flat, signed within": """<div class="comments-body">{text}<span>Posted by: {link} at March {d}, 2020 09:05 AM
+        </span></div>{replies}""",
+    "a lead-in in pieces": """<li id="comment-{n}">Comment<small> by </small><cite>{link}</cite><br>
+        <small>March {d}, 2020 at 9:05 am</small>{text}<ul>{replies}</ul></li>""",
+    "a link in the time": """<li id="comment-{n}"><p class="comment-author">{link}</p><p class="comment-meta"><time
+        datetime="2020-03-{d}T09:05"><a class="comment-time" href="#comment-{n}">Today</a></time></p>{text}
+        <ul>{replies}</ul></li>""",
     "flat, in rows": """<table><tr><td><b>{link}</b><br>{d} March 2020 09:05</td><td>{text}</td></tr>
         </table>{replies}""",
 }
@@ -111,6 +118,19 @@ def test_pingbacks_the_authors_answers_and_nameless_writers_are_told_apart():
     assert (pingback.is_pingback, pingback.author_url, own.is_pingback) == (True, "https://far.example/a", False)
 
 
+def test_comments_with_no_date_are_found_by_the_names_of_their_boxes():
+    one = '<div><div class="comment-author">{}</div><div class="comment-body">{}</div></div>'
+    items = one.format("Ann", "Good point.") + one.format("Bob", "비공개 덧글입니다.") + one.format("Carla", "Thanks!")
+    content = read(f'<div id="comments">{items}<a href="comments">6 more comments...</a></div>')
+
+    assert [(each.author, plain_text(each.blocks)) for each in content.comments] == [
+        ("Ann", "Good point."),
+        ("Carla", "Thanks!"),
+    ]
+    assert content.comments_claimed == 2 + 6
+
+
+PING_ADDRESS = '<div>Ping: <span class="time">https://example.org/tb/77</span><br>Write about this post</div>'
 RECENT = "".join(
     f"""<li><div class="author">Ann</div>
         <p>May {day}, 2020 9:05 am on <a href="/other-{day}/#comment-{day}">Coffee</a></p>
@@ -131,8 +151,9 @@ TEASERS = "".join(
         {"after": f'<ul class="comments">{RECENT}</ul>'},
         {"after": f'<h3>Comments</h3><div id="disqus_thread"></div><div>{TEASERS}</div>'},
         {"after": "", "inside": "<h2>Discussion</h2><p>We met on 3 May 2019 at 10:30.</p><p>It rained.</p>"},
+        {"after": f'<div id="cmt77"><div class="comment">{PING_ADDRESS}</div></div>'},
     ],
-    ids=["a form", "a widget", "an unnamed widget", "other posts", "a section of the post"],
+    ids=["a form", "a widget", "an unnamed widget", "other posts", "a section of the post", "a trackback address"],
 )
 def test_what_only_looks_like_comments_is_none(parts):
     assert read(**parts).comments == []
