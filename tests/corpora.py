@@ -29,7 +29,9 @@ DICTIONARY = Dictionary.of_page(b"<html><body><p></p></body></html>")
 def page(url, kind=None, *, text=None, title="A title", published=None, listed=(), headers=(), html=None, **columns):
     """`kind` is "post", "index", "feed", or None for a non-blog. `columns` are those of the table `pages`."""
     fields = {
-        name: columns.pop(name) for name in ("blocks", "author", "authors", "tags", "comments") if name in columns
+        name: columns.pop(name)
+        for name in ("blocks", "author", "authors", "tags", "comments", "comments_claimed")
+        if name in columns
     }
     if text is None:
         text = plain_text(fields["blocks"]) if "blocks" in fields else f"The text of {url}"

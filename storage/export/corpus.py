@@ -14,7 +14,7 @@ from blogtrawl.storage.export.choosing.namesakes import Fold, part_namesakes
 from blogtrawl.storage.export.choosing.selection import choose
 from blogtrawl.storage.export.choosing.withholding import RuleMaker, rule_over
 from blogtrawl.storage.export.citations import Citations, Citing, Watch
-from blogtrawl.storage.export.comments.gathering import choose_comments, gather_comments, of_their_posts
+from blogtrawl.storage.export.comments.gathering import choose_comments, count_missing, gather_comments, of_their_posts
 from blogtrawl.storage.export.comments.pseudonyms import Pseudonyms
 from blogtrawl.storage.export.comments.threads import Threads
 from blogtrawl.storage.export.copies import marking
@@ -169,6 +169,7 @@ class Corpus:
             gather_comments(self._database, fold, is_private)
         if self.unit == "comments":
             self.size, by_reason = choose_comments(self._database, self.filters)
+        self.missing_comments = count_missing(self._database) if self.unit == "comments" else 0
         self.left_out, self.opt_outs = group_opt_outs(by_reason)
         if with_coverage or unit == "blogs":
             measure_coverage(self._database, folders, Addresses(fold, post_shape))

@@ -48,6 +48,7 @@ class Summary(Struct):
     left_out: dict[str, int]  # by the first reason that applied; links count by page, and citations by entry
     changes: dict[str, int] | None = None  # since an earlier export: added, changed, deleted and unchanged
     opt_outs: dict[str, int] = {}  # the records under "opted_out", by the first signal that applied
+    missing_comments: int = 0  # in an export of comments, those that its entries claim and the crawl lacks
 
     def lines(self) -> list[str]:
         if self.changes is None:
@@ -60,6 +61,11 @@ class Summary(Struct):
             lines += [f"{count:>10,}  {reason}" for reason, count in explain(self.left_out, self.opt_outs)]
         elif self.unit == "comments" and not self.records and self.changes is None:
             lines.append("If an earlier release made the crawl, `blogtrawl reread DIR` finds the comments in it.")
+        if self.missing_comments:
+            lines.append(
+                f"The posts claim {self.missing_comments:,} more than the crawl holds. If it ran with --entries-only, "
+                "`blogtrawl resume DIR --no-entries-only` fetches their pages."
+            )
         return lines
 
 

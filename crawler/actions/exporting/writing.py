@@ -66,6 +66,7 @@ def export(
         )
         name = str(target) if isinstance(target, Path) else "the stream"
         summary = Summary(name, format, unit, corpus.size, corpus.left_out, opt_outs=corpus.opt_outs)
+        summary.missing_comments = corpus.missing_comments
         if isinstance(place, Path):
             _write_folder(place, format, corpus, progress)
         elif format in _OF_SOURCES:

@@ -69,6 +69,10 @@ _SAMPLE = """
         ) WHERE nth > :most
     )
 """
+_HELD = """
+    SELECT content, json_group_object(position, (SELECT count(*) FROM comments WHERE entry_id = chosen.id))
+    FROM chosen CROSS JOIN bodies USING (key) WHERE dropped IS NULL GROUP BY chosen.key
+"""
 _SAMPLES = {
     "max_per_author": "site_id, writer_of(comment)",
     "max_per_site": "site_id",
@@ -122,6 +126,17 @@ def choose_comments(database: sqlite3.Connection, filters: Filters) -> tuple[int
             database.execute(_SAMPLE.format(group=group), {"reason": reason, "most": most})
     counts = dict(database.execute("SELECT dropped, count(*) FROM comments GROUP BY dropped ORDER BY 2 DESC, 1"))
     return counts.pop(None, 0), counts
+
+
+def count_missing(database: sqlite3.Connection) -> int:
+    """The comments that the chosen entries claim beyond those that are held."""
+    missing = 0
+    for packed, held in database.execute(_HELD):
+        content = unpack_content(packed)
+        for position, count in msgspec.json.decode(held, type=dict[int, int]).items():
+            entry = content.listed[position - 1] if position else content
+            missing += max((entry.comments_claimed or 0) - count, 0)
+    return missing
 
 
 def _by_post(comments: Iterable[Comment]) -> dict[str, list[Comment]]:

@@ -3,8 +3,9 @@
 import hmac
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -17,9 +18,12 @@ _AMID_TEXT = re.compile(r"(?<!\S)\w++(?= \w)")
 _ALSO_WORDS = ("will", "may", "the", "you", "one", "test", "admin", "reader")  # which people also sign with
 _MOST_WORDS = 6  # of a name
 _LEAST_LETTERS = 3  # of a name that counts without an @
+_CLOSING_WORDS = 4  # among which a writer signs
 _LONGEST_GAP = 2  # between a name's words, as in "J. R. Smith"
 # A first name counts where it greets or signs: "Thanks, Maria!", "Maria: no", "Maria's point".
 _AFTER_ADDRESS = re.compile(r" ?(?:[,:;.!?)'’…–—-]|$|\n)")
+_PAGE = re.compile(r"(?<=/)[^/]*\.(?:html?|php|aspx?)$")
+_MOST_FOLDERS = 8  # of a home page's address
 _ADDRESS = re.compile(r"(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)]")
 
 
@@ -45,7 +49,7 @@ class Mentions:
     three signs: it is someone's whole name, it stands where one is addressed, and no sentence has it in small letters.
     """
 
-    def __init__(self, thread: Sequence[Comment], post: str, site: str, pseudonyms: Pseudonyms) -> None:
+    def __init__(self, thread: Sequence[Comment], post: str, url: str, pseudonyms: Pseudonyms) -> None:
         people = [comment for comment in thread if not comment.is_pingback]
         names = {name: tuple(_WORD.findall(name.casefold())) for each in people if (name := each.author)}
         self._whole = {words: pseudonyms.of(name) for name, words in names.items() if 0 < len(words) <= _MOST_WORDS}
@@ -53,21 +57,35 @@ class Mentions:
         self._first: dict[str, str] = {}
         for words, alias in self._whole.items():
             self._first[words[0]] = alias if self._first.get(words[0], alias) == alias else "[commenter]"
-        self._homes = {_bare(each.author_url) for each in people if each.author_url} - {site}
+        homes = (_PAGE.sub("", _bare(each.author_url)).rstrip("/") for each in people if each.author_url)
+        self._homes = {*homes} - {*_folders(url)}
         said = " ".join([block.text for comment in thread for block in comment.blocks])
         self._public = {*_WORD.findall(post.casefold()), *_ALSO_WORDS}
         self._ordinary = set(filter(str.islower, _AMID_TEXT.findall(said)))
 
-    def hide(self, blocks: Iterable[Block]) -> list[Block]:
-        kept = (
-            replace(block, inlines=[each for each in block.inlines if _bare(each.target) not in self._homes])
-            for block in blocks
-        )
-        return [edit_block(block, (self._addresses, self._names), spared=("code", "formula")) for block in kept]
+    def hide(self, blocks: Sequence[Block], writer: str | None) -> list[Block]:
+        finders = [self._addresses, self._names]
+        hidden = []
+        for place, block in enumerate(blocks, 1):
+            if writer and place == len(blocks):
+                finders.append(partial(self._signature, writer))
+            inlines = [each for each in block.inlines if not self._is_at_home(each.target)]
+            hidden.append(edit_block(replace(block, inlines=inlines), finders, spared=("code", "formula")))
+        return hidden
+
+    def _is_at_home(self, url: str) -> bool:
+        return not self._homes.isdisjoint(_folders(url))
+
+    def _signature(self, writer: str, text: str) -> list[Edit]:
+        """Any part of the writer's own name among the last words, as in "Love, Annette x" by Dr Annette Roe."""
+        own = tuple(_WORD.findall(writer.casefold()))
+        closing = list(_WORD.finditer(text))[-_CLOSING_WORDS:] if own in self._whole else []
+        names = (word for word in closing if word[0].istitle() and len(word[0]) >= _LEAST_LETTERS)
+        return [(*word.span(), self._whole[own]) for word in names if word[0].casefold() in {*own} - {*_ALSO_WORDS}]
 
     def _addresses(self, text: str) -> list[Edit]:
         found = _ADDRESS.finditer(text) if self._homes else ()
-        return [(*match.span(), "[address]") for match in found if _bare(match[0]) in self._homes]
+        return [(*match.span(), "[address]") for match in found if self._is_at_home(match[0])]
 
     def _names(self, text: str) -> list[Edit]:
         edits: list[Edit] = []
@@ -98,4 +116,10 @@ class Mentions:
 
 
 def _bare(url: str) -> str:
-    return url.lower().rpartition("//")[2].removeprefix("www.").rstrip("/")
+    return url.lower().rpartition("://")[2].removeprefix("www.").rstrip("/")
+
+
+def _folders(url: str) -> list[str]:
+    """The address, and each that it lies under."""
+    parts = re.split(r"[?#]", bare := _bare(url))[0].split("/")[:_MOST_FOLDERS]
+    return [bare, *["/".join(parts[:count]) for count in range(1, len(parts) + 1)]]

@@ -34,11 +34,12 @@ class Threads:
         if all("T" in (thread[place].published or "") for place in chosen):
             chosen.sort(key=lambda place: ((thread[place].published or "")[:19], thread[place].number.zfill(30)))
         post = " ".join([entry.title or "", entry.text, *entry.authors])
-        mentions = None if self._real_names else Mentions(list(thread.values()), post, entry.site, self._pseudonyms)
+        mentions = None if self._real_names else Mentions(list(thread.values()), post, entry.url, self._pseudonyms)
         for place in chosen:
             comment = thread[place]
-            blocks = mentions.hide(comment.blocks) if mentions else comment.blocks
-            blocks = list(map(mask_block, blocks)) if self._mask else blocks
+            # An e-mail address or a phone number would undo a pseudonym.
+            blocks = list(map(mask_block, comment.blocks)) if self._mask or mentions else comment.blocks
+            blocks = mentions.hide(blocks, comment.author) if mentions else blocks
             parent_id = None if comment.parent is None else ids.get(comment.parent)
             yield self._record(entry, replace(comment, blocks=blocks), ids[place], parent_id), blocks
 

@@ -105,13 +105,30 @@ def test_no_name_or_home_page_of_a_commenter_is_left_in_the_thread(tmp_path, for
     answer.blocks[0].inlines = [Inline("link", 54, 64, home), Inline("link", 0, 0, "https://tea.example/")]
     store(tmp_path, post(TEA, comments=[ann, answer]))
 
-    first, second = comments(tmp_path, text=form, mask=True)
+    first, second = comments(tmp_path, text=form)
     alias = first["author"]
     assert first["author_url"] is None and first["text"].replace("\\", "").endswith("[email]")
     assert f"@{alias} Thanks, {alias}! {alias} is right. Will it help?" in second["text"]
     assert "lee.example" not in json.dumps(second) and second["links"] == ["https://tea.example/"]
     named = comments(tmp_path, real_names=True)
     assert (named[0]["author"], named[0]["author_url"], named[1]["text"]) == ("Ann Lee", home, answer.blocks[0].text)
+
+
+def test_a_signature_and_a_page_of_ones_own_site_are_hidden_but_not_the_blogs(tmp_path):
+    ann, eve = said("See https://roe.example/tea.\nLove, Annette x", "Dr Annette Roe"), said(f"See {TEA}2", "Eve")
+    ann.author_url, eve.author_url = "http://www.roe.example/index.html", "https://a.org/"
+    store(tmp_path, post(TEA, comments=[ann, eve]))
+
+    first, second = comments(tmp_path)
+    assert (first["text"], second["text"]) == (f"See [address].\n\nLove, {first['author']} x", f"See {TEA}2")
+
+
+def test_an_export_says_how_many_comments_the_crawl_lacks(tmp_path):
+    claiming = post(TEA, comments=[said("One")], comments_claimed=4)
+    crawl = store(tmp_path / "crawl", claiming, post(f"{TEA}2", comments=[said("Two")], comments_claimed=0))
+
+    summary = export(crawl, tmp_path / "comments.jsonl", unit="comments")
+    assert "claim 3 more" in summary.lines()[-1] and "--no-entries-only" in summary.lines()[-1]
 
 
 def test_a_weekly_export_and_a_data_set_hold_comments(tmp_path):
