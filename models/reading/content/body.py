@@ -36,10 +36,8 @@ def find_body(reading: Reading) -> None:
 def leave_out_teasers(reading: Reading, start: int, end: int) -> None:
     """If the page is a post after all, its text is not these entries, unless its author has put them in it."""
     main, places = reading.main, reading.places
-    if (
-        main
-        and main.roles & BODY
-        and (main.start <= start < end <= main.end or reading.title_line in range(start, end))
+    if reading.title_line in range(start, end) or (
+        main and main.roles & BODY and main.start <= start < end <= main.end
     ):
         return
     reading.places = ["side" if start <= index < end else place for index, place in enumerate(places)]

@@ -1,14 +1,16 @@
 """A post's body in the light of its blog's other posts, and of its feed."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from msgspec.structs import replace
 
 from blogtrawl.models.reading.content.looks import SENTENCE_ENDS
 from blogtrawl.models.reading.templates.boilerplate import Boilerplate
 from blogtrawl.models.reading.templates.places import Ballot, Places
-from blogtrawl.models.reading.templates.tally import PostBody
+from blogtrawl.models.reading.templates.tally import FEWEST_POSTS, PostBody
 from blogtrawl.storage.records import Block, Content, Entry
 
 _LEAST_AGREEMENT = 0.8  # a feed's item and a page agree on so much of each other's text, or it is an excerpt
@@ -16,6 +18,8 @@ _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _NOT_LETTERS_IN_ASCII = bytes(code for code in range(128) if not chr(code).isalpha())
 _TELLING = 60  # letters
 _LONGEST_ITEM = 200_000  # characters; each block is sought in all of it
+
+Wording = tuple[tuple[int, str], ...]  # each text of a body, after its path
 
 
 class Bodies:
@@ -30,13 +34,15 @@ class Bodies:
             bodies[post.title, max([block.text for block in body], key=len, default="")] = PostBody(
                 body, post.title, confirmed
             )
+        self._strays = _strays([body.blocks for body in bodies.values()])
         self._boilerplate = Boilerplate([body for body in bodies.values() if body.blocks])
 
     def marked(self, post: Content) -> list[Block]:
         """The post's blocks, with the body marked anew. The very same list if the page was right."""
         blocks = post.blocks
         placed = PostBody([blocks[index] for index in self._places.body_of(blocks)], post.title)
-        body = set(map(id, self._boilerplate.taken_off(placed)))
+        is_stray = bool(self._strays) and _wording(placed.blocks) in self._strays
+        body = set() if is_stray else set(map(id, self._boilerplate.taken_off(placed)))
         turned = body ^ {id(block) for block in blocks if block.is_body}
         if not turned:
             return blocks
@@ -44,6 +50,22 @@ class Bodies:
 
     def of_listed(self, entry: Entry) -> list[Block]:
         return self._boilerplate.taken_off_elsewhere(entry.blocks)
+
+
+def _strays(bodies: list[list[Block]]) -> set[Wording]:
+    """A post that is only a picture may take a side bar for its body. Several posts then have that very body, in a
+    place where no post has a text of its own.
+    """
+    counts = Counter(map(_wording, bodies))
+    shared = [wording for wording, count in counts.items() if wording and count >= FEWEST_POSTS]
+    if not shared:
+        return set()
+    own_paths = {path for (path, _), count in Counter(chain.from_iterable(counts.elements())).items() if count == 1}
+    return {wording for wording in shared if own_paths and own_paths.isdisjoint(path for path, _ in wording)}
+
+
+def _wording(blocks: list[Block]) -> Wording:
+    return tuple([(block.path, block.text) for block in blocks if block.text])
 
 
 def _in_feed(blocks: list[Block], item: Entry | None) -> list[bool] | None:

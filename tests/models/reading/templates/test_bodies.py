@@ -135,3 +135,23 @@ def test_a_footer_that_only_some_posts_took_in_is_cut_from_them():
     assert texts(pages) == [html_to_text(prose(number)) for number in range(7)]
     template = Template([(each, None) for each in pages])
     assert not any(template.read_post(each).blocks[-1].is_body for each in pages)
+
+
+def test_posts_that_are_only_a_picture_do_not_take_a_side_bar_for_their_text():
+    side = (
+        f'<div class="sb"><div class="notes">{"".join(f"<div>{sentence(n, 30)}</div>" for n in range(3))}</div></div>'
+    )
+    strips = [
+        read(f'<div class="cn"><h2>Strip {n}</h2><img src="/{n}.png"></div>{side}', f"<title>Strip {n}</title>").content
+        for n in range(4)
+    ]
+    posts = [page(n, prose(n)) for n in range(4)]
+    assert all(sentence(0, 30) in each.text for each in strips)
+
+    assert texts(strips + posts) == [""] * 4 + [each.text for each in posts]
+
+
+def test_posts_with_the_same_words_keep_them_where_the_other_posts_have_their_text():
+    pages = [page(n, prose("meeting" if n < 3 else n)) for n in range(9)]
+
+    assert texts(pages) == [each.text for each in pages]
