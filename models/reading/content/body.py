@@ -28,7 +28,7 @@ def find_body(reading: Reading) -> None:
         start = reading.lines[title].box.end if reading.lines[title].box.roles & HEADING else title + 1
     furniture = Furniture(reading, main)
     end = _continued_to(reading, main, furniture)
-    reading.main_lines = _lead(reading, main, furniture) + furniture.taken_off(start, end)
+    reading.main_lines = _lead(reading, main, furniture) + _before_comments(reading, furniture.taken_off(start, end))
     for index in reading.main_lines:
         reading.places[index] = "main"
 
@@ -137,6 +137,16 @@ def _with_its_like(body: Box, reading: Reading, total: list[int]) -> Box:
             while weight > SENTENCE and weight != own and main.parent and not main.start <= box.start < main.end:
                 main = main.parent
     return main
+
+
+def _before_comments(reading: Reading, body: list[int]) -> list[int]:
+    """A box may hold the comments too. Headings that follow them, with no text of their own, are the theme's."""
+    for place in range(len(body) - 1, 0, -1):
+        if not reading.lines[body[place]].box.roles & HEADING:
+            break
+        if reading.places[body[place - 1] + 1 : body[place]].count("comments") > 1:
+            return body[:place]
+    return body
 
 
 def _lead(reading: Reading, main: Box, furniture: Furniture) -> list[int]:

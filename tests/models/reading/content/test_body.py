@@ -30,6 +30,11 @@ def test_unmarked_comments_are_cut_at_their_heading():
     assert read(f"<h1>A walk</h1>{PROSE}<h3>2 comments</h3>{OTHER * 2}").content.text == STORY
 
 
+def test_a_heading_after_the_comments_is_no_part_of_the_post():
+    rest = '<div class="comments"><h2>Talk</h2><p>Closed</p></div><div><h3>Latest four notes</h3></div>'
+    assert read(f'<h1>A walk</h1><div class="post_content">{PROSE}{rest}</div>').content.text == STORY
+
+
 def test_a_post_in_several_boxes_is_whole_and_a_copy_for_small_screens_is_not_repeated():
     part = '<div class="rich-text">{}</div>'.format
     assert read(f"<div>{part(PROSE)}{part(OTHER * 2)}</div>").content.text.count("\n\n") == 5
