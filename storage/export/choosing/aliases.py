@@ -20,7 +20,7 @@ _KEEP_POSTS = """
     )
 """
 
-# Posts that appeared within a day of a listed entry: a feed and a page may name different time zones.
+# Posts that show no date, or appeared within a day of a listed entry: a feed and a page may name different time zones.
 _NEARBY_POSTS = """
     CREATE TABLE listed_days AS SELECT DISTINCT site_id, substr(published, 1, 10) AS day
     FROM chosen WHERE position > 0 AND dropped IS NULL;
@@ -28,9 +28,9 @@ _NEARBY_POSTS = """
     CREATE TABLE nearby AS
     SELECT key, site_id, title_of(content) AS title FROM pages CROSS JOIN bodies USING (key)
     WHERE site_id IN (SELECT site_id FROM listed_days) AND kind = 'post'
-      AND (site_id, coalesce(substr(published, 1, 10), '')) IN (
-          SELECT site_id, coalesce(date(day, value || ' days'), '') FROM listed_days CROSS JOIN json_each('[-1, 0, 1]')
-      );
+      AND (published IS NULL OR (site_id, substr(published, 1, 10)) IN (
+          SELECT site_id, date(day, value || ' days') FROM listed_days CROSS JOIN json_each('[-1, 0, 1]')
+      ));
     CREATE INDEX nearby_by_title ON nearby (site_id, title);
 """
 _LISTED_ONLY = """

@@ -142,6 +142,14 @@ def test_a_feed_with_stale_links_does_not_repeat_the_posts(tmp_path, noai):
     assert urls(exported(tmp_path, "entries")[0]) == {namesake.url} | (set() if noai else {POST})
 
 
+def test_a_post_that_shows_no_date_is_known_in_a_feed_by_its_title_and_opening(tmp_path):
+    text = "We baked a loaf of rye, and it did not rise."
+    item = entry("https://ann.org/bread/", text, published="2020-01-02", title="Ann's bread")
+    store(tmp_path, post("https://ann.org/?p=12", title="Ann's Bread", text=text, published=None), feed(item))
+
+    assert urls(exported(tmp_path, "entries")[0]) == {"https://ann.org/?p=12"}
+
+
 def test_entries_that_scrolled_off_an_index_page_are_kept(tmp_path):
     store(tmp_path, index(entry("https://ann.org/old")))
     store(tmp_path, index(entry("https://ann.org/new")))
