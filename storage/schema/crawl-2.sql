@@ -136,7 +136,9 @@ END;
 CREATE TRIGGER pages_added AFTER INSERT ON pages BEGIN
     INSERT INTO tally VALUES (new.site_id, new.label, new.kind, new.usable_as, new.withheld, new.in_corpus);
 END;
-CREATE TRIGGER pages_changed AFTER UPDATE ON pages BEGIN
+CREATE TRIGGER pages_changed AFTER UPDATE ON pages
+WHEN (old.site_id, old.label, old.kind, old.usable_as, old.withheld, old.in_corpus)
+    IS NOT (new.site_id, new.label, new.kind, new.usable_as, new.withheld, new.in_corpus) BEGIN
     INSERT INTO tally
     VALUES (old.site_id, old.label, old.kind, old.usable_as, old.withheld, -old.in_corpus),
         (new.site_id, new.label, new.kind, new.usable_as, new.withheld, new.in_corpus);

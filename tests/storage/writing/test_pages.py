@@ -1,4 +1,6 @@
 import random
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -87,6 +89,15 @@ def test_a_users_label_beats_a_models_which_beats_the_heuristics_and_all_are_kep
     submit_labels(crawl.folder, [UserLabel(url, None)], "test")
     assert labels() == ("non-blog", None, "model", 0)
     assert crawl.query("SELECT heuristic_label FROM pages") == [("blog",)]
+
+
+def test_a_change_to_what_is_not_counted_writes_no_totals(crawl):
+    store(crawl, [("https://a.org/x", post("A post"))])
+    with closing(sqlite3.connect(crawl.folder.crawl_file)) as stored:
+        stored.execute("UPDATE pages SET score = 0.9, model_label = 'blog', checked_at = 2")
+        assert stored.total_changes == 1
+        stored.execute("UPDATE pages SET hidden = 1")
+        assert stored.execute("SELECT posts, withheld_posts FROM sites").fetchall() == [(1, 1)]
 
 
 def test_a_label_waits_for_its_page(crawl):
