@@ -57,6 +57,7 @@ class Analyser:
         if self._since_trim >= TRIM_EVERY:
             self._since_trim = 0
             self._sites.trim(SiteMemory.hash_count, HASHES_KEPT)
+        self._room = LARGE_BYTES  # for the pages that are read together, whose trees take up to 60 times as much
         return in_step(list(map(self._answer, jobs)))
 
     def _file(self, name: str | None) -> Path | None:
@@ -70,8 +71,9 @@ class Analyser:
                 is_unwanted = job.only_screen or (job.only_blogs and not listing.entries)
                 return Analysis(Fate.LISTING) if is_unwanted else self._take_listing(job, site, memory, listing)
             steps = self._take_page(job, site, memory)
-            if len(job.document.body) > LARGE_BYTES:  # or a batch of them is in memory at once
+            if len(job.document.body) > self._room:
                 return finish(steps)
+            self._room -= len(job.document.body)
             return (yield from steps)
         except Refused as refusal:
             return Analysis(refusal.fate, refusal.detail)
