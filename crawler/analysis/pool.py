@@ -22,6 +22,7 @@ import msgspec
 from blogtrawl.crawler.analysis.cores import core_count
 from blogtrawl.crawler.analysis.messages import BATCH_SIZE, LENGTH, Analysis, Answers, Job, Setup, framed
 from blogtrawl.crawler.base.clock import now
+from blogtrawl.crawler.base.threads import ONE_THREAD
 from blogtrawl.crawler.fetching.responses import PAGE_TYPES, media_type_of
 from blogtrawl.crawler.fetching.spool import LARGE_BYTES
 from blogtrawl.storage.records import Document, Fate, UserError
@@ -39,8 +40,7 @@ GROWTH_SECONDS = 1.0  # between such decisions
 SPILL_AT = 20  # how much longer its own process's queue must be before a host's page goes to another
 
 _ENVIRONMENT = {
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
+    **ONE_THREAD,
     # Or glibc gives each page's tree back to the system, and faults it in again for the next.
     "MALLOC_TRIM_THRESHOLD_": "16000000",
     "MALLOC_MMAP_THRESHOLD_": "2000000",

@@ -17,6 +17,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from blogtrawl.crawler.analysis.cores import core_count
+from blogtrawl.crawler.base.threads import ONE_THREAD
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -60,7 +61,7 @@ def _in_children(function: Callable[[Job], Result], jobs: Iterable[Job], count: 
 
 def _start(stack: ExitStack) -> subprocess.Popen[bytes]:
     """In a session of its own, since Ctrl-C is for the export."""
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    environment = os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     pipe = subprocess.PIPE
     child = subprocess.Popen(
         COMMAND, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment, start_new_session=True
