@@ -22,6 +22,7 @@ class SetLabels(Struct, tag=True):
 
 class Relabel(Struct, tag=True):
     judgements: list[tuple[int, Judgement]]  # by page id
+    finished_sites: list[int] = []  # all of whose pages have now been judged again, so that they are to be settled
 
 
 class Settle(Struct, tag=True):

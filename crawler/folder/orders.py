@@ -6,7 +6,7 @@ from contextlib import suppress
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.stores.model_files import meta_of
 from blogtrawl.crawler.stores.removal import current_name, remove
-from blogtrawl.crawler.stores.sections import settle_all
+from blogtrawl.crawler.stores.sections import settle_all, settle_sites
 from blogtrawl.crawler.stores.wide_labels import set_wide_labels
 from blogtrawl.storage import commands
 from blogtrawl.storage.folder import Folder
@@ -41,6 +41,7 @@ async def apply(folder: Folder, db: Database, frontier: Frontier, seq: int, comm
             await set_wide_labels(db, [given for given in command.labels if is_wide(given.url)])
         case commands.Relabel():
             await save_judgements(db, command.judgements)
+            await settle_sites(db, command.finished_sites)
         case commands.Settle():
             await settle_all(db)
         case commands.Rescore():
@@ -63,12 +64,13 @@ async def apply(folder: Folder, db: Database, frontier: Frontier, seq: int, comm
 
 async def apply_all(folder: Folder, db: Database, frontier: Frontier) -> None:
     """With nothing under way."""
-    command = None
+    kinds = set()
     with folder.control() as control:
         for seq, command in commands.pending(control, await last_applied(db)):
             await apply(folder, db, frontier, seq, command)
             await db.commit()
-    if not isinstance(command, commands.Relabel):  # which comes in many steps, and ends with a `Settle`
+            kinds.add(type(command))
+    if kinds != {commands.Relabel}:  # or a large site would be settled at each of its many steps
         await settle_all(db)
     await db.sync()
     forget_applied(folder, await last_applied(db))

@@ -28,6 +28,11 @@ async def settle_all(db: Database) -> None:
         pass
 
 
+async def settle_sites(db: Database, site_ids: Sequence[int]) -> None:
+    if unsettled := await store.unsettled_among(db, site_ids):
+        await _settle(db, unsettled)
+
+
 def settle_folder(folder: Folder) -> None:
     """For a holder of the writer's lock that has no connection."""
 

@@ -34,6 +34,10 @@ async def unsettled_sites(db: Database, most: int, least_change: float) -> list[
     return await db.rows(query, least_change, most)
 
 
+async def unsettled_among(db: Database, site_ids: Iterable[int]) -> list[int]:
+    return await db.column(f"SELECT site_id FROM unsettled WHERE site_id {AMONG}", listed(site_ids))
+
+
 async def judged_pages(db: Database, site_ids: Iterable[int]) -> list[int]:
     """Those with traits, in the order of their addresses, which keeps a section's pages together."""
     query = f"SELECT id FROM pages WHERE site_id {AMONG} AND traits NOT NULL ORDER BY url, id LIMIT -1"

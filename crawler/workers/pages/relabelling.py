@@ -1,6 +1,7 @@
 """The job that labels the stored pages again after a change of model, site by site and a few at a time.
 
-It changes only what the model says of a page, so users' labels stay.
+It changes only what the model says of a page, so users' labels stay. Each step has the sites that it finishes settled,
+so that a running crawl never stops to settle them all.
 """
 
 import sqlite3
@@ -12,7 +13,7 @@ from blogtrawl.crawler.base.settings import load_settings
 from blogtrawl.crawler.folder.control import see_queue_applied
 from blogtrawl.crawler.workers.pages.choice import model_in_use
 from blogtrawl.storage import rounds
-from blogtrawl.storage.commands import Relabel, Settle, enqueue
+from blogtrawl.storage.commands import Relabel, enqueue
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import LOWEST_ID
 from blogtrawl.storage.queries.learning import pages_by_site
@@ -41,19 +42,19 @@ def step(folder: Folder, progress: Callable[[str], None]) -> None:
     model = PageModel.load(model_in_use(folder))
     with closing(folder.read()) as stored:
         rows = pages_by_site(stored, state.relabel_site, state.relabel_seq, STEP_PAGES)
-        stale = [row.id for row in rows if not row.is_feed and row.model != model.version]
-        judgements = _judge(model, stored, stale)
+        stale = [row for row in rows if not row.is_feed and row.model != model.version]
+        judgements = _judge(model, stored, [row.id for row in stale])
+    # The site at the cursor may have more pages, and waits for a later step.
+    finished = {state.relabel_site, *(row.site_id for row in stale)} - {LOWEST_ID, *(row.site_id for row in rows[-1:])}
     with folder.control() as control:
         if rounds.lock_state(control).in_use != state.in_use:
             return
-        if judgements:
-            enqueue(control, Relabel(judgements))
+        if judgements or finished:
+            enqueue(control, Relabel(judgements, sorted(finished)))
         if rows:
             rounds.update_state(control, relabel_site=rows[-1].site_id, relabel_seq=rows[-1].seq)
         else:
-            if not (laps := state.relabel_laps - 1):
-                enqueue(control, Settle())
-            rounds.update_state(control, relabel_laps=laps, relabel_site=LOWEST_ID, relabel_seq=0)
+            rounds.update_state(control, relabel_laps=state.relabel_laps - 1, relabel_site=LOWEST_ID, relabel_seq=0)
     if judgements:
         is_last_step = len(rows) < STEP_PAGES
         # Site ids are hashes, spread evenly over their range.

@@ -13,8 +13,8 @@ from blogtrawl.crawler.folder.opening import create_folder, open_folder
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.stores import sections
 from blogtrawl.models.detector.model import PageModel
-from blogtrawl.storage.commands import Relabel, Settle
-from blogtrawl.storage.ids import url_id
+from blogtrawl.storage.commands import Relabel
+from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.records import UserLabel
 from tests.corpora import change, store
 from tests.samples import read
@@ -140,5 +140,5 @@ def test_pages_that_a_new_model_judged_alone_are_settled_again(tmp_path, analyse
         crawl.folder, Relabel([(url_id(each.url), model.judge(*read(each.body.decode(), each.url))) for each in pages])
     )
     assert crawl.query(VERDICTS) != before
-    submit(crawl.folder, Settle())
+    submit(crawl.folder, Relabel([], finished_sites=[name_id("ann.example"), name_id("bob.example")]))
     assert crawl.query(VERDICTS) == before

@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from blogtrawl.crawler.base.settings import Settings, save_settings
-from blogtrawl.crawler.workers.jobs import JOBS
+from blogtrawl.crawler.stores import sections
+from blogtrawl.crawler.workers.jobs import JOBS, work_until_done
 from blogtrawl.crawler.workers.pages import choice, relabelling
 from blogtrawl.models.detector.model import PageModel
 from blogtrawl.storage import rounds
@@ -67,6 +68,18 @@ def test_relabelling_goes_on_from_its_cursor_with_one_step_queued(promoted, monk
     assert [int(message.split()[1]) for message in messages] == [45, 45, 45, 25]
     assert query(promoted, "SELECT count(*) FROM pages WHERE model = 'round-1'") == [(0,)]
     assert read(promoted, rounds.read_state).relabel_laps == 0
+
+
+@pytest.mark.parametrize("step_pages", [45, 80])
+def test_relabelling_has_each_site_settled_once_and_a_step_at_a_time(promoted, monkeypatch, step_pages):
+    choice.roll_back(promoted)
+    monkeypatch.setattr(relabelling, "STEP_PAGES", step_pages)
+    settle, batches = sections._settle, []
+    monkeypatch.setattr(sections, "_settle", lambda db, sites: batches.append(sites) or settle(db, sites))
+    work_until_done(promoted, lambda _: None)
+    assert max(map(len, batches)) <= step_pages // 2 + 1
+    assert sorted((site,) for batch in batches for site in batch) == query(promoted, "SELECT id FROM sites ORDER BY id")
+    assert not promoted.has_unsettled_sites()
 
 
 def test_trials_and_relabelling_go_before_the_other_rounds(two_batches):
