@@ -22,7 +22,10 @@ _TELLING = 200  # characters of that line
 Watch = Callable[[Iterable[None]], Iterable[None]]  # passes on one item for each entry, and so can tell the progress
 
 is_list_page = re.compile(
-    r"https?://[^/]+/(?:[^/\d]+/)?(?:links?|blogroll|blogs-i-read|friends?|flink|liens|enlaces)(?:/|/index\.html|\.\w+)?"
+    r"https?://[^/]+/(?:(?!tags?/|tagged/|[ck]ategor|topics?/|type/)[^/\d]+/)?"
+    r"(?:links?|blog-?roll|blogs-i-(?:read|follow|like)|friends?|flink|liens|enlaces|linki|freunde|%E5%8F%8B%E9%93%BE)"
+    r"(?:/|/index\.html|\.\w+)?",
+    re.IGNORECASE,
 ).fullmatch
 
 _KNOWN = """

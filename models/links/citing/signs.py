@@ -15,6 +15,7 @@ def _addresses(name: str) -> re.Pattern[str]:
 
 BUTTON, PICTURE = _addresses("buttons"), _addresses("pictures")
 SERVICES = read_priors().without_blogs.union(_TABLE["services"].split())
-BLOGROLL, NO_BLOGROLL, RELATIONS = (
-    frozenset(_TABLE[name].split()) for name in ("blogroll", "no_blogroll", "relations")
+BLOGROLL, NO_BLOGROLL, BESIDE_TEXT, RELATIONS = (
+    frozenset(_TABLE[name].split()) for name in ("blogroll", "no_blogroll", "beside_text", "relations")
 )
+ROLL_MARKUP, READERS_MARKUP = (re.compile("|".join(_TABLE[name].split())) for name in ("roll_markup", "readers_markup"))

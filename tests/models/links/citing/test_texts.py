@@ -12,5 +12,6 @@ def test_buttons_enlargements_and_local_addresses_cite_nothing():
         "http://[bad",
     ]
     cited = ["https://twitter.com/bob/status/1", "https://bob.org/chart.png"]
-    blocks = linking(*others, *cited, f"{cited[0]}#again") + linking("https://host.org/large.jpg", text="")
+    pictures = ["https://host.org/large.jpg", "https://www.flickr.com/photos/ann/1/"]
+    blocks = linking(*others, *cited, f"{cited[0]}#again") + linking(*pictures, text="")
     assert [link.url for link in cited_in(blocks, "https://ann.org/tea")] == cited
