@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from blogtrawl.storage.export.editing import Edit, edit_block
 from blogtrawl.storage.folder import Folder
-from blogtrawl.storage.records import Block, Comment
+from blogtrawl.storage.records import Block, Comment, Inline
 
 _WORD = re.compile(r"\w+")
 _AMID_TEXT = re.compile(r"(?<!\S)\w++(?= \w)")
@@ -23,6 +23,7 @@ _LONGEST_GAP = 2  # between a name's words, as in "J. R. Smith"
 # A first name counts where it greets or signs: "Thanks, Maria!", "Maria: no", "Maria's point".
 _AFTER_ADDRESS = re.compile(r" ?(?:[,:;.!?)'’…–—-]|$|\n)")
 _PAGE = re.compile(r"(?<=/)[^/]*\.(?:html?|php|aspx?)$")
+_SEPARATORS = re.compile(r"[\W_]+")
 _MOST_FOLDERS = 8  # of a home page's address
 _ADDRESS = re.compile(r"(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)]")
 
@@ -58,7 +59,7 @@ class Mentions:
         for words, alias in self._whole.items():
             self._first[words[0]] = alias if self._first.get(words[0], alias) == alias else "[commenter]"
         homes = (_PAGE.sub("", _bare(each.author_url)).rstrip("/") for each in people if each.author_url)
-        self._homes = {*homes} - {*_folders(url)}
+        self._homes, self._host = {*homes} - {*_folders(url)}, _bare(url).partition("/")[0]
         said = " ".join([block.text for comment in thread for block in comment.blocks])
         self._public = {*_WORD.findall(post.casefold()), *_ALSO_WORDS}
         self._ordinary = set(filter(str.islower, _AMID_TEXT.findall(said)))
@@ -69,12 +70,25 @@ class Mentions:
         for place, block in enumerate(blocks, 1):
             if writer and place == len(blocks):
                 finders.append(partial(self._signature, writer))
-            inlines = [each for each in block.inlines if not self._is_at_home(each.target)]
+            inlines = [each for each in block.inlines if not self._gives_away(each, block.text)]
             hidden.append(edit_block(replace(block, inlines=inlines), finders, spared=("code", "formula")))
         return hidden
 
-    def _is_at_home(self, url: str) -> bool:
-        return not self._homes.isdisjoint(_folders(url))
+    def _gives_away(self, inline: Inline, text: str) -> bool:
+        """A link under a name would tell whose pseudonym that becomes."""
+        anchor = text[inline.start : inline.end] if self._is_elsewhere(inline.target) else ""
+        return self._is_personal(inline.target) or bool(self._names(anchor))
+
+    def _is_personal(self, url: str) -> bool:
+        """It lies at a commenter's home page, or spells a name, as a profile on a social network does."""
+        if not self._homes.isdisjoint(_folders(url)):
+            return True
+        parts = {_SEPARATORS.sub("", part) for part in re.split("[/.?#=&]", _bare(url))} - self._public
+        is_named = any(len(part) >= _LEAST_LETTERS and (part,) in self._whole for part in parts)
+        return self._is_elsewhere(url) and bool(is_named or self._names(url))
+
+    def _is_elsewhere(self, url: str) -> bool:
+        return url.startswith(("http", "www.")) and _bare(url).partition("/")[0] != self._host
 
     def _signature(self, writer: str, text: str) -> list[Edit]:
         """Any part of the writer's own name among the last words, as in "Love, Annette x" by Dr Annette Roe."""
@@ -84,8 +98,7 @@ class Mentions:
         return [(*word.span(), self._whole[own]) for word in names if word[0].casefold() in {*own} - {*_ALSO_WORDS}]
 
     def _addresses(self, text: str) -> list[Edit]:
-        found = _ADDRESS.finditer(text) if self._homes else ()
-        return [(*match.span(), "[address]") for match in found if self._is_at_home(match[0])]
+        return [(*match.span(), "[address]") for match in _ADDRESS.finditer(text) if self._is_personal(match[0])]
 
     def _names(self, text: str) -> list[Edit]:
         edits: list[Edit] = []

@@ -94,6 +94,15 @@ def test_a_commenters_own_site_is_cited_only_with_real_names(tmp_path):
     }
 
 
+def test_no_link_tells_whose_pseudonym_its_text_is(tmp_path):
+    profiles = ["https://twitter.com/catroe/status/1", "https://social.org/@Cat-Roe"]
+    blocks = [*(linking(url, text=url)[0] for url in profiles), *linking("https://roe.org/", text="Cat Roe")]
+    store(tmp_path, commented("https://ann.org/a", Comment([*blocks, *linking("https://dan.net/")], "Cat Roe")))
+    assert edges(tmp_path) == {("comment", "https://dan.net/")}
+    assert "roe" not in str(exported(tmp_path, "comments", text="markdown")[0]).lower()
+    assert len(edges(tmp_path, real_names=True)) == 4
+
+
 def test_since_gives_only_the_new_citation(crawl, tmp_path):
     blogtrawl.export(crawl, tmp_path / "full.csv", unit="citations")
     store(crawl, post("https://bob.org/new", blocks=linking("https://ann.org/a")))
