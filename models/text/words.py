@@ -70,7 +70,7 @@ def rejoined(terms: Iterable[str]) -> list[str]:
     """The terms, with overlapping pairs of characters put together again as far as they go."""
     found: list[str] = []
     for term in terms:
-        if not _UNSPACED_RUN.fullmatch(term.replace(" ", "")):
+        if term.isascii() or not _UNSPACED_RUN.fullmatch(term.replace(" ", "")):
             found.append(term)
             continue
         for pair in term.split():

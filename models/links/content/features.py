@@ -4,7 +4,6 @@ Every step of a query is bounded, whatever the number of pairs: a term remembers
 asks only with its strongest terms.
 """
 
-from functools import reduce
 from itertools import chain
 from typing import NamedTuple
 
@@ -109,11 +108,16 @@ class PairIndex:
         own = [part[:, : self._size] for part in parts] + [links.page.matrix()]
 
         dense_shares = [share.toarray() for share in shares]
-        dense_own = [part.astype(bool).toarray() for part in own]
-        is_own, best_share = reduce(np.logical_or, dense_own), reduce(np.maximum, dense_shares)
-        worth_weighing = is_own | (best_share > _LEAST_SHARE) | (self.prior > _LEAST_SHARE / 2)
+        own_bits = np.zeros((len(links), self._size), np.uint8)  # one for each part that has the term
+        for bit, part in enumerate(own):
+            own_bits[np.arange(len(links)).repeat(np.diff(part.indptr)), part.indices] |= 1 << bit
+        best_share = np.maximum(dense_shares[0], dense_shares[1])
+        for share in dense_shares[2:]:
+            np.maximum(best_share, share, out=best_share)
+        worth_weighing = (best_share > _LEAST_SHARE) | (self.prior > _LEAST_SHARE / 2)
         if favoured is not None:
-            worth_weighing &= favoured | is_own | (best_share > _TELLING_SHARE)
+            worth_weighing &= favoured | (best_share > _TELLING_SHARE)
+        worth_weighing |= own_bits > 0
         cells = np.flatnonzero(worth_weighing)
         counts = np.diff(cells.searchsorted(np.arange(len(links) + 1) * self._size))
         link = np.arange(len(links)).repeat(counts)
@@ -132,7 +136,7 @@ class PairIndex:
             (feature.astype(np.float32).repeat(counts) for feature in of_link),
             (feature.astype(np.float32).take(term) for feature in of_term),
             (np.sqrt(share.take(cells)) for share in dense_shares),
-            (part.take(cells) for part in dense_own),
+            (own_bits.take(cells) >> bit & 1 for bit in range(len(own))),
         )
         # Filled one feature at a time: with half a million candidates, a second copy would be the worker's peak.
         features = np.empty((len(of_link) + len(of_term) + len(shares) + len(own), len(cells)), np.float32)

@@ -92,7 +92,8 @@ class Forecaster:
             votes = index.votes(links)
             supports = index.support(votes)
             link, term, _ = candidates = index.candidates(links, votes, favoured=supports >= LEAST_SUPPORT)
-            chance, support = predictor.chances_of(candidates), supports[link, term]
+            # Rounded, or the last bit would part equal terms, and it depends on the link's place in its batch.
+            chance, support = predictor.chances_of(candidates).round(3), supports[link, term]
             is_own = (links.anchor + links.address)[:, : len(terms)].toarray()[link, term] > 0
             is_backed = (support >= LEAST_SUPPORT) | (chance >= SURE_CHANCE)
             shown = np.flatnonzero(
@@ -132,7 +133,7 @@ class Forecaster:
 
 def _forecast(link: Link, lang: str | None, terms: list[str]) -> Forecast:
     own = rejoined(content_words(link.anchor or address_text(link.url)))
-    terms = [term for term in terms if not _GRAMMAR.fullmatch(term)]
+    terms = [term for term in terms if term.isascii() or not _GRAMMAR.fullmatch(term)]
     knows_enough = len(terms) >= LEAST_TERMS
     words = [*own[: SHOWN_TERMS // 2], *rejoined(terms)] if knows_enough else own
     return Forecast(list(dict.fromkeys(words))[:SHOWN_TERMS], lang, knows_enough)

@@ -34,6 +34,7 @@ class Vocabulary:
         self.terms = list(ordered)
         self.width = len(self.terms) + RARE_COLUMNS
         self._columns = {term: column for column, term in enumerate(self.terms)}
+        self._pairs = {tuple(term.split(" ")): column for term, column in self._columns.items() if " " in term}
 
     @classmethod
     def of_texts(cls, texts: Iterable[str], size: int = VOCABULARY_SIZE, always: Sequence[str] = ()) -> "Vocabulary":
@@ -52,7 +53,10 @@ class Vocabulary:
         return term in self._columns
 
     def document_columns(self, text: str) -> list[int]:
-        return sorted(map(self._columns.__getitem__, self._columns.keys() & terms(text)))
+        """Few of a text's pairs are in the vocabulary, so they are looked up without being spelled."""
+        kept = content_words(text)
+        found = {*map(self._columns.get, kept), *map(self._pairs.get, pairwise(kept))}
+        return sorted([column for column in found if column is not None])
 
     def link_columns(self, text: str) -> list[int]:
         """A column for every term of the text, with repeats."""

@@ -2,6 +2,7 @@
 
 from array import array
 from dataclasses import dataclass, fields
+from functools import lru_cache
 
 import numpy as np
 
@@ -59,6 +60,7 @@ class Vectoriser:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
+        self._link_columns = lru_cache(maxsize=256)(vocabulary.link_columns)  # neighbours share headings and items
         self._documents = RowBuilder(len(vocabulary))
         self._documents.add([])
         self._parts = [RowBuilder(vocabulary.width) for _ in range(4)]
@@ -77,7 +79,7 @@ class Vectoriser:
     def add_link(self, link: Link, page: int = NO_DOCUMENT, target: int = NO_DOCUMENT) -> None:
         texts = (link.anchor, link.item, link.heading, address_text(link.url))
         for part, text in zip(self._parts, texts, strict=True):
-            part.add(self._vocabulary.link_columns(text) if text else ())
+            part.add(self._link_columns(text))
         self._sites.append(site_number(site_of(link.url)) if link.url else 0)
         self._pages.append(page)
         self._targets.append(target)
