@@ -133,6 +133,8 @@ def _parse_value(option: Option, value: Any) -> Any:
     if option.shape == "list":
         parts = value if isinstance(value, list | tuple | set | frozenset) else [value]
         tidy = [word for part in parts for word in _items(option, str(part))]
+        if not tidy and any(str(part).strip() for part in parts):  # it would keep everything
+            raise UserError(f"{flag(option.name)} cannot be {value!r}. Give at least one name, or leave it out.")
     elif isinstance(value, str):
         tidy = _tidy(option, value.strip())
     try:

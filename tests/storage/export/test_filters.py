@@ -38,6 +38,7 @@ def test_each_option_tells_a_form_how_to_ask_for_it():
         ({"max_per_site": "-1"}, "whole number"),
         ({"max_per_site": "9" * 30}, "whole number"),
         ({"lang": "English"}, "two-letter"),
+        ({"licence": [","]}, "at least one name"),
         ({"lang": "eng"}, "two-letter"),
         ({"published_from": "01/02/2024"}, "year first"),
         ({"published_to": "2023-02-29"}, "year first"),
