@@ -12,7 +12,7 @@ from blogtrawl.storage.records import Block, Inline
 
 MAX_DEPTH = 40  # of nests, and of inlines: XML parsers stop at 256
 
-_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 _STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
 _INLINES = {
     "link": ('<ref target="{target}">', "</ref>"),
@@ -39,7 +39,7 @@ def tei(blocks: Sequence[Block], text: str = "") -> str:
                 levels.pop()
             parts.append(f'<div type="section"><head>{_phrases(heading.text, heading.inlines)}</head>')
             levels.append(heading.detail)
-    return _UNWRITABLE.sub(" ", "\n".join(parts + ["</div>"] * len(levels)))
+    return UNWRITABLE.sub(" ", "\n".join(parts + ["</div>"] * len(levels)))
 
 
 def _nested(blocks: list[Block], depth: int) -> Iterator[str]:

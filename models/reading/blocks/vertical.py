@@ -1,14 +1,12 @@
 """Blocks as vertical text: one token a line, within paragraphs and sentences."""
 
-import re
 from collections.abc import Iterator, Sequence
 from html import escape
 
 from blogtrawl.models.reading.blocks.plain import body_blocks
+from blogtrawl.models.reading.blocks.tei import UNWRITABLE
 from blogtrawl.models.text.tokens import sentences
 from blogtrawl.storage.records import Block
-
-_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 def vertical(blocks: Sequence[Block], text: str = "") -> str:
@@ -17,7 +15,7 @@ def vertical(blocks: Sequence[Block], text: str = "") -> str:
 
 
 def _paragraph(block: Block) -> Iterator[str]:
-    found = [each for line in _UNWRITABLE.sub(" ", block.text).split("\n") for each in sentences(line)]
+    found = [each for line in UNWRITABLE.sub(" ", block.text).split("\n") for each in sentences(line)]
     if not found:
         return
     yield f'<p type="{block.nests[-1].kind if block.nests and block.kind == "paragraph" else block.kind}">\n'
