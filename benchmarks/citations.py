@@ -25,6 +25,8 @@ def main() -> None:
         print(f"{place} to {kind}: {count:,}")
     blogs = list(blogtrawl.blogs(arguments.crawls))
     print(f"{sum(bool(blog.links_to) for blog in blogs)} of {len(blogs)} blogs have links_to")
+    rolls = Counter(each.source for each in citations if each.place == "blogroll" and fold_of(each.source) in HELD_OUT)
+    print("Blogrolls of the sites set aside:", dict(sorted(rolls.items())))
 
     samples = defaultdict(list)
     taken: Counter[tuple[str, str]] = Counter()
