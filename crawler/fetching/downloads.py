@@ -13,6 +13,7 @@ from concurrent.futures import CancelledError, Future
 from typing import Any, TypeVar
 
 import aiohttp
+from ada_url import URL
 
 from blogtrawl.crawler.fetching import responses
 from blogtrawl.crawler.fetching.client import Client
@@ -71,16 +72,16 @@ class Downloader:
             if answer.status not in responses.REDIRECTS:
                 await asyncio.sleep(FIRST_PAUSE)  # a wrong list must not become a flood of requests
                 raise responses.status_failure(answer.status)
-            url = responses.redirect_target(answer)
+            # With its whole query, which may sign the request.
+            url = responses.redirect_target(answer).partition("?")[0] + URL(responses.location_of(answer), url).search
         raise Refused(Fate.TOO_MANY_REDIRECTS, f"more than {responses.MAX_HOPS} redirects")
 
 
 class Download(io.RawIOBase):
     """Made and cancelled on the event loop, and read in a thread."""
 
-    def __init__(self, downloader: Downloader, url: str, version: str | None = None) -> None:
-        self.version = version  # its size and its ETag
-        self.size: int | None = None
+    def __init__(self, downloader: Downloader, url: str, version: str | None = None, size: int | None = None) -> None:
+        self.version, self.size = version, size  # as they were when its start was read
         self._downloader, self._url = downloader, url
         self._loop = asyncio.get_running_loop()
         self._response: aiohttp.ClientResponse | None = None
@@ -159,16 +160,16 @@ class Download(io.RawIOBase):
         return data
 
     def _check(self, response: aiohttp.ClientResponse) -> None:
-        self._arrived, self.size = 0, response.content_length
+        self._arrived, size = 0, response.content_length
         if response.status == 206:
             given = _RANGE.fullmatch(response.headers.get("Content-Range", ""))
             if not given or int(given[1]) > self._offset:
                 raise Refused(Fate.HTTP_ERROR, "the server sent another range than was asked for")
-            self._arrived, self.size = int(given[1]), int(given[2])
-        version = f"{self.size} {response.headers.get('ETag', '')}"
-        if self.version not in (None, version):
+            self._arrived, size = int(given[1]), int(given[2])
+        version = response.headers.get("ETag", "").removeprefix("W/") or response.headers.get("Last-Modified", "")
+        if self.version not in (None, version) or len({self.size, size} - {None}) > 1:
             raise Changed
-        self.version = version
+        self.version, self.size = version, self.size if size is None else size
 
     def _hang_up(self) -> None:
         if self._response:

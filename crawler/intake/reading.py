@@ -46,24 +46,26 @@ class Reader:
         self._next: Record | None = None
         self._changed: SourceFile | None = None
         self._notes: list[str] = []
+        self._is_whole = True  # as far as it can ever be read
 
     async def read(self, source: SourceFile, start: Bookmark) -> Stretch:
         if (source, start) != self._at:
             self.close()
-            self._download = Download(self._downloader, source.name, start.version) if is_url(source.name) else None
+            self._download = (
+                Download(self._downloader, source.name, start.version, start.size) if is_url(source.name) else None
+            )
             self._records, self._next = self._open(source, start.position), None
-        self._at = None
+        self._at, self._is_whole = None, True
         try:
             stretch = await asyncio.to_thread(self._take, source)
         except Changed:
             if self._changed == source:
-                return Stretch([], Counter(), [f"{source.name}: it keeps changing"], None)
+                return Stretch([], Counter(), [f"{source}: it keeps changing"], None)
             self._changed = source
-            return Stretch([], Counter(), [f"{source.name} has changed, and is read from its start."], Bookmark())
+            return Stretch([], Counter(), [f"{source} has changed, and is read from its start."], Bookmark())
         except (OSError, Refused) as error:
-            return Stretch([], Counter(), [f"{source.name}: {describe(error)}"], None)
-        assert stretch.end
-        self._at = source, stretch.end
+            return Stretch([], Counter(), [f"{source}: {describe(error)}"], None)
+        self._at = (source, stretch.end) if stretch.end else None
         return stretch
 
     def close(self) -> None:
@@ -73,7 +75,7 @@ class Reader:
 
     def _open(self, source: SourceFile, start: Position) -> Generator[Record]:
         if not source.is_archive:
-            documents = enumerate(read_documents(Path(source.name), self._notes.append))
+            documents = enumerate(read_documents(Path(source.name), self._notes.append, is_divided=True))
             yield from (Record(Position(skip=n), document) for n, document in islice(documents, start.skip, None))
             return
         file: IO[bytes]
@@ -85,9 +87,9 @@ class Reader:
                 for record in read_records(file, start):
                     yield record
             except Damaged as damage:
-                if self._download and record is None:  # perhaps a notice in its place, so it is asked for next time
-                    raise OSError("it is no WARC file") from damage
-                self._notes.append(f"{source.name}: {damage}")
+                self._notes.append(f"{source}: {damage}" if record else f"{source}: it is no archive, or {damage}")
+                # A notice may stand in a file's place. And where no size was told, a broken answer looks like its end.
+                self._is_whole = bool(record) and not (self._download and self._download.size is None)
 
     def _take(self, source: SourceFile) -> Stretch:
         documents: list[Document] = []
@@ -107,7 +109,7 @@ class Reader:
         self._next, notes = record, self._notes.copy()
         self._notes.clear()
         if record is None:
-            return Stretch(documents, tally, notes, Bookmark(is_end=True))
+            return Stretch(documents, tally, notes, Bookmark(is_end=True) if self._is_whole else None)
         if download := self._download:
             return Stretch(documents, tally, notes, Bookmark(record.position, download.version, download.size))
         size = Path(source.name).stat().st_size

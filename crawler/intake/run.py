@@ -75,7 +75,7 @@ async def _read_here(reader: Reader, store: Store, source: SourceFile, start: Bo
 
 async def run_lanes(lanes: Sequence[Lane], ledger: Ledger, tick: Callable[[], Awaitable[None]]) -> None:
     """Until all sources are read. `tick` saves the ledger."""
-    waiting = (source for source in ledger.sources if not ledger.mark_of(source).is_end)
+    waiting = iter(ledger.unfinished())
     tasks: set[asyncio.Task[None]] = set()
 
     def start(coroutine: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
@@ -113,7 +113,13 @@ async def _work_through(
     for source in waiting:
         mark: Bookmark | None = ledger.mark_of(source)
         while mark and not mark.is_end:
-            stride = await lane(source, mark)
+            try:
+                stride = await lane(source, mark)
+            except UserError:
+                ledger.note_stop(source)
+                if last:
+                    await last
+                raise
             for message in stride.notes:
                 ledger.on_note(message)
             mark, earlier, last = stride.end, last, start(note(source, stride, last))

@@ -4,8 +4,10 @@ import asyncio
 import heapq
 import io
 import os
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import IO, NamedTuple
 from urllib.parse import urljoin
@@ -16,11 +18,13 @@ from blogtrawl.crawler.base.text import decode
 from blogtrawl.crawler.fetching.downloads import BUFFER_BYTES, Changed, Download, Downloader
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import Refused, UserError
+from blogtrawl.storage.sources import divide_folder
 from blogtrawl.storage.sources.files import ARCHIVE_NAME, format_of, sniff
 from blogtrawl.storage.sources.unpacking import describe, unpacked_start
 
 COMMON_CRAWL = "https://data.commoncrawl.org/"
 MAX_LIST_BYTES = 64 << 20  # unpacked; a whole crawl's list has 12 MB
+MAX_LIST_LINES = 1_000_000
 
 _CRAWL_DATA = "crawl-data/"  # how the paths in Common Crawl's lists begin
 
@@ -28,6 +32,9 @@ _CRAWL_DATA = "crawl-data/"  # how the paths in Common Crawl's lists begin
 class SourceFile(NamedTuple):
     name: str  # a URL or an absolute path
     is_archive: bool = True  # or else saved pages
+
+    def __str__(self) -> str:
+        return _without_secrets(self.name)
 
 
 def is_url(name: str) -> bool:
@@ -40,31 +47,41 @@ def checked_url(name: str) -> str:
         if is_url(name) and not ((url := URL(name)).username or url.password):
             return str(url.href).partition("#")[0]
     raise UserError(
-        f"{name.rpartition('@')[2][:200]} is no plain web address. Check its spelling, and give no password."
+        f"{_without_secrets(name)[:200]} is no plain web address. Give one with http or https, and with no password."
     )
+
+
+def _without_secrets(name: str) -> str:
+    """For messages, which end up in logs. A query may hold a token."""
+    return re.sub(r"//.*@", "//", name.partition("?")[0]) if "://" in name else name
 
 
 async def find_sources(names: Sequence[str], downloader: Downloader, sample: int | None) -> list[SourceFile]:
     """A sample depends on the files' names alone, and a larger one holds the smaller."""
-    if missing := [name for name in names if not (is_url(name) or os.path.lexists(name))]:
+    if missing := [name for name in names if not ("://" in name or os.path.lexists(name))]:
         raise UserError(f"There is no file or folder at {', '.join(missing)}. Check the path.")
     found: list[SourceFile] = []
     for name in names:
         try:
-            found += await _on_the_web(checked_url(name), downloader) if is_url(name) else _on_disk(Path(name))
+            found += await _on_the_web(checked_url(name), downloader) if "://" in name else _on_disk(Path(name))
         except (OSError, Refused) as error:
-            raise UserError(f"Cannot read {name}: {describe(error)}. Check its name, and your access.") from None
+            raise UserError(
+                f"Cannot read {_without_secrets(name)}: {describe(error)}. Check its name, and your access."
+            ) from None
         except Changed:
-            raise UserError(f"{name} changed while it was read. Try again.") from None
+            raise UserError(f"{_without_secrets(name)} changed while it was read. Try again.") from None
     sources = list(dict.fromkeys(found))
     if sample:
-        return heapq.nsmallest(sample, sources, key=lambda source: name_id(source.name.rpartition("/")[2]))
+        return heapq.nsmallest(sample, sources, key=lambda source: name_id(str(source).rpartition("/")[2]))
     return sources
 
 
 def _on_disk(path: Path) -> list[SourceFile]:
     path = Path(os.path.abspath(path))  # noqa: PTH100 (resolving links would change a saved page's address)
-    if (found := "html" if path.is_dir() else sniff(path)) is not None:
+    if path.is_dir():
+        archives, holds_more = divide_folder(path)
+        return [SourceFile(str(each), each != path) for each in archives + [path] * (holds_more or not archives)]
+    if found := sniff(path):
         return [SourceFile(str(path), found == "archive")]
 
     def locate(line: str) -> str:
@@ -86,7 +103,7 @@ async def _on_the_web(url: str, downloader: Downloader) -> list[SourceFile]:
     def read(file: IO[bytes]) -> list[SourceFile]:
         if format_of(io.BytesIO(start := file.read(BUFFER_BYTES)), url) == "archive":
             return [SourceFile(url)]
-        return _listed(io.BytesIO(start + file.read(MAX_LIST_BYTES)), url, locate)
+        return _listed(io.BytesIO(start + file.read(MAX_LIST_BYTES)), _without_secrets(url), locate)
 
     download = Download(downloader, url)
     try:
@@ -97,7 +114,9 @@ async def _on_the_web(url: str, downloader: Downloader) -> list[SourceFile]:
 
 def _listed(file: IO[bytes], name: str, locate: Callable[[str], str]) -> list[SourceFile]:
     content = unpacked_start(file, MAX_LIST_BYTES + 1)
-    lines = [line.strip().strip("\"',;") for line in decode(content).splitlines()]
+    found = islice(re.finditer(r"[^\r\n]+", decode(content)), MAX_LIST_LINES + 1)
+    lines = [line[0].strip().strip("\"',;") for line in found]
+    is_too_long = len(content) > MAX_LIST_BYTES or len(lines) > MAX_LIST_LINES
     lines = [line for line in lines if line and not line.startswith("#")]
     if lines and lines[0].endswith((".wet.gz", ".wat.gz")):
         raise UserError(f"{name} lists files without HTML. Pass warc.paths.gz.")
@@ -106,8 +125,8 @@ def _listed(file: IO[bytes], name: str, locate: Callable[[str], str]) -> list[So
             f"{name} is neither {'' if is_url(name) else 'HTML nor '}a WARC file nor a list of WARC files. "
             "Pass one of those, or a folder of saved pages."
         )
-    if len(content) > MAX_LIST_BYTES:
-        raise UserError(f"{name} is a list of more than {MAX_LIST_BYTES >> 20} MiB. Divide it.")
+    if is_too_long:
+        raise UserError(f"{name} has more than {MAX_LIST_LINES:,} lines or {MAX_LIST_BYTES >> 20} MiB. Divide it.")
     if not ARCHIVE_NAME.search(lines[0]):
         del lines[0]  # a heading
-    return [SourceFile(checked_url(line) if is_url(line) else locate(line)) for line in lines]
+    return [SourceFile(checked_url(line) if "://" in line else locate(line)) for line in lines]

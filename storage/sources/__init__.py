@@ -5,21 +5,22 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from blogtrawl.storage.records import Document, UserError
-from blogtrawl.storage.sources.files import MAX_DOCUMENT_BYTES, TOO_LARGE, Format, sniff
+from blogtrawl.storage.sources.files import ARCHIVE_NAME, MAX_DOCUMENT_BYTES, TOO_LARGE, Format, sniff
 from blogtrawl.storage.sources.saved import SavedPages
 from blogtrawl.storage.sources.unpacking import describe, unpacked_start
 
 _PARTS_FOLDERS = ("files", "dateien", "fichiers", "archivos", "arquivos", "file", "bestanden", "pliki", "filer")
 
 
-def read_documents(path: Path, on_skip: Callable[[str], None]) -> Iterator[Document]:
+def read_documents(path: Path, on_skip: Callable[[str], None], is_divided: bool = False) -> Iterator[Document]:
     """The pages in a file or under a folder, one at a time. Their URLs are not yet normalised.
 
     `on_skip` gets a message, naming the file, for whatever is damaged, too large or no page.
+    A folder that `is_divided` is read without the archives that `divide_folder` gives.
     Raises `UserError` if the path cannot be read or is nothing that holds pages.
     """
     if path.is_dir():
-        yield from _read_folder(path, on_skip)
+        yield from _read_folder(path, on_skip, is_divided)
         return
     try:
         found = sniff(path)
@@ -30,10 +31,24 @@ def read_documents(path: Path, on_skip: Callable[[str], None]) -> Iterator[Docum
     yield from _read_file(path, found, SavedPages(path), on_skip)
 
 
-def _read_folder(folder: Path, on_skip: Callable[[str], None]) -> Iterator[Document]:
+def divide_folder(folder: Path) -> tuple[list[Path], bool]:
+    """The files under it that are named as archives, and whether there is anything else to read or to report."""
+    notes: list[str] = []
+    archives, holds_more = [], False
+    for path in _files_under(folder, notes.append):
+        if ARCHIVE_NAME.search(path.name):
+            archives.append(path)
+        else:
+            holds_more = True
+    return archives, holds_more or bool(notes)
+
+
+def _read_folder(folder: Path, on_skip: Callable[[str], None], is_divided: bool) -> Iterator[Document]:
     saved = SavedPages(folder)
     others = 0
     for path in _files_under(folder, on_skip):
+        if is_divided and ARCHIVE_NAME.search(path.name):
+            continue
         try:
             found = sniff(path)
         except OSError as error:

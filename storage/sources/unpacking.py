@@ -16,6 +16,9 @@ from blogtrawl.storage.disk.zstd import zstd
 _GZIP_ERROR: Any = zlib_ng.error  # which its stubs take for an instance
 _READ_ERRORS = (OSError, EOFError, _GZIP_ERROR, zstd.ZstdError)
 MAX_DICTIONARY_BYTES = 64 << 20
+MAX_GROWTH = 1100  # times its packed size, which is more than gzip can reach
+_FREE_BYTES = 256 << 20  # unpacked, before that limit holds
+_MOST_MARKS = 4096  # a record whose member has none is reached from an earlier one
 
 _READ_BYTES = 32 << 10  # what follows a member's end is copied, so more is slower
 _PIECE_BYTES = 1 << 20
@@ -102,10 +105,13 @@ class Unpacked(io.RawIOBase):
         while data := data or self._file.read(_READ_BYTES):
             if not (data := data.lstrip(b"\0")):  # padding, as from a tape
                 continue
-            self._marks.append((self._made, self._file.tell() - len(data)))
+            if len(self._marks) < _MOST_MARKS:
+                self._marks.append((self._made, self._file.tell() - len(data)))
             member = begin()
             while True:
                 yield (piece := member.decompress(data, _PIECE_BYTES))
+                if self._made > _FREE_BYTES + MAX_GROWTH * self._file.tell():
+                    raise OSError(f"it unpacks to more than {MAX_GROWTH:,} times its size")
                 if member.eof:
                     break
                 data = getattr(member, "unconsumed_tail", b"")  # zstd keeps its own

@@ -70,7 +70,9 @@ def read_records(file: IO[bytes], start: Position) -> Iterator[Record]:
         return
     try:
         with zipfile.ZipFile(file) as package:
-            for part, name in enumerate(sorted(filter(ARCHIVE_NAME.search, package.namelist())), 1):
+            for part, name in enumerate(sorted(set(filter(ARCHIVE_NAME.search, package.namelist()))), 1):
+                if package.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise Damaged("it is no WACZ file, so unzip it first")  # zipfile unpacks the others without bound
                 if part >= start.part:
                     with package.open(name) as inner:
                         yield from _read_stream(Unpacked(inner, start if part == start.part else Position(part)))

@@ -10,7 +10,7 @@ from blogtrawl.crawler.intake.sources import SourceFile
 from blogtrawl.storage.records import UserError
 from tests.archives import ranged
 from tests.storage.sources.test_warc import CONTAINERS
-from tests.web import Reply
+from tests.web import Reply, redirect
 
 URLS = [f"https://example.org/{number}" for number in range(6)]
 
@@ -65,3 +65,30 @@ async def test_retry_after_is_obeyed_and_an_interrupt_does_not_wait_for_it(web):
     await asyncio.get_running_loop().shutdown_default_executor()
     assert len(site.log) <= 1
     assert time.monotonic() - started < 30
+
+
+async def test_a_change_is_seen_by_its_date_where_the_size_is_the_same(web):
+    data = CONTAINERS["members.warc.gz"]()
+    site = web({"/file": Reply(data, headers={"Last-Modified": "Mon, 01 Apr 2024 00:00:00 GMT"})})
+    first = await read_anew(site, Bookmark())
+    site.routes["/file"] = Reply(data, headers={"Last-Modified": "Tue, 02 Apr 2024 00:00:00 GMT"})
+    assert (await read_anew(site, first.end)).end == Bookmark()
+
+
+async def test_a_broken_answer_of_no_stated_size_does_not_finish_its_file(web):
+    data = CONTAINERS["members.warc.gz"]()
+
+    def unsized(handler):
+        handler.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n" + data[: len(data) * 7 // 12])
+
+    site = web({"/file": unsized})
+    first = await read_anew(site, Bookmark())
+    assert (await read_anew(site, first.end)).end is None
+    site.routes["/file"] = ranged(data)
+    assert [document.url for document in (await read_anew(site, first.end)).documents] == URLS[2:4]
+
+
+async def test_a_redirect_keeps_the_query_that_signs_it(web):
+    signed = "/signed?sid=0123456789abcdef0123456789abcdef&utm_source=a&sig=a%2Fb"
+    site = web({"/file": redirect(signed), signed: Reply(CONTAINERS["plain.warc"]())})
+    assert [document.url for document in (await read_anew(site, Bookmark())).documents] == URLS[:2]

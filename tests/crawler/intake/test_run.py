@@ -69,3 +69,14 @@ def test_a_front_pages_opt_out_holds_for_a_blog_in_another_file(tmp_path, cli):
     mine(tmp_path / "c", str(tmp_path / "a.warc.gz"), str(tmp_path / "b.warc.gz"))
     cli("export", tmp_path / "c", "--unit", "entries", "-o", tmp_path / "out.jsonl")
     assert [json.loads(line)["site"] for line in (tmp_path / "out.jsonl").read_text().splitlines()] == ["b.example"]
+
+
+def test_a_forbidden_file_bars_no_other_and_its_token_is_never_shown_or_kept(tmp_path, web):
+    site = web({"/a.warc?key=hush": Reply(status=403), "/b.warc?key=hush": Reply(scattered()[0])})
+    names, notes = [site.at(f"/{name}.warc?key=hush") for name in ("a", "b", "gone")], []
+    for _ in range(2):
+        with pytest.raises(UserError, match="refuses us"):
+            mine(tmp_path, *names, notes=notes)
+    assert len(Crawl(tmp_path).corpus) == 4
+    assert notes == [f"{site.at('/gone.warc')}: status 404"]
+    assert not any(b"hush" in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())

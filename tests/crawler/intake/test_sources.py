@@ -28,3 +28,25 @@ async def test_a_larger_sample_holds_the_smaller_whatever_the_order(tmp_path):
 async def test_a_list_of_texts_is_refused(tmp_path):
     with pytest.raises(UserError, match="without HTML"):
         await names_in(tmp_path / "list", "crawl-data/C/segments/1/wet/a.warc.wet.gz")
+
+
+@pytest.mark.parametrize("name", ["https://ann:hush@example.org/a.warc", "s3://bucket/a.warc?key=hush"])
+async def test_an_address_that_cannot_be_used_is_refused_without_its_secret(tmp_path, name):
+    for attempt in (find_sources([name], None, None), names_in(tmp_path / "list", name)):
+        with pytest.raises(UserError, match="no plain web address") as refusal:
+            await attempt
+        assert "hush" not in str(refusal.value)
+
+
+async def test_a_list_of_too_many_lines_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("blogtrawl.crawler.intake.sources.MAX_LIST_LINES", 3)
+    with pytest.raises(UserError, match="more than 3 lines"):
+        await names_in(tmp_path / "list", "a.warc\n" * 4)
+
+
+async def test_each_archive_in_a_folder_is_a_source_of_its_own(tmp_path):
+    for name in ("a.warc.gz", "b.wacz", "c.arc"):
+        (tmp_path / name).touch()
+    assert [each.is_archive for each in await find_sources([str(tmp_path)], None, 2)] == [True, True]
+    (tmp_path / "page.html").touch()
+    assert [each.is_archive for each in await find_sources([str(tmp_path)], None, None)] == [True, True, True, False]

@@ -12,7 +12,7 @@ from blogtrawl.storage.records import Document, UserError
 from blogtrawl.storage.sources import read_documents
 from blogtrawl.storage.sources.files import MAX_DOCUMENT_BYTES
 from blogtrawl.storage.sources.unpacking import Position
-from blogtrawl.storage.sources.warc import read_records
+from blogtrawl.storage.sources.warc import Damaged, read_records
 
 PAGE = b"<html><p>" + b" ".join(b"%d" % (n * n) for n in range(300))
 
@@ -164,3 +164,27 @@ def test_warcios_files(shared, capsys):
         expected = [] if path.name.startswith(without_pages) else sizes.get(path.name, [1270])
         assert [len(page.body) for page in read_documents(path, lambda message: None)] == expected, path.name
     assert capsys.readouterr().err == ""
+
+
+def test_a_zip_file_whose_method_has_no_bound_is_not_unpacked():
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_BZIP2) as package:
+        package.writestr("archive/a.warc", record())
+    with pytest.raises(Damaged, match="unzip it first"):
+        next(read_records(file, Position()))
+
+
+def test_a_file_that_grows_past_all_reason_is_given_up(tmp_path):
+    head = b"WARC/1.0\r\nWARC-Type: metadata\r\nContent-Length: %d\r\n\r\n" % 10**12
+    pages, skipped = read(tmp_path, zstd.compress(record() + head) + zstd.compress(bytes(1 << 20)) * 400)
+    assert (len(pages), "times its size" in skipped) == (1, True)
+
+
+def test_records_are_found_again_among_more_members_than_are_remembered(monkeypatch):
+    monkeypatch.setattr("blogtrawl.storage.sources.unpacking._MOST_MARKS", 3)
+    whole = b"".join(NAMED)
+    data = b"".join(gzip.compress(whole[start : start + 70]) for start in range(0, len(whole), 70))
+    records = list(read_records(io.BytesIO(data), Position()))
+    assert [next(read_records(io.BytesIO(data), each.position)).document for each in records] == [
+        each.document for each in records
+    ]
+    assert len(records) == 6
