@@ -93,6 +93,8 @@ def _check_wayback(place: Folder, settings: Settings, is_spread: bool) -> None:
         raise UserError(f"--wayback-from {settings.wayback_from} is after --wayback-to or today. Check the dates.")
     elif settings.follow:
         raise UserError("--follow revisits live blogs, which --wayback never asks. Leave one of them out.")
+    elif settings.entries_only:
+        raise UserError("--wayback skips needless pages by itself, and cannot use --entries-only. Leave that out.")
     elif is_spread:
         raise UserError("--wayback asks one server, whose limits a cluster cannot raise. Leave out --ray and --shards.")
 

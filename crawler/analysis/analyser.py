@@ -18,7 +18,7 @@ from blogtrawl.models.formats.listings import Listing, read_listing
 from blogtrawl.models.links.scorer import LinkScorer, LinkSource
 from blogtrawl.models.reading.links import LinkMemory, PageLinks, read_links
 from blogtrawl.models.reading.page import Reading, reading_steps
-from blogtrawl.models.screening.captures import Version, is_open, marks_of
+from blogtrawl.models.screening.captures import Version, goes_on_past_text, is_open, marks_of
 from blogtrawl.models.screening.stand_ins import STAND_INS
 from blogtrawl.models.screening.walls import refuse_walls
 from blogtrawl.models.screening.wishes import read_wishes
@@ -122,6 +122,7 @@ class Analyser:
             return Analysis(Fate.STORED, echo=echo_of(reading))
         judged = finish(self._judge.judging_steps(reading))
         version = Version(job.document.fetched_at, judged.kind, reading.content, judged.wishes, marks_of(reading))
+        version.is_cut = reading.content.is_open and not (judged.kind == "post" and goes_on_past_text(reading))
         return Analysis(Fate.STORED, version=version)
 
     def _find_links(

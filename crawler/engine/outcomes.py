@@ -10,7 +10,7 @@ from blogtrawl.crawler.fetching.chains import Chain
 from blogtrawl.crawler.frontier.hosts.host import Host
 from blogtrawl.crawler.stores.opt_outs import review, take_site_files
 from blogtrawl.crawler.stores.wide_labels import label_arrivals
-from blogtrawl.models.screening.captures import Version, better_of
+from blogtrawl.models.screening.captures import Version, better_of, carries_on, updates
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.packing import unpack_content
 from blogtrawl.storage.records import Fate, SiteFile
@@ -81,4 +81,4 @@ def _is_better_capture(replay_ids: set[int], new: PageState, old: PageState) -> 
     if new.content == old.content:
         return is_no_older(new, old)
     arriving, stored = (Version(each.time, each.kind, unpack_content(each.content), each.wishes) for each in (new, old))
-    return better_of(stored, arriving, trusts_rewrites=new.id not in replay_ids) is arriving
+    return better_of(stored, arriving, carries_on if new.id in replay_ids else updates) is arriving

@@ -139,7 +139,7 @@ class Wayback:
                         return reply
                     failure = Broken(Fate.HTTP_ERROR, f"the archive answered {reply.status}")
                     throttled = PAUSE_WHEN_THROTTLED * 2 ** min(self._strikes, 5) if reply.status == 429 else 0.0
-                    asked_pause = responses.retry_after(reply) or throttled
+                    asked_pause = max(responses.retry_after(reply) or throttled, throttled * self._is_theirs)
                 failures += not asked_pause
                 if not (self._is_proven or isinstance(failure, Broken)):
                     self._give_up_at_start(failure, failures)

@@ -2,7 +2,7 @@
 
 import re
 
-from blogtrawl.models.formats.replays import unwrapped
+from blogtrawl.models.formats.replays import EXCLUDED, unwrapped
 from blogtrawl.models.screening.site_files import is_site_file
 from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.storage.records import Document, Fate
@@ -43,6 +43,8 @@ class Sifter:
 
 def _may_speak_for_its_site(document: Document) -> bool:
     """An opt-out there holds for the site's blog too, whose pages may lie in any other file."""
+    if document.status == EXCLUDED:
+        return True
     if not _SHORT_PATH.fullmatch(document.url):
         return False
     if is_site_file(document.url):

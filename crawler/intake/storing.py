@@ -16,7 +16,8 @@ from blogtrawl.crawler.engine.session import analysis_setup
 from blogtrawl.crawler.fetching import responses
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.crawler.stores.sections import settle_all
-from blogtrawl.models.screening.site_files import is_site_file, read_site_file
+from blogtrawl.models.formats.replays import EXCLUDED, captured_at
+from blogtrawl.models.screening.site_files import exclusion_of, is_site_file, read_site_file
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.blocks import is_blocked
 from blogtrawl.storage.folder import Folder
@@ -88,7 +89,10 @@ class Store:
         # An archive can hold a page and also an error or a redirect under the same URL. The page stands.
         with_page = set(await stored_among(self.db, (outcome.url.id for outcome in outcomes)))
         with_page.update(outcome.url.id for outcome in outcomes if outcome.analysis.page)
-        await write_outcomes(self.db, [each for each in outcomes if each.analysis.page or each.url.id not in with_page])
+        telling = [
+            each for each in outcomes if each.analysis.page or each.analysis.site_file or each.url.id not in with_page
+        ]
+        await write_outcomes(self.db, telling)
 
     def _begin(self, document: Document) -> Outcome:
         outcome = Outcome(candidates.seed(document.url), Analysis(Fate.BLOCKED))
@@ -123,6 +127,8 @@ class Store:
 def _without_reading(document: Document) -> Analysis | None:
     if is_site_file(document.url):
         return Analysis(Fate.SITE_FILE, site_file=read_site_file(document))
+    if document.status == EXCLUDED and captured_at(document):
+        return Analysis(Fate.WITHHELD, site_file=exclusion_of(document.url, document.fetched_at))
     try:
         if document.status in responses.REDIRECTS:
             raise Refused(Fate.REDIRECTED, responses.redirect_target(document))

@@ -6,6 +6,8 @@ from email.utils import formatdate, parsedate_to_datetime
 
 from blogtrawl.storage.records import Document
 
+EXCLUDED = 451  # the status
+
 _KEPT_AS = "x-archive-orig-"  # the prefix of the captured headers that the archive must not send as its own
 _ON_THE_WIRE = ("content-encoding", "content-length", "transfer-encoding", "set-cookie")
 _ADDRESS = re.compile(r"(https?://[^/?#]++(?:/[\w.-]++){0,3}?/)(\d{1,14})([a-z]{2}_)?/(https?://?)?([^/].*)", re.DOTALL)
@@ -20,6 +22,13 @@ _INSERTS = (
 )
 _HEAD = re.compile(rb"<head(?:\s[^<>]*+)?>", re.IGNORECASE)
 _END_OF_SCRIPTS = b"<!-- End Wayback Rewrite JS Include -->"
+_MARKS_OF_A_CAPTURE = (_END_OF_SCRIPTS, *(opening for opening, _ in _INSERTS[:3]))
+_EXCLUSIONS = (
+    b"has been excluded from the Wayback Machine",
+    b"displayed due to robots.txt",
+    b"AdministrativeAccessControlException",
+    b"RobotAccessControlException",
+)
 
 
 def time_of(stamp: str) -> float | None:
@@ -52,8 +61,8 @@ def captured_at(replay: Document) -> float | None:
 
 def is_exclusion(replay: Document) -> bool:
     """Whether the archive says that it may not show a capture. The Wayback Machine has said so with status 200."""
-    said = (b"excluded from the Wayback Machine", b"AccessControlException", b"due to robots.txt")
-    return captured_at(replay) is None and (replay.status == 451 or any(each in replay.body for each in said))
+    is_capture = captured_at(replay) or any(mark in replay.body for mark in _MARKS_OF_A_CAPTURE)
+    return not is_capture and (replay.status == EXCLUDED or any(each in replay.body for each in _EXCLUSIONS))
 
 
 def is_cut_short(replay: Document) -> bool:
@@ -79,7 +88,9 @@ def unwrapped(document: Document) -> Document:
         return document
     time = captured_at(document) or time_of(match[2] + "19960101000000"[len(match[2]) :]) or document.fetched_at
     body = document.body if match[3] == "id_" else _without_prefixes(_without_inserts(document.body), match[1])
-    status = 451 if is_exclusion(document) and _END_OF_SCRIPTS not in document.body else document.status
+    if body.startswith(b"<?xml") and body.count(b"<![CDATA[") > 2 * body.count(b"]]>"):
+        body = body.replace(b"]></", b"]]></")  # pywb drops a bracket in a feed that was served as HTML
+    status = EXCLUDED if is_exclusion(document) else document.status
     headers = [*captured_headers(document), ("Memento-Datetime", formatdate(time, usegmt=True))]
     return Document(original, body, headers, time, status)
 

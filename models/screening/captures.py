@@ -5,6 +5,8 @@ carries on the earlier one: what was hacked, emptied, cut short or written by a 
 """
 
 import re
+from collections import Counter
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -20,6 +22,10 @@ if TYPE_CHECKING:
 
 KEPT_SHARE = 0.6  # of the earlier text, which the later page must still show
 KEPT_LENGTH = 0.9  # a text that has shrunk to less must show this share
+SLIP_WORDS = 2  # to strike out so few is a correction
+NOTICE_CHARS = 100
+PLAIN_SPAM = 3  # different words of its trades
+CHARS_PAST_TEXT = 100
 SHARED_LINKS = 2
 SHARED_STYLES = 0.5
 COMPARED_CHARS = 100_000
@@ -30,13 +36,14 @@ _ANYONES_PATH = re.compile(
     r"|.*(?:feed|rss|atom|\.xml|wp-|login|admin|about|contact|privacy|terms|uncategorized|hello-world|sample-page)"
 )
 _CLOSINGS = (b"</html", b"</body", b"</HTML", b"</BODY")
+_CONTAINERS = (b"div", b"article", b"main", b"section", b"table", b"ul", b"ol")
 
 
 class SiteMarks(Struct, array_like=True, frozen=True):
     """What a page shows of whose site it is."""
 
     name: str = ""
-    is_named_after_domain: bool = False  # as its next owner may name theirs
+    is_named_after_domain: bool = True  # as its next owner may name theirs
     links: frozenset[str] = frozenset()  # to such pages of the site as another would not have
     styles: frozenset[str] = frozenset()
 
@@ -49,10 +56,15 @@ class Version(Struct, array_like=True):
     content: Content
     wishes: Wishes
     marks: SiteMarks = SiteMarks()
+    is_cut: bool = False  # it breaks off, and is no post that is whole all the same
 
 
 def is_open(body: bytes) -> bool:
-    return not any(body.rfind(closing) >= 0 for closing in _CLOSINGS)
+    """Whether HTML breaks off. It may leave out the end tags of html and body, but not those of its containers."""
+    if any(body.rfind(closing) >= 0 for closing in _CLOSINGS):
+        return False
+    html = body.lower().rstrip()
+    return not html.endswith(b">") or any(html.count(b"<" + tag) > html.count(b"</" + tag) for tag in _CONTAINERS)
 
 
 def marks_of(reading: "Reading") -> SiteMarks:
@@ -78,16 +90,40 @@ def are_akin(one: SiteMarks, other: SiteMarks) -> bool:
     return one.name == other.name and (not one.is_named_after_domain or (has_same_theme and bool(one.styles)))
 
 
-def better_of(one: Version, other: Version, trusts_rewrites: bool = False) -> Version:
+def goes_on_past_text(reading: "Reading") -> bool:
+    """Whether a page that breaks off does so only after its main text, as in a side bar."""
+    later_lines = reading.lines[max(reading.main_lines) + 1 :] if reading.main_lines else []
+    return (
+        sum(len(line.text) for line in later_lines[:-1]) >= CHARS_PAST_TEXT
+    )  # the last may be the stump of a paragraph
+
+
+def better_of(one: Version, other: Version, rule: Callable[[Version, Version], bool]) -> Version:
     """The same whichever is named first, unless they are of one time: then `other` counts as the later."""
     earlier, later = (one, other) if one.time <= other.time else (other, one)
-    return later if carries_on(earlier, later, trusts_rewrites) else earlier
+    return later if rule(earlier, later) else earlier
 
 
-def carries_on(earlier: Version, later: Version, trusts_rewrites: bool = False) -> bool:
+def updates(earlier: Version, later: Version) -> bool:
+    """For a blog that may be alive, where any change is the author's unless it is plainly damage."""
+    before, after = earlier.content, later.content
+    if _asks_more(earlier, later):
+        return True
+    if after.is_open > before.is_open and len(after.text) <= len(before.text):
+        return False
+    if earlier.kind != "post":
+        return True
+    is_emptied = len(after.text) < min(NOTICE_CHARS, len(before.text) / 2)
+    if is_emptied or before.complete > after.complete or len(set(_trades_added(before, after))) >= PLAIN_SPAM:
+        return False
+    is_another_site = before.site_title != after.site_title and before.title != after.title
+    return not is_another_site or _share_shown(before, after) >= KEPT_SHARE
+
+
+def carries_on(earlier: Version, later: Version) -> bool:
     """On a dead blog, a post whose text is all new is likelier to be an intruder's than its author's."""
     before, after = earlier.content, later.content
-    if opt_out_by(later.wishes) and not opt_out_by(earlier.wishes):  # an opt-out must not be lost with its capture
+    if _asks_more(earlier, later):
         return True
     if _is_cut_from(before, after) or after.is_open > before.is_open:
         return False
@@ -104,10 +140,22 @@ def carries_on(earlier: Version, later: Version, trusts_rewrites: bool = False) 
     is_emptied = 2 * len(after.text) < len(before.text)
     if earlier.kind != "post" and before.title != after.title:  # such as a placeholder
         return later.kind is not None or not is_emptied
-    if trusts_rewrites and (before.site_title, before.published) == (after.site_title, after.published):
-        return not is_emptied
     least = KEPT_SHARE if len(after.text) >= KEPT_LENGTH * len(before.text) else KEPT_LENGTH
-    return _share_shown(before, after) >= least
+    shown = _share_shown(before, after)
+    return shown == 1 or (shown >= least and not _has_only_lost(before, after))
+
+
+def _asks_more(earlier: Version, later: Version) -> bool:
+    """A wish must not be lost with its capture. Notices bear noindex too, but not under the page's own title."""
+    if later.wishes.noindex > earlier.wishes.noindex and earlier.content.title == later.content.title:
+        return True
+    return bool(opt_out_by(later.wishes) and not opt_out_by(earlier.wishes))
+
+
+def _has_only_lost(before: Content, after: Content) -> bool:
+    """Whether a page lacks some words, and has neither a word nor a comment to show for them."""
+    old, new = (Counter(words(each.text[:COMPARED_CHARS])) for each in (before, after))
+    return new <= old and old.total() - new.total() > SLIP_WORDS and len(after.comments) <= len(before.comments)
 
 
 def _is_cut_from(whole: Content, part: Content) -> bool:
@@ -123,11 +171,15 @@ def _keeps_entries(before: Content, after: Content) -> bool:
 
 
 def _adds_spam(before: Content, after: Content) -> bool:
-    from blogtrawl.models.detector.features.spam import names_trades
+    return len(_trades_added(before, after)) > 1
+
+
+def _trades_added(before: Content, after: Content) -> list[str]:
+    from blogtrawl.models.detector.features.spam import trades_named
 
     known = set(before.text.split("\n"))
     added = " ".join(line for line in after.text.split("\n") if line not in known)
-    return names_trades(f"{after.title} {added[:COMPARED_CHARS]}", besides=f"{before.title} {before.text}")
+    return trades_named(f"{after.title} {added[:COMPARED_CHARS]}", besides=f"{before.title} {before.text}")
 
 
 def _share_shown(before: Content, after: Content) -> float:

@@ -13,6 +13,7 @@ from blogtrawl.crawler.fetching.wayback import Wayback
 from blogtrawl.crawler.frontier import candidates
 from blogtrawl.models.screening.captures import SiteMarks, Version, are_akin, better_of, carries_on
 from blogtrawl.models.screening.site_files import read_site_file
+from blogtrawl.models.urls.normalise import normalise
 from blogtrawl.storage.records import Content, Document, Fate, Refused, SiteFile, Wishes
 from blogtrawl.storage.writing.frontier.captures import Capture
 
@@ -36,12 +37,12 @@ class Chooser:
         """Why it gives no page, if it gives none. Raises what holds for the address as a whole."""
         self.tried += 1
         try:
-            document = await self.wayback.fetch(capture.url, capture.time)
+            document = await self._fetch(capture)
         except Refused as refusal:
             if refusal.fate is Fate.WITHHELD or (isinstance(refusal, Broken) and not self._is_last_attempt):
                 raise
             return Refused(refusal.fate, refusal.detail)
-        job = Job(candidates.seed(capture.url), replace(document), is_live=False, only_screen=True, wants_version=True)
+        job = Job(candidates.seed(document.url), replace(document), is_live=False, only_screen=True, wants_version=True)
         analysis = await self._pool.analyse(job)
         if analysis.fate not in (Fate.STORED, Fate.LISTING):
             return Refused(analysis.fate, analysis.detail or "")
@@ -67,7 +68,7 @@ class Chooser:
         failure = None
         for capture in distinct(captures)[: -MOST_TRIED - 1 : -1]:
             try:
-                if file := read_site_file(await self.wayback.fetch(capture.url, capture.time)):
+                if file := read_site_file(await self._fetch(capture)):
                     return file
             except Refused as refusal:
                 failure = refusal if isinstance(refusal, Broken) else failure
@@ -100,6 +101,13 @@ class Chooser:
             return False
         return are_akin(later.marks, site) and carries_on(earlier, later)
 
+    async def _fetch(self, capture: Capture) -> Document:
+        return replace(await self.wayback.fetch(capture.url, capture.time), url=own_url(capture))
+
+
+def own_url(capture: Capture) -> str:
+    return normalise(capture.url) or capture.url
+
 
 def distinct(captures: Sequence[Capture]) -> list[Capture]:
     """The last capture of each body, in order of time."""
@@ -127,6 +135,6 @@ def _best_place(readings: dict[int, Candidate | Refused]) -> int | None:
         return feeds[-1]
     best: tuple[int, Version] | None = None
     for place, version in sound.items():
-        if version and (best is None or better_of(best[1], version) is version):
+        if version and (best is None or better_of(best[1], version, carries_on) is version):
             best = place, version
     return best[0] if best else None

@@ -13,10 +13,13 @@ PATIENCE = 5  # lists of one family in a row
 _LATER_PAGES, _MONTHS = "later pages of an index", "lists by month"
 _BY_TERM, _FEEDS = "lists by tag or author", "feeds of comments or tags"
 _SIDE_FEED = re.compile(r"https?://[^/]+/(?!blog/feed).+/(?:feed(?:/atom)?|comments/default)/*$|.*[?&]feed=.*&")
+_MAY_BE_A_POST = re.compile(r"/posts/?\d+(?:/|\.html|/index\.html)?$|[?&]p=\d")
 
 
 def family_of(url: str) -> str | None:
     """None for what is always fetched: posts, standing pages and the blog's own feed."""
+    if _MAY_BE_A_POST.search(url) and "feed=" not in url:
+        return None
     first_page = f"{url[: later.start()].rstrip('/')}/" if (later := LATER_PAGE_MARK.search(url)) else url
     if _SIDE_FEED.match(first_page):
         return _FEEDS

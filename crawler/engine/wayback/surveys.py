@@ -8,12 +8,13 @@ import logging
 import re
 
 import msgspec
+from ada_url import normalize_url
 from msgspec import Struct
 
 from blogtrawl.crawler.analysis.messages import Analysis
 from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.engine.outcomes import Outcome
-from blogtrawl.crawler.engine.wayback.choosing import Chooser
+from blogtrawl.crawler.engine.wayback.choosing import Chooser, own_url
 from blogtrawl.crawler.engine.wayback.lists import family_of
 from blogtrawl.crawler.engine.wayback.owners import FOREVER, MARGIN, Tenure, find_tenure
 from blogtrawl.crawler.fetching.failures import Broken
@@ -131,6 +132,7 @@ class Surveyor:
         key = survey_id(seed.url)
         found = await store.next_addresses(self._db, key, survey.admitted_to, self.span, tenure.end, ADMITTED_AT_ONCE)
         survey.admitted_to = found[-1].address_id if len(found) == ADMITTED_AT_ONCE else None
+        found = [capture._replace(url=own_url(capture)) for capture in found]
         plain = {capture: address_id(fold(capture.url)) for capture in found if not is_site_file(capture.url)}
         captured = await store.listed_among(
             self._db, key, plain.values(), (self.span[0], min(self.span[1], tenure.end))
@@ -160,6 +162,7 @@ def _captures_among(rows: list[CdxRow], seed: str) -> list[Capture]:
     for row in rows:
         try:
             url = normalise(row.url) if row.status in _STATUSES else None
+            listed_as = normalize_url(row.url).partition("#")[0]
         except ValueError:
             continue
         if url is None:
@@ -167,7 +170,7 @@ def _captures_among(rows: list[CdxRow], seed: str) -> list[Capture]:
         is_page = _READ_TYPES.search(row.media_type) and not (looks_like_file(url) or _MACHINERY.search(url))
         if bare_host(url) == bare_host(seed) if is_site_file(url) else is_page and scope_of(url) == scope:
             digest = name_id(str(row.time) if row.digest == "-" else row.digest.removeprefix("sha1:"))
-            captures.append(Capture(name_id(scope), address_id(url), row.time, url, digest))
+            captures.append(Capture(name_id(scope), address_id(url), row.time, listed_as, digest))
     return captures
 
 

@@ -10,7 +10,7 @@ from blogtrawl.crawler.base.clock import now
 from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.engine.outcomes import Outcome
 from blogtrawl.crawler.engine.visits.pages import RETRY_SECONDS
-from blogtrawl.crawler.engine.wayback.choosing import Candidate, Chooser, distinct
+from blogtrawl.crawler.engine.wayback.choosing import Candidate, Chooser, distinct, own_url
 from blogtrawl.crawler.engine.wayback.lists import PATIENCE, family_of, is_fruitful
 from blogtrawl.crawler.engine.wayback.owners import Tenure
 from blogtrawl.crawler.engine.wayback.surveys import Survey, Surveyor, address_id, survey_id
@@ -68,7 +68,7 @@ class CaptureVisitor:
         if not captures:
             raise Refused(Fate.NOT_ARCHIVED, "" if row.depth else "if it has none of the site, check --wayback-server")
         own = [capture for capture in captures if capture.time < tenure.end]
-        if (spelling := (own[-1] if own else captures[0]).url) != row.url:
+        if (spelling := own_url(own[-1] if own else captures[0])) != row.url:
             return Analysis(Fate.REDIRECTED, spelling, found=[candidates.redirected(spelling, row)])
         try:
             best = await chooser.best_of(distinct(own or captures), partial(self._objection, tenure))
@@ -97,7 +97,7 @@ class CaptureVisitor:
             return None
         if captured_at >= tenure.end and not (version and are_akin(tenure.marks, version.marks)):
             return Refused(Fate.OTHER_OWNER, f"the blog's time ends about {_day(tenure.end)}")
-        if version and version.content.is_open > tenure.is_open and not opt_out_by(version.wishes):
+        if version and version.is_cut and not tenure.is_open and not opt_out_by(version.wishes):
             return Refused(Fate.UNREADABLE, "its capture is cut short")
         return None
 

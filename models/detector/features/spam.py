@@ -30,10 +30,10 @@ def spam_score(content: Content, has_spam_words: bool, repeats_itself: bool) -> 
     return round(1 / (1 + math.exp(-log_odds)), 3)
 
 
-def names_trades(text: str, besides: str) -> bool:
-    """Whether a text names spam's trades more than once, in words that the other never uses."""
+def trades_named(text: str, besides: str) -> list[str]:
+    """Each mention in a text of spam's trades, in words that the other never uses."""
     foreign = _TRADES.difference(words(besides))
-    return sum(word in foreign for word in words(text)) > 1
+    return [word for word in words(text) if word in foreign]
 
 
 def _selling(text: str) -> float:

@@ -12,7 +12,7 @@ class Capture(NamedTuple):
     survey_id: int
     address_id: int  # shared by the spellings of its URL
     time: float
-    url: str
+    url: str  # as the archive knows it, which may be with tracking parameters
     digest: int
 
 

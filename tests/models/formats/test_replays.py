@@ -41,3 +41,23 @@ def test_a_real_replay_with_its_toolbar_reads_as_the_raw_capture(shared):
 
 def test_a_notice_of_exclusion_is_no_page(shared):
     assert sample(shared, "excluded-200").status == 451
+
+
+def replayed(body):
+    return unwrapped(Document("http://localhost/blogs/20100601120000mp_/http://ann.org/a", body, [], 0))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        b"<p>My applet threw java.security.AccessControlException, and was not indexed due to robots.txt.",
+        b"<!-- WB Insert --><!-- End WB Insert --><p>My old site has been excluded from the Wayback Machine.",
+    ],
+)
+def test_a_post_that_speaks_of_exclusions_is_none(body):
+    assert replayed(body).status == 200
+
+
+def test_a_feed_that_pywb_rewrote_as_html_gets_its_brackets_back():
+    feed = b'<?xml version="1.0"?><rss><title><![CDATA[Beans]]></title><category><![CDATA[Food]]></category></rss>'
+    assert replayed(feed.replace(b"]]>", b"]>")).body == replayed(feed).body == feed

@@ -1,11 +1,16 @@
+import asyncio
 import json
 
 import pytest
 
 import blogtrawl
+from blogtrawl.crawler.base.clock import now
+from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.crawler.engine.wayback import surveys
+from blogtrawl.crawler.engine.wayback.lists import family_of
 from blogtrawl.crawler.fetching import wayback
 from blogtrawl.models.formats import cdx
+from blogtrawl.storage.records import Document, Refused
 from tests.wayback import BLOG, PARKED, SPAM, Archive, blog_post, front
 from tests.web import QUICK, Reply, page, prose
 
@@ -59,6 +64,24 @@ def test_each_post_is_its_last_good_capture_and_the_next_owner_is_left_out(archi
     assert "/beans/?replytocom=5" not in archive.replayed
     assert status.requests == len(archive.site.log)
     assert "the capture of 2013-06-01" in cli("why", crawl.path, f"{BLOG}/beans/")[1]
+
+
+def test_a_post_is_kept_whose_only_capture_has_no_end_or_a_tracking_parameter(archive, crawl, cli):
+    archive.add(2010, "/endless/", blog_post("endless").removesuffix("</body></html>"))
+    side_bar = f"<div id=sidebar><h3>About me</h3><p>{prose('me', 2)}</p><p>Fatal error: out of memory"
+    archive.add(2010, "/crashed/", blog_post("crashed").replace("</body></html>", side_bar))
+    archive.add(2010, "/tracked/?utm_source=feedburner", blog_post("tracked"))
+    archive.add(2010, "/cut/", blog_post("cut")[:700])
+    crawl.run(BLOG + "/", **archive.options)
+    assert {url: each["text"] for url, each in entries(cli, crawl).items()} == {
+        f"/{slug}/": prose(slug) for slug in ("beans", "leeks", "endless", "crashed", "tracked")
+    }
+    assert crawl.fates[f"{BLOG}/cut/"] == "unreadable"
+
+
+@pytest.mark.parametrize(("path", "is_list"), [("/page/2/", True), ("/posts/1234/", False), ("/?cat=3&p=44", False)])
+def test_what_may_be_a_post_is_never_given_up_as_a_list(path, is_list):
+    assert bool(family_of(BLOG + path)) is is_list
 
 
 def test_a_blog_with_a_new_name_and_theme_is_known_by_its_old_posts(archive, crawl):
@@ -115,13 +138,27 @@ def test_a_pause_that_the_archive_asks_for_holds_for_all_sites_and_across_a_rest
     monkeypatch.setattr("blogtrawl.crawler.engine.wayback.visits.RETRY_SECONDS", (0, 0))
     monkeypatch.setattr(wayback, "PAUSE_WHEN_THROTTLED", 0.02)
     monkeypatch.setattr("blogtrawl.crawler.engine.session.GRACE_SECONDS", 0.01)
-    archive.interruptions = [Reply("", 503, {"Retry-After": "1"}), Reply("", 429), None, Reply("", 502)]
+    monkeypatch.setattr("blogtrawl.crawler.fetching.responses.retry_after", lambda reply: 0.3 * (reply.status == 503))
+    archive.interruptions = [Reply("", 503), Reply("", 429), None, Reply("", 502)]
     archive.interruptions += [Reply("", 504)] * 6
     crawl.run(BLOG + "/", "http://other.example.net/", until=lambda: archive.site.log, **archive.options)
     assert crawl.run().pages == 3
-    assert archive.site.gaps[0] >= 1
+    assert archive.site.gaps[0] >= 0.3
     assert archive.site.gaps[1] >= 0.02
     assert any("limit=5000" in path for path in archive.site.paths)
+
+
+def test_the_internet_archive_gets_its_minute_after_a_429_whatever_it_says():
+    replies = [Document("", b"", [("Retry-After", "1")], 0, 429), Document("", b"", [], 0, 404)]
+
+    class Unsent(wayback.Wayback):
+        async def _send(self, url, limit):
+            return replies.pop(0)
+
+    archive = Unsent(Settings(), None, paused_until=0, is_proven=True)
+    with pytest.raises(Refused, match="404"):
+        asyncio.run(archive.fetch(BLOG, 0))
+    assert archive.paused_until > now() + 55
 
 
 @pytest.mark.parametrize(
@@ -131,6 +168,7 @@ def test_a_pause_that_the_archive_asks_for_holds_for_all_sites_and_across_a_rest
         (["--wayback", "--wayback-from", "2012", "--wayback-to", "2009"], "is after --wayback-to"),
         (["--wayback-to", "2009"], "need --wayback"),
         (["--wayback", "--follow"], "Leave one of them out"),
+        (["--wayback", "--entries-only"], "cannot use --entries-only"),
         (["--wayback", "--shards", "2"], "Leave out --ray"),
     ],
 )
