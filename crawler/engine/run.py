@@ -24,6 +24,7 @@ from blogtrawl.crawler.frontier.bounds import FATES_BY_SETTING
 from blogtrawl.crawler.frontier.frontier import Frontier
 from blogtrawl.crawler.frontier.hosts.operators import Operators, Throttle
 from blogtrawl.crawler.workers.supervisor import Supervisor
+from blogtrawl.models.screening.stand_ins import STAND_INS
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.queries.frontier import PASSING_FATES
 from blogtrawl.storage.queries.totals import pages_in
@@ -37,7 +38,7 @@ SPARE_FILES = 200
 DISK_RETRY_SECONDS = 5.0
 
 _OF_SURVEYS = ("wayback_from", "wayback_to", "wayback_server")
-_FATES_BY_SURVEYS = (Fate.NOT_ARCHIVED, Fate.OTHER_OWNER, Fate.REDIRECTED, *PASSING_FATES)
+_FATES_BY_SURVEYS = (Fate.NOT_ARCHIVED, Fate.OTHER_OWNER, Fate.REDIRECTED, *PASSING_FATES, *STAND_INS)
 
 log = logging.getLogger(__name__)
 

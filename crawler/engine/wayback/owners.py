@@ -25,7 +25,7 @@ FOREVER = 1e11
 
 class Tenure(NamedTuple):
     marks: SiteMarks | None = None  # of the blog's last front page
-    is_open: bool = True  # the HTML of one of its front pages lacks an end, so another page's lack means nothing
+    is_open: bool = False  # the HTML of one of its front pages lacks an end, so another page's lack means nothing
     end: float = FOREVER
 
 

@@ -93,11 +93,11 @@ class CaptureVisitor:
             return Refused(
                 Fate.NOT_ARCHIVED, f"the archive sent its capture of {_day(captured_at)} for the one it lists"
             )
-        if tenure.marks is None:
-            return None
-        if captured_at >= tenure.end and not (version and are_akin(tenure.marks, version.marks)):
+        if tenure.marks and captured_at >= tenure.end and not (version and are_akin(tenure.marks, version.marks)):
             return Refused(Fate.OTHER_OWNER, f"the blog's time ends about {_day(tenure.end)}")
-        if version and version.is_cut and not tenure.is_open and not opt_out_by(version.wishes):
+        # With no front page to show how the blog's HTML ends, only an end that follows a tag may be its own.
+        may_be_own_end = tenure.is_open if tenure.marks else candidate.document.body.rstrip().endswith(b">")
+        if version and version.is_cut and not may_be_own_end and not opt_out_by(version.wishes):
             return Refused(Fate.UNREADABLE, "its capture is cut short")
         return None
 

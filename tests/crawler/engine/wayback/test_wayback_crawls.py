@@ -126,6 +126,8 @@ def test_a_long_list_is_read_in_pages_across_a_stop_and_no_site_is_asked(web, cr
 
 def test_dates_limit_the_captures_and_may_be_widened(archive, crawl):
     archive.add(2013, "/kale/", blog_post("kale"))
+    archive.add(2013, "/beans/", PARKED)
+    archive.add(2013, "/leeks/", blog_post("leeks")[:700])
     blogtrawl.crawl(crawl.path, BLOG, wayback_from="2011-02", **archive.options, **QUICK)
     assert crawl.corpus == {f"{BLOG}/kale/"}
     assert blogtrawl.resume(crawl.path, wayback_from=None).pages == 4
