@@ -3,15 +3,15 @@
 import re
 
 from blogtrawl.models.formats.replays import EXCLUDED, unwrapped
+from blogtrawl.models.screening.opt_outs import is_home
 from blogtrawl.models.screening.site_files import is_site_file
+from blogtrawl.models.screening.wishes import read_marks
 from blogtrawl.models.urls.normalise import normalise
-from blogtrawl.storage.records import Document, Fate
+from blogtrawl.storage.records import Document, Fate, Wishes
 
 TURNED_AWAY = "pages turned away unparsed, as no blog's"
 
-_SHORT_PATH = re.compile(r"https?://[^/]++/(?:index\.\w+|robots\.txt|\.well-known/[^/]++)?")
-_WISHES = (b"noai", b"noindex", b'"none"', b"tdm-reservation", b"content-signal", b"content-usage")
-_HEAD_BYTES = 65_536
+_WISH_TAG = re.compile(rb"(?i)<meta\s[^<>]*?(?:noai|noindex|\bnone\b|tdm-reservation|content-signal)")
 
 
 def under_own_address(document: Document) -> Document | None:
@@ -43,11 +43,6 @@ class Sifter:
 
 def _may_speak_for_its_site(document: Document) -> bool:
     """An opt-out there holds for the site's blog too, whose pages may lie in any other file."""
-    if document.status == EXCLUDED:
+    if document.status == EXCLUDED or is_site_file(document.url):
         return True
-    if not _SHORT_PATH.fullmatch(document.url):
-        return False
-    if is_site_file(document.url):
-        return True
-    said = (document.body[:_HEAD_BYTES] + repr(document.headers).encode()).lower()
-    return any(wish in said for wish in _WISHES)
+    return is_home(document.url) and (read_marks(document, {}) != Wishes() or bool(_WISH_TAG.search(document.body)))

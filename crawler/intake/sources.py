@@ -127,6 +127,6 @@ def _listed(file: IO[bytes], name: str, locate: Callable[[str], str]) -> list[So
         )
     if is_too_long:
         raise UserError(f"{name} has more than {MAX_LIST_LINES:,} lines or {MAX_LIST_BYTES >> 20} MiB. Divide it.")
-    if not ARCHIVE_NAME.search(lines[0]):
+    if not (ARCHIVE_NAME.search(lines[0]) or "/" in lines[0]):
         del lines[0]  # a heading
     return [SourceFile(checked_url(line) if "://" in line else locate(line)) for line in lines]
