@@ -1,4 +1,4 @@
-# A crawl, its learning worker and its dashboard, on one volume. docs/docker.md tells how to use it.
+# A crawl, its learning worker and its dashboard, on one volume. docs/cluster.md tells how to use it.
 name: blogtrawl
 
 x-service: &service

@@ -98,9 +98,9 @@ def test_every_relative_link_leads_to_its_file_and_heading():
     assert broken == []
 
 
-def test_the_manual_has_at_most_18_pages_and_the_readme_lists_them():
+def test_the_manual_has_at_most_14_pages_and_the_readme_lists_them():
     pages, readme = list(DOCS.glob("*.md")), (DOCS.parent / "README.md").read_text()
-    assert len(pages) <= 18
+    assert len(pages) <= 14
     assert [page.name for page in pages if f"(docs/{page.name})" not in readme] == []
 
 
