@@ -18,7 +18,7 @@ from blogtrawl.crawler.engine.session import COMMIT_SECONDS, Parts, Session, ana
 from blogtrawl.crawler.engine.share import Share
 from blogtrawl.crawler.fetching.client import Client
 from blogtrawl.crawler.fetching.outages import NetworkWatch, Witness
-from blogtrawl.crawler.fetching.wayback import Wayback
+from blogtrawl.crawler.fetching.wayback import Wayback, may_keep_alive
 from blogtrawl.crawler.folder import orders
 from blogtrawl.crawler.frontier.bounds import FATES_BY_SETTING
 from blogtrawl.crawler.frontier.frontier import Frontier
@@ -80,7 +80,8 @@ async def _hold_session(
             await db.set_meta(ending=None, alive_at=time.time(), clock=now())
             await db.commit()
 
-            client = await stack.enter_async_context(Client(settings.contact, settings.timeout, folder.path))
+            client = Client(settings.contact, settings.timeout, folder.path, may_keep_alive(settings))
+            await stack.enter_async_context(client)
             witnesses = msgspec.json.decode(await db.meta("witnesses") or b"[]", type=list[Witness])
             network = NetworkWatch(client.router, witnesses)
             stored = stack.enter_context(closing(folder.read()))

@@ -73,7 +73,9 @@ class _RouteResolver(AbstractResolver):
 
 
 class Client:
-    def __init__(self, contact: str | None = None, timeout: float = 30.0, spool_in: Path | None = None) -> None:
+    def __init__(
+        self, contact: str | None = None, timeout: float = 30.0, spool_in: Path | None = None, keeps_alive: bool = True
+    ) -> None:
         self.router = Router()
         self.spool = Spool(spool_in)
         self.bytes_received = 0
@@ -85,7 +87,8 @@ class Client:
                 limit=0,
                 resolver=_RouteResolver(self.router),
                 use_dns_cache=False,
-                keepalive_timeout=KEEP_ALIVE_SECONDS,
+                keepalive_timeout=KEEP_ALIVE_SECONDS if keeps_alive else None,
+                force_close=not keeps_alive,
                 ssl=tls,
             ),
             cookie_jar=aiohttp.DummyCookieJar(),

@@ -46,6 +46,15 @@ def endpoints_of(server: str) -> tuple[str, str]:
     return f"{server.removesuffix('/cdx')}/cdx", server.removesuffix("/cdx")
 
 
+def _is_internet_archive(settings: Settings) -> bool:
+    return f".{name_of(host_of(settings.wayback_server or WAYBACK_MACHINE))}".endswith(".archive.org")
+
+
+def may_keep_alive(settings: Settings) -> bool:
+    """pywb announces the length that a capture should have had, and only closing shows that it has ended."""
+    return not settings.wayback or _is_internet_archive(settings)
+
+
 class Wayback:
     def __init__(self, settings: Settings, client: Client, paused_until: float, is_proven: bool) -> None:
         """`is_proven`: the server has listed captures for this crawl before."""
@@ -55,7 +64,7 @@ class Wayback:
         self.failing_since: float | None = None
         self._cdx, self._replay = endpoints_of(settings.wayback_server or WAYBACK_MACHINE)
         self._host = host_of(self._cdx)
-        self._is_theirs = f".{name_of(self._host)}".endswith(".archive.org")
+        self._is_theirs = _is_internet_archive(settings)
         self._delay = max(settings.delay, LEAST_DELAY if self._is_theirs else 0.0)
         self._list_delay = LEAST_LIST_DELAY * (1.0 if self._is_theirs else min(1.0, settings.delay))
         self._client = client
@@ -153,8 +162,7 @@ class Wayback:
             self._route = await self._client.router.route(self._host, allow_private=True)  # the user has named it
         self.requests += 1
         try:
-            # pywb announces the length that a capture should have had, and only closing shows that it has ended.
-            return await self._client.get(url, self._route, {} if self._is_theirs else {"Connection": "close"}, limit)
+            return await self._client.get(url, self._route, limit=limit)
         finally:
             self._ready_at = now() + self._delay
             self._list_at = now() + self._list_delay if limit else self._list_at

@@ -183,3 +183,16 @@ def test_a_server_that_is_no_cdx_server_is_named_and_can_be_corrected(archive, c
     with pytest.raises(blogtrawl.UserError, match="/x/cdx is no CDX server"):
         crawl.run(BLOG + "/", wayback=True, wayback_server=web({"*": page("Welcome")}).at("/x"))
     assert crawl.run(**archive.options).pages == 3
+
+
+def test_no_connection_is_used_again_that_the_archive_was_asked_to_close(archive, crawl):
+    answer = archive.site.routes["*"]
+
+    def close_late(request):
+        request.close_connection = False
+        return answer(request)
+
+    archive.site.routes["*"] = close_late
+    status = crawl.run(BLOG + "/", **archive.options)
+    assert {request.headers["Connection"] for request in archive.site.log} == {"close"}
+    assert len(archive.site.connections) == status.requests > 3
