@@ -1,7 +1,9 @@
 """Where a blog's bodies lie. Each post votes on the paths of its blocks, and the clear ones carry the hard ones."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from blogtrawl.models.reading.templates.tally import FEWEST_POSTS
@@ -22,7 +24,8 @@ class Ballot(NamedTuple):
 
 
 class Places:
-    def __init__(self, ballots: Iterable[Ballot]) -> None:
+    def __init__(self, ballots: Sequence[Ballot]) -> None:
+        self._ballots = ballots
         votes: dict[bool | None, dict[int, float]] = defaultdict(lambda: defaultdict(float))
         self._longest_outside: dict[int, int] = defaultdict(int)
         self._texts_outside: Counter[tuple[int, str]] = Counter()
@@ -72,8 +75,21 @@ class Places:
         if not texts:
             return []
         start = max((index for index in outside if index < texts[0]), default=-1)
-        end = min((index for index in outside if index > texts[-1]), default=len(blocks))
+        is_interrupted = any(texts[0] < index < texts[-1] for index in outside)
+        last = self._last_own(blocks, texts) if is_interrupted else texts[-1]
+        end = min((index for index in outside if index > last), default=len(blocks))
         return [index for index in body if start < index < end]
+
+    def _last_own(self, blocks: list[Block], texts: list[int]) -> int:
+        """What other posts have word for word, such as a side bar, is no sign that this one goes on."""
+        counts = {index: self._texts[blocks[index].path, blocks[index].text] for index in texts}
+        copies = max(1, min(counts.values()))  # of this very post, under other addresses
+        return max(index for index, count in counts.items() if count < copies + FEWEST_POSTS - 1)
+
+    @cached_property
+    def _texts(self) -> Counter[tuple[int, str]]:
+        shown = ({(block.path, block.text) for block in ballot.blocks} for ballot in self._ballots)
+        return Counter(chain.from_iterable(shown))
 
     def _lies_outside(self, block: Block) -> bool:
         """Never a text far longer than any that stood in its place elsewhere."""

@@ -155,3 +155,18 @@ def test_posts_with_the_same_words_keep_them_where_the_other_posts_have_their_te
     pages = [page(n, prose("meeting" if n < 3 else n)) for n in range(9)]
 
     assert texts(pages) == [each.text for each in pages]
+
+
+@pytest.mark.parametrize("copies", [1, 4])
+def test_a_side_bar_that_short_posts_take_in_is_cut_though_no_other_post_shows_its_end(copies):
+    def blocks(number, is_short):
+        own = [Block(text=sentence((number, part), 40), path=1) for part in range(3)]
+        archive = Block(text="Archive", path=2, is_body=is_short)
+        asides = [Block(text=sentence(("aside", part)), path=3 + part) for part in range(20)]
+        return [own[0], archive, *own[1:]] if number == 0 else [*own, archive, *asides * is_short]
+
+    numbers = [0] * copies + list(range(1, 30))
+    pages = [replace(page(number, prose(number)), blocks=blocks(number, number < 7)) for number in numbers]
+    found = dict(zip(numbers, texts(pages), strict=True))
+    assert found[1].split("\n\n") == [sentence((1, part), 40) for part in range(3)]
+    assert found[0].endswith(sentence((0, 2), 40))
