@@ -4,6 +4,7 @@ import random
 import pytest
 from msgspec.structs import replace
 
+from blogtrawl.models.reading.blocks.plain import plain_text
 from blogtrawl.models.reading.templates.template import Template
 from blogtrawl.models.reading.text import html_to_text
 from blogtrawl.storage.records import Block, Entry
@@ -166,7 +167,8 @@ def test_a_side_bar_that_short_posts_take_in_is_cut_though_no_other_post_shows_i
         return [own[0], archive, *own[1:]] if number == 0 else [*own, archive, *asides * is_short]
 
     numbers = [0] * copies + list(range(1, 30))
-    pages = [replace(page(number, prose(number)), blocks=blocks(number, number < 7)) for number in numbers]
+    bodies = {number: blocks(number, number < 7) for number in numbers}
+    pages = [replace(page(number, ""), blocks=bodies[number], text=plain_text(bodies[number])) for number in numbers]
     found = dict(zip(numbers, texts(pages), strict=True))
     assert found[1].split("\n\n") == [sentence((1, part), 40) for part in range(3)]
     assert found[0].endswith(sentence((0, 2), 40))
