@@ -19,10 +19,9 @@ import numpy as np
 from benchmarks.folds import fold_of
 from benchmarks.labelled import LabelledPage, labelled_pages, saved_pages
 from blogtrawl.crawler.actions.evaluation.curves import draw_curves
-from blogtrawl.crawler.actions.evaluation.pages import read_with_progress
+from blogtrawl.crawler.actions.evaluation.pages import read_both_ways
 from blogtrawl.crawler.actions.evaluation.resampling import Curves, curves_of, run_methods, show_summary
 from blogtrawl.crawler.actions.importing import import_documents
-from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.models.learning.agreement import Page
 from blogtrawl.models.learning.experiment import RoundOutcome, Split, in_batches
 from blogtrawl.models.learning.sizes import START
@@ -85,14 +84,11 @@ def draw_split(truth: list[LabelledPage], seed: int, mixed: bool) -> Split:
 
 def read_pages(folder: Folder, data: Path) -> tuple[list[LabelledPage], list[PaperPage], list[Page]]:
     by_id = fill(folder, data)
-    truth, pages, ours = [], [], []
     with closing(folder.read()) as stored:
-        reader = Rereader(stored)
-        for page in read_with_progress(reader, list(by_id)):
-            if page.row["in_corpus"]:
-                truth.append(by_id[page.row["id"]])
-                pages.append(page.for_paper()._replace(is_blog=truth[-1].label != "no"))
-                ours.append(reader.for_voters(page.row, page.vector()))
+        in_corpus = {id for (id,) in stored.execute("SELECT id FROM pages WHERE in_corpus")}
+    pages, ours = read_both_ways(folder, list(by_id.keys() & in_corpus))
+    truth = [by_id[page.id] for page in ours]
+    pages = [page._replace(is_blog=known.label != "no") for page, known in zip(pages, truth, strict=True)]
     return truth, pages, ours
 
 

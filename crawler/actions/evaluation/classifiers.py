@@ -3,10 +3,9 @@
 from contextlib import closing
 
 from blogtrawl.crawler.actions.evaluation.model import show_model_beside_learners
-from blogtrawl.crawler.actions.evaluation.pages import labelled_ids, read_with_progress
+from blogtrawl.crawler.actions.evaluation.pages import labelled_ids, read_both_ways
 from blogtrawl.crawler.actions.evaluation.tables import SCORE_NAMES, record_of, row_of
 from blogtrawl.crawler.base.terminal import say, show, show_json, show_table
-from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.models.paper.experiment import FOLDS, cross_validate, rules_of
 from blogtrawl.storage.folder import Folder
 
@@ -16,7 +15,7 @@ _SPLITS = {"site": "grouped by site", "page": "ungrouped, as in the paper"}
 def evaluate_classifiers(folder: Folder, as_json: bool) -> None:
     with closing(folder.read()) as stored:
         ids = labelled_ids(folder, stored, least_pages=2 * FOLDS, least_sites=FOLDS)
-        pages = [page.for_paper() for page in read_with_progress(Rereader(stored), ids)]
+    pages, _ = read_both_ways(folder, ids)
     blogs, sites = sum(bool(page.is_blog) for page in pages), len({page.site for page in pages})
     for split, description in _SPLITS.items():
         say(f"Cross-validating, {description}.")

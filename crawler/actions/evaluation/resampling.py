@@ -5,10 +5,9 @@ from contextlib import closing
 from pathlib import Path
 
 from blogtrawl.crawler.actions.evaluation.curves import check_chart_path, draw_curves
-from blogtrawl.crawler.actions.evaluation.pages import labelled_ids, read_with_progress, unlabelled_ids
+from blogtrawl.crawler.actions.evaluation.pages import labelled_ids, read_both_ways, unlabelled_ids
 from blogtrawl.crawler.actions.evaluation.tables import SCORE_NAMES, rounded
 from blogtrawl.crawler.base.terminal import say, show, show_json, show_table
-from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.models.learning import agreement, experiment
 from blogtrawl.models.learning.experiment import CurvePoint, RoundOutcome, Split
 from blogtrawl.models.learning.sizes import BATCH, DEFAULT_METHOD, PAPER_METHODS, START
@@ -24,7 +23,7 @@ Curves = Mapping[str, list[CurvePoint]]
 
 def evaluate_resampling(folder: Folder, as_json: bool, starts: int, chart: Path) -> None:
     check_chart_path(chart)
-    pages, ours = read_both_ways(folder)
+    pages, ours = read_both_ways(folder, _page_ids(folder))
     splits = [experiment.draw_split(pages, seed) for seed in range(starts)]
     if not all(len(split.start) == START and split.batches for split in splits):
         raise UserError(
@@ -45,16 +44,10 @@ def evaluate_resampling(folder: Folder, as_json: bool, starts: int, chart: Path)
     say(f"The curves are in {chart}")
 
 
-def read_both_ways(folder: Folder) -> tuple[list[PaperPage], list[agreement.Page]]:
-    pages, ours = [], []
+def _page_ids(folder: Folder) -> list[int]:
     with closing(folder.read()) as stored:
         ids = labelled_ids(folder, stored, least_pages=2 * START, least_sites=LEAST_SITES)
-        ids += unlabelled_ids(stored, MOST_BATCHES * BATCH - len(ids))
-        reader = Rereader(stored)
-        for page in read_with_progress(reader, ids):
-            pages.append(page.for_paper())
-            ours.append(reader.for_voters(page.row, page.vector()))
-    return pages, ours
+        return ids + unlabelled_ids(stored, MOST_BATCHES * BATCH - len(ids))
 
 
 def run_methods(
