@@ -1,13 +1,14 @@
 """From what the user names to the files that are read: lists are opened, and a sample is drawn."""
 
 import asyncio
+import csv
 import heapq
 import io
 import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, NamedTuple
 from urllib.parse import urljoin
@@ -27,6 +28,10 @@ MAX_LIST_BYTES = 64 << 20  # unpacked; a whole crawl's list has 12 MB
 MAX_LIST_LINES = 1_000_000
 
 _CRAWL_DATA = "crawl-data/"  # how the paths in Common Crawl's lists begin
+_MOST_HEADINGS = 4  # lines
+_LONGEST_LINE = 1 << 14
+_PADDING = " \t\"'`,;"
+_PATH = re.compile(r"\S*/\S*")  # which is no heading, even if it does not end as an archive's name does
 
 
 class SourceFile(NamedTuple):
@@ -115,18 +120,32 @@ async def _on_the_web(url: str, downloader: Downloader) -> list[SourceFile]:
 def _listed(file: IO[bytes], name: str, locate: Callable[[str], str]) -> list[SourceFile]:
     content = unpacked_start(file, MAX_LIST_BYTES + 1)
     found = islice(re.finditer(r"[^\r\n]+", decode(content)), MAX_LIST_LINES + 1)
-    lines = [line[0].strip().strip("\"',;") for line in found]
+    lines = [line[0] for line in found]
     is_too_long = len(content) > MAX_LIST_BYTES or len(lines) > MAX_LIST_LINES
-    lines = [line for line in lines if line and not line.startswith("#")]
-    if lines and lines[0].endswith((".wet.gz", ".wat.gz")):
+    lines = [line for line in lines if line.strip(_PADDING) and not line.lstrip(_PADDING).startswith("#")]
+    if lines and lines[0].rstrip(_PADDING).endswith((".wet.gz", ".wat.gz")):
         raise UserError(f"{name} lists files without HTML. Pass warc.paths.gz.")
-    if not any(ARCHIVE_NAME.search(line) for line in lines[:2] if len(line) < 4096 and line.isprintable()):
+    if not (names := _names_in(lines)):
         raise UserError(
             f"{name} is neither {'' if is_url(name) else 'HTML nor '}a WARC file nor a list of WARC files. "
             "Pass one of those, or a folder of saved pages."
         )
     if is_too_long:
         raise UserError(f"{name} has more than {MAX_LIST_LINES:,} lines or {MAX_LIST_BYTES >> 20} MiB. Divide it.")
-    if not (ARCHIVE_NAME.search(lines[0]) or "/" in lines[0]):
-        del lines[0]  # a heading
-    return [SourceFile(checked_url(line) if "://" in line else locate(line)) for line in lines]
+    return [SourceFile(checked_url(each) if "://" in each else locate(each)) for each in names]
+
+
+def _names_in(lines: list[str]) -> list[str]:
+    """Below any headings. In a table, such as an answer of Common Crawl's index, they are one column."""
+    for start, first in enumerate(lines[: _MOST_HEADINGS + 1]):
+        mark = next((each for each in ";," if start and each in lines[start - 1]), "\t")
+        for column, cell in enumerate(_cells(first, mark)):
+            if ARCHIVE_NAME.search(cell) and cell.isprintable():
+                unnamed = [line.strip(_PADDING) for line in lines[:start] if _PATH.fullmatch(line.strip(_PADDING))]
+                below = (_cells(line, mark)[column : column + 1] for line in lines[start:])
+                return [*unnamed, *filter(None, chain.from_iterable(below))]
+    return []
+
+
+def _cells(line: str, mark: str) -> list[str]:
+    return [cell.strip(_PADDING) for cell in next(csv.reader([line.lstrip()[:_LONGEST_LINE]], delimiter=mark))]

@@ -19,6 +19,19 @@ async def test_a_list_names_urls_files_beside_it_and_common_crawls_paths(tmp_pat
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"url","warc_filename","offset"\n"http://a.org/?a,b","a.warc.gz","5"\n"http://b.org/","b.warc.gz","9"',
+        "sep=;\nsize;name\n5;a.warc.gz\n;\n9;b.warc.gz",
+        "a.warc.gz\t5\nb.warc.gz\t9",
+        "My files, as of 1/2/2025\n\nname\na.warc.gz\nb.warc.gz",
+    ],
+)
+async def test_a_list_may_be_a_tables_column_or_have_a_title(tmp_path, text):
+    assert await names_in(tmp_path / "list", text) == [str(tmp_path / name) for name in ("a.warc.gz", "b.warc.gz")]
+
+
 async def test_a_larger_sample_holds_the_smaller_whatever_the_order(tmp_path):
     lines = [f"{number}.warc.gz" for number in range(100)]
     few = await names_in(tmp_path / "list", "\n".join(lines), 5)
