@@ -11,6 +11,7 @@ from blogtrawl.models.reading.comments.signatures import (
     LONGEST_NAME,
     Signature,
     name_in,
+    name_that_says,
     published,
     spaced,
     without_date,
@@ -26,6 +27,7 @@ _MOST_ABOUT = 6  # lines of a box that tells about a comment
 _COMMAND = re.compile(r"^#|^javascript:|replytocom=|/comment/reply|[?&]replyto=|wp-login|delete-comment|like_comment")
 _NO_POST = re.compile(r"#|user|profil|member|author|people|/@|comment")
 _NAMING = r".{1,70}(?:\s|(?=<unspaced>))<says> ?(?:[:：…]|\.\.\.)|(?:comment|posted) (?:by|from):? .{1,60}"
+_QUOTED = re.compile(r"\[(?:…|\.\.\.)\].*", re.DOTALL)
 _PINGBACK = r"\W*(?:pingback|trackback)(?::| by| from| von)|tracked on"
 
 
@@ -50,7 +52,7 @@ class CommentParts:
         if comment.is_pingback and (source := self._source()):
             comment.author, comment.author_url = source.text, self._area.reading.resolve(source.href)
             if source.line in self._text or not self._text:
-                comment.blocks = comment.blocks[1:] or [Block(source.text)]
+                comment.blocks = _excerpt(comment.blocks, source.text) or [Block(source.text)]
         else:
             comment.author, comment.author_url = self._writer()
         comment.published = self.signature and published(self.signature, self._area.reading.content.lang, order)
@@ -166,7 +168,7 @@ class CommentParts:
         if signature and not signature.date:  # a link to the comment shows its age
             for link in filter(_number_linked, self._area.anchors_in(index)):
                 text = text.replace(link.text, "\t") if _is_dated(link) else text
-        return name_in(without_date(text, signature.date) if signature else text)
+        return name_in(without_date(text, signature.date)) if signature else name_in(text) or name_that_says(text)
 
     def _writer(self) -> tuple[str | None, str | None]:
         """From a line that is marked as the writer's, or else from the signature, or else from one above the text."""
@@ -196,12 +198,21 @@ class CommentParts:
         box = self._unit.box or first.box
         if is_named(box, "pingback") or (box.parent and is_named(box.parent, "pingbacks")):
             return True
-        return any(in_text(_PINGBACK).match(each.text) for each in (first, self.signature) if each)
+        head = [self._lines[index] for index in self._unit.lines if index < self._signed]
+        return any(in_text(_PINGBACK).match(each.text) for each in (first, *head[1:2], self.signature) if each)
 
     def _source(self) -> Anchor | None:
-        """Of a pingback: the link to the page that sent it."""
+        """Of a pingback: the link to the page that sent it. A picture's link, such as an avatar's, is none."""
         links = (link for index in self._unit.lines for link in self._area.anchors_in(index) if link.text)
-        return next((link for link in links if not (_COMMAND.search(link.href) or _number_linked(link))), None)
+        shown = (link for link in links if link.text in self._lines[link.line].text)
+        return next((link for link in shown if not (_COMMAND.search(link.href) or _number_linked(link))), None)
+
+
+def _excerpt(blocks: list[Block], title: str) -> list[Block]:
+    """What follows a pingback's link, in its line and below."""
+    beside = blocks[0].text.partition(title)[2] if blocks else ""
+    quoted = _QUOTED.search(beside)
+    return [Block(quoted[0]), *blocks[1:]] if quoted else blocks[1:]
 
 
 def _number_linked(anchor: Anchor) -> str:

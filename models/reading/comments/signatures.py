@@ -20,7 +20,7 @@ _CLOCK = re.compile(
 _SENTENCE_END = re.compile(r"(?<![ap]\.m)(?<!\.)[.!?]$", re.IGNORECASE)
 _DIGIT = re.compile(r"\d| ago")
 _PARTING = re.compile(r"\s[-–—/]\s|[|·•»›@#→]")
-_BEFORE_NAME = r"^(?:[\s.,:;)]|#?\d+[.):]? )*+(?:<lead_ins>(?:\s*[:：]|\b)\s*)?"
+_BEFORE_NAME = r"^(?:[\s.,:;)]|#?\d+[.):]? |https?://\S+ (?=\w))*+(?:<lead_ins>(?:\s*[:：]|\b)\s*)?"
 _AFTER_NAME = r"\s*\((?:not verified|guest|link)\).*|[\s,]+<says>\b.*|(?=<unspaced>)<says>.*"
 _LOOSE_END = r"(?:[\s,:(]+<joints>\b\.?){0,4}[\s,:：;(…–—-]*$"
 _NO_NAME = r"(?:[\W\d_]|(?:<joints>|<says>|<controls>|<lead_ins>|<in_reply_to>)\b)*+"
@@ -94,3 +94,9 @@ def name_in(text: str) -> str | None:
         if 0 < len(part) <= LONGEST_NAME and " http" not in part:
             return part
     return None
+
+
+def name_that_says(text: str) -> str | None:
+    """Whatever stands before "says" is a name, even "Sun" or "1001"."""
+    match = in_text(r"(\S.*?)\s+<says>\W*").fullmatch(text)
+    return match[1] if match else None

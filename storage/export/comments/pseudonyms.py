@@ -9,17 +9,27 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from blogtrawl.storage.export.editing import Edit, edit_block
+from blogtrawl.storage.export.editing import Edit, Finder, edit_block
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.records import Block, Comment, Inline
 
-_WORD = re.compile(r"\w+")
+_UNSPACED = "\u2e80-\ud7ff\uf900-\uffff"  # scripts that put no space after a name, so each letter counts as a word
+_WORD = re.compile(rf"[^\W_{_UNSPACED}]+|(?=\w)[{_UNSPACED}]")
 _AMID_TEXT = re.compile(r"(?<!\S)\w++(?= \w)")
-_ALSO_WORDS = ("will", "may", "the", "you", "one", "test", "admin", "reader")  # which people also sign with
-_MOST_WORDS = 6  # of a name
+_ALSO_WORDS = ("will", "may", "the", "and", "you", "one", "mrs", "test", "admin", "reader")  # which people sign with
+_MOST_WORDS = 8  # of a name
+_PERSONS_WORDS = 3  # a longer name is a phrase, whose later words name nobody
+_SOMEONE = "[commenter]"
 _LEAST_LETTERS = 3  # of a name that counts without an @
 _CLOSING_WORDS = 4  # among which a writer signs
 _LONGEST_GAP = 2  # between a name's words, as in "J. R. Smith"
+_CALL = re.compile(r"(?:(?<!\w)@ ?|^>)$")  # Japanese blogs put ">" before the name
+_CAPITALISED = "[A-ZÀ-Þ][a-zß-ÿ]++"
+_SURNAME = re.compile(f" ({_CAPITALISED})")
+_HANDLE = re.compile(r"(?<![^\s(>])@([^\W\d_]\w++)(?![-(]|\.\w)")
+_GREETINGS = "hi|hey|hello|dear|hallo|lieber?|hoi|hej|hola|olá|ciao|salut|bonjour"
+_GREETED = re.compile(rf"^(?i:{_GREETINGS}) ({_CAPITALISED})(?= ?(?:[,!.:\n–—-]|$))")
+_SIGNED = re.compile(rf",\n({_CAPITALISED})\.?$")  # under a closing such as "Best wishes,"
 # A first name counts where it greets or signs: "Thanks, Maria!", "Maria: no", "Maria's point".
 _AFTER_ADDRESS = re.compile(r" ?(?:[,:;.!?)'’…–—-]|$|\n)")
 _PAGE = re.compile(r"(?<=/)[^/]*\.(?:html?|php|aspx?)$")
@@ -47,7 +57,7 @@ class Mentions:
     """Hides the names and home pages of one thread's commenters in its texts.
 
     `post` is what the corpus shows anyway. A word of it is taken for a name only after an @. Any other needs two of
-    three signs: it is someone's whole name, it stands where one is addressed, and no sentence has it in small letters.
+    three signs: it is someone's whole name, it is capitalised or addressed, and no sentence has it in small letters.
     """
 
     def __init__(self, thread: Sequence[Comment], post: str, url: str, pseudonyms: Pseudonyms) -> None:
@@ -55,21 +65,24 @@ class Mentions:
         names = {name: tuple(_WORD.findall(name.casefold())) for each in people if (name := each.author)}
         self._whole = {words: pseudonyms.of(name) for name, words in names.items() if 0 < len(words) <= _MOST_WORDS}
         self._whole |= {("".join(words),): alias for words, alias in self._whole.items() if len(words) > 1}
-        self._first: dict[str, str] = {}
+        self._parts: dict[str, str] = {}
         for words, alias in self._whole.items():
-            self._first[words[0]] = alias if self._first.get(words[0], alias) == alias else "[commenter]"
+            for word in words if len(words) <= _PERSONS_WORDS else words[:1]:
+                self._parts[word] = alias if self._parts.get(word, alias) == alias else _SOMEONE
         homes = (_PAGE.sub("", _bare(each.author_url)).rstrip("/") for each in people if each.author_url)
         self._homes, self._host = {*homes} - {*_folders(url)}, _bare(url).partition("/")[0]
         said = " ".join([block.text for comment in thread for block in comment.blocks])
         self._public = {*_WORD.findall(post.casefold()), *_ALSO_WORDS}
         self._ordinary = set(filter(str.islower, _AMID_TEXT.findall(said)))
 
-    def hide(self, blocks: Sequence[Block], writer: str | None) -> list[Block]:
-        finders = [self._addresses, self._names]
+    def hide(self, blocks: Sequence[Block], writer: str | None, is_reply: bool) -> list[Block]:
         hidden = []
         for place, block in enumerate(blocks, 1):
+            finders: list[Finder] = [self._addresses, self._names, partial(self._placed, _HANDLE)]
+            if is_reply and place == 1:  # any other comment greets the post's author, or everyone
+                finders.append(partial(self._placed, _GREETED))
             if writer and place == len(blocks):
-                finders.append(partial(self._signature, writer))
+                finders += [partial(self._signature, writer), partial(self._placed, _SIGNED)]
             inlines = [each for each in block.inlines if not self._gives_away(each, block.text)]
             hidden.append(edit_block(replace(block, inlines=inlines), finders, spared=("code", "formula")))
         return hidden
@@ -100,17 +113,22 @@ class Mentions:
     def _addresses(self, text: str) -> list[Edit]:
         return [(*match.span(), "[address]") for match in _ADDRESS.finditer(text) if self._is_personal(match[0])]
 
+    def _placed(self, place: re.Pattern[str], text: str) -> list[Edit]:
+        """Names that nobody here signs with: nicknames, misspellings, and accounts elsewhere."""
+        names = (match for match in place.finditer(text) if match[1].casefold() not in self._public)
+        return [(*match.span(1), _SOMEONE) for match in names]
+
     def _names(self, text: str) -> list[Edit]:
         edits: list[Edit] = []
-        for word in _WORD.finditer(text) if self._first else ():
+        for word in _WORD.finditer(text) if self._parts else ():
             is_free = not edits or word.start() >= edits[-1][1]
-            if word[0].casefold() in self._first and is_free and (edit := self._name_at(text, word)):
+            if word[0].casefold() in self._parts and is_free and (edit := self._name_at(text, word)):
                 edits.append(edit)
         return edits
 
     def _name_at(self, text: str, first: re.Match[str]) -> Edit | None:
         start, word = first.start(), first[0].casefold()
-        is_called = text[start - 1 : start] == "@" and not text[max(start - 2, 0) : start - 1].isalnum()
+        is_called = _CALL.search(text, max(start - 3, 0), start) is not None
         run = [first]
         while len(run) < _MOST_WORDS and (after := _WORD.search(text, run[-1].end())):
             if after.start() - run[-1].end() > _LONGEST_GAP:
@@ -118,14 +136,18 @@ class Mentions:
             run.append(after)
         for count in range(len(run), 1, -1):
             alias = self._whole.get(tuple(each[0].casefold() for each in run[:count]))
-            if alias and (is_called or not first[0].islower()):
+            if alias and (is_called or not text[start : run[count - 1].end()].islower()):
                 return start, run[count - 1].end(), alias
         is_whole, is_address = (word,) in self._whole, bool(_AFTER_ADDRESS.match(text, first.end()))
         if is_whole and start == 0 and text[first.end() : first.end() + 1] in (":", ","):
             is_called = True
-        signs = is_whole + is_address + (word not in self._ordinary) - (not is_whole and first[0].islower())
+        surname = _SURNAME.match(text, first.end())  # a stranger's makes it that person's name
+        is_proper = first[0].istitle() and not (surname and surname[1].casefold() not in self._parts)
+        is_small = first[0].islower() and not is_whole
+        signs = is_whole + (is_address or is_proper) + (word not in self._ordinary) - is_small
+        is_called &= is_whole or len(word) > 1
         is_name = signs >= 2 and len(word) >= _LEAST_LETTERS and word not in self._public
-        return (start, first.end(), self._whole.get((word,), self._first[word])) if is_called or is_name else None
+        return (start, first.end(), self._whole.get((word,), self._parts[word])) if is_called or is_name else None
 
 
 def _bare(url: str) -> str:
@@ -133,6 +155,6 @@ def _bare(url: str) -> str:
 
 
 def _folders(url: str) -> list[str]:
-    """The address, and each that it lies under."""
+    """The address, and each that it lies under. So does blog.example.org under example.org."""
     parts = re.split(r"[?#]", bare := _bare(url))[0].split("/")[:_MOST_FOLDERS]
-    return [bare, *["/".join(parts[:count]) for count in range(1, len(parts) + 1)]]
+    return [bare, parts[0].partition(".")[2], *["/".join(parts[:count]) for count in range(1, len(parts) + 1)]]

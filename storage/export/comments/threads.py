@@ -39,7 +39,7 @@ class Threads:
             comment = thread[place]
             # An e-mail address or a phone number would undo a pseudonym.
             blocks = list(map(mask_block, comment.blocks)) if self._mask or mentions else comment.blocks
-            blocks = mentions.hide(blocks, comment.author) if mentions else blocks
+            blocks = mentions.hide(blocks, comment.author, comment.parent is not None) if mentions else blocks
             parent_id = None if comment.parent is None else ids.get(comment.parent)
             yield self._record(entry, replace(comment, blocks=blocks), ids[place], parent_id), blocks
 

@@ -118,6 +118,27 @@ def test_pingbacks_the_authors_answers_and_nameless_writers_are_told_apart():
     assert (pingback.is_pingback, pingback.author_url, own.is_pingback) == (True, "https://far.example/a", False)
 
 
+@pytest.mark.parametrize(
+    "ping",
+    [
+        '<li class="pingback">{link} - {quote}</li>',
+        """<li id="comment-9"><a href="https://faces.example/"><img alt="Get a face" src="a.png"></a><div>9</div>
+            <p>Pingback by {link}</p><p class="info">May 1, 2020</p><p>{quote}</p></li>""",
+    ],
+    ids=["in one line", "under its number"],
+)
+def test_a_pingback_has_its_page_and_its_excerpt(ping):
+    ping = ping.format(link='<a href="https://far.example/a">Teas | Far</a>', quote="[…] as Eve wrote")
+    [found] = read(f'<h3>Pingbacks</h3><ol class="commentlist">{ping}</ol>').comments
+    assert (found.is_pingback, found.author, plain_text(found.blocks)) == (True, "Teas | Far", "[…] as Eve wrote")
+
+
+@pytest.mark.parametrize(("shown", "name"), [("Sun", "Sun"), ("1001", "1001"), ("http://a.example Ann", "Ann")])
+def test_a_name_may_look_like_part_of_a_date_or_follow_an_address(shown, name):
+    one = THEMES["numbered, with a header"].format(n=101, d=14, link=shown, text="<p>Thanks!</p>", replies="")
+    assert [each.author for each in read(f'<ol id="comments">{one}</ol>').comments] == [name]
+
+
 def test_comments_with_no_date_are_found_by_the_names_of_their_boxes():
     one = '<div><div class="comment-author">{}</div><div class="comment-body">{}</div></div>'
     items = one.format("Ann", "Good point.") + one.format("Bob", "비공개 덧글입니다.") + one.format("Carla", "Thanks!")

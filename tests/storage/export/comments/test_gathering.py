@@ -123,6 +123,33 @@ def test_a_signature_and_a_page_of_ones_own_site_are_hidden_but_not_the_blogs(tm
     assert (first["text"], second["text"]) == (f"See [address].\n\nLove, {first['author']} x", f"See {TEA}2")
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "hidden"),
+    [
+        ("Ingo Herzke", "Dear Mr Herzke, as Ingo said", "Dear Mr X, as X said"),
+        ("erik_lee", "Ask Erik about it", "Ask X about it"),
+        ("Keith & Jennie Roe", "I met Jennie Roe there", "I met X X there"),
+        ("David Roe", "I like David Lynch", "I like David Lynch"),
+        ("とんか", ">とんかさん、とても", ">Xさん、とても"),
+        ("yu", ">yuさん", ">Xさん"),
+        ("どの人", ">どすこい", ">どすこい"),
+        ("Benjamin", "@Bejamin try @open(file)", "@[commenter] try @open(file)"),
+        ("Rowi", "Dear Roswitha, thanks", "Dear [commenter], thanks"),
+        ("Ted Harding", "So says ted Harding here", "So says X here"),
+        ("Ann", "See https://blog.roe.example/tea", "See [address]"),
+    ],
+)
+def test_the_ways_in_which_people_name_each_other(tmp_path, name, text, hidden):
+    named = said("Hi Eve, thanks.", name)
+    named.blocks.append(Block("Love,\nMelanie"))
+    named.author_url = "https://roe.example/"
+    store(tmp_path, post(TEA, comments=[named, said(text, "Zed", parent=0)]))
+
+    first, second = comments(tmp_path)
+    assert first["text"] == "Hi Eve, thanks.\n\nLove,\n[commenter]"
+    assert second["text"].replace(first["author"], "X") == hidden
+
+
 def test_an_export_says_how_many_comments_the_crawl_lacks(tmp_path):
     claiming = post(TEA, comments=[said("One")], comments_claimed=4)
     crawl = store(tmp_path / "crawl", claiming, post(f"{TEA}2", comments=[said("Two")], comments_claimed=0))
