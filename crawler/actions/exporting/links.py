@@ -1,7 +1,10 @@
 """Links as records, each with what the link predictor expects behind it."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
+from blogtrawl.crawler.actions.exporting.spreading import spread
 from blogtrawl.models.links.sightings import LinkSource, Sighting
 from blogtrawl.storage.export.batching import BATCH_SIZE
 from blogtrawl.storage.export.records import LinkRecord, PageRecord
@@ -9,18 +12,18 @@ from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id, public_id
 from blogtrawl.storage.packing import Source
 
+if TYPE_CHECKING:
+    from blogtrawl.crawler.workers.links.predicting import Prediction
+
 BATCH_LINKS = 4000  # enough that each language fills the batches of its predictor
+PAGE_COST = 2  # predicting a page's links takes as long as exporting so many pages, at least
+
+Batch = list[tuple[PageRecord, Sighting]]
 
 
-def link_records(pages: Iterable[tuple[PageRecord, Source]], folder: Folder | None) -> Iterator[LinkRecord]:
-    """`folder` gives the predictor. Without one, nothing is predicted."""
-    predictor = None
-    if folder:
-        from blogtrawl.crawler.workers.links.predicting import load_predictor
-
-        predictor = load_predictor(folder)
-    for batch in _batches(pages):
-        predictions = predictor.predict([sighting for _, sighting in batch]) if predictor else [None] * len(batch)
+def link_records(pages: Iterable[tuple[PageRecord, Source]], count: int, folder: Folder | None) -> Iterator[LinkRecord]:
+    """Of `count` pages. `folder` gives the predictor; without one, nothing is predicted."""
+    for batch, predictions in _with_predictions(_batches(pages), count, folder):
         for (page, (link, _)), prediction in zip(batch, predictions, strict=True):
             yield LinkRecord(
                 id=public_id(name_id(f"{page.url} {link.url} {link.anchor}")),
@@ -41,9 +44,27 @@ def link_records(pages: Iterable[tuple[PageRecord, Source]], folder: Folder | No
             )
 
 
-def _batches(pages: Iterable[tuple[PageRecord, Source]]) -> Iterator[list[tuple[PageRecord, Sighting]]]:
+def _with_predictions(
+    batches: Iterator[Batch], pages: int, folder: Folder | None
+) -> Iterator[tuple[Batch, Sequence["Prediction | None"]]]:
+    if folder is None:
+        yield from ((batch, [None] * len(batch)) for batch in batches)
+        return
+    from blogtrawl.crawler.workers.links.predicting import load_predictor
+
+    under_way: deque[Batch] = deque()  # `tee` would hold dozens that are done with
+
+    def sightings_of(batch: Batch) -> list[Sighting]:
+        under_way.append(batch)
+        return [sighting for _, sighting in batch]
+
+    for predictions in spread(load_predictor(folder).predict, map(sightings_of, batches), pages * PAGE_COST):
+        yield under_way.popleft(), predictions
+
+
+def _batches(pages: Iterable[tuple[PageRecord, Source]]) -> Iterator[Batch]:
     """Of whole pages, since a link's chance depends on the others of its page."""
-    batch: list[tuple[PageRecord, Sighting]] = []
+    batch: Batch = []
     size = 0
     for page, source in pages:
         standing_on = LinkSource(page.url, page.label, page.kind, page.lang, page.text)

@@ -117,7 +117,7 @@ def read_records(corpus: Corpus, progress: Progress | None = None) -> Iterator[R
             from blogtrawl.crawler.actions.exporting.links import link_records
 
             pages = reporting(corpus.pages_with_sources(), corpus.size, progress)
-            return link_records(pages, None if corpus.filters.no_predictions else corpus.folders[0])
+            return link_records(pages, corpus.size, None if corpus.filters.no_predictions else corpus.folders[0])
 
 
 def reporting(items: Iterable[T], total: int, progress: Progress | None) -> Iterator[T]:

@@ -34,21 +34,22 @@ def spread(function: Callable[[Job], Result], jobs: Iterable[Job], pages: int) -
 
 
 def _in_children(function: Callable[[Job], Result], jobs: Iterable[Job], count: int) -> Iterator[Result]:
-    idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
+    idle: SimpleQueue[tuple[subprocess.Popen[bytes], bytes]] = SimpleQueue()  # with what it has yet to be told
 
     def run(job: Job) -> Result:
-        child = idle.get()
+        child, opening = idle.get()
         try:
-            result: Result = _ask(child, (function, job))
+            result: Result = _ask(child, opening + pickle.dumps(job))
         except (OSError, EOFError, pickle.UnpicklingError):  # it is gone; a fault of the job's will show here too
             result = function(job)
         finally:
-            idle.put(child)
+            idle.put((child, b""))
         return result
 
     with ExitStack() as stack:
+        pickled = pickle.dumps(function)  # sent once, as it may hold a model
         for _ in range(count):
-            idle.put(_start(stack))
+            idle.put((_start(stack), pickled))
         threads = stack.enter_context(ThreadPoolExecutor(count))
         under_way: deque[Future[Result]] = deque()
         for job in jobs:
@@ -70,18 +71,18 @@ def _start(stack: ExitStack) -> subprocess.Popen[bytes]:
     return stack.enter_context(child)
 
 
-def _ask(child: subprocess.Popen[bytes], request: object) -> Any:
+def _ask(child: subprocess.Popen[bytes], request: bytes) -> Any:
     assert child.stdin and child.stdout
-    pickle.dump(request, child.stdin)
+    child.stdin.write(request)
     child.stdin.flush()
     return pickle.load(child.stdout)
 
 
 def _serve() -> None:
     gc.set_threshold(50_000)
+    function = pickle.load(sys.stdin.buffer)
     while True:
-        function, job = pickle.load(sys.stdin.buffer)
-        pickle.dump(function(job), sys.stdout.buffer)
+        pickle.dump(function(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
         sys.stdout.buffer.flush()
 
 

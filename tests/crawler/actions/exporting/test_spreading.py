@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from blogtrawl.crawler.actions.exporting import spreading
+from blogtrawl.crawler.actions.exporting import links, spreading
 from blogtrawl.storage.export import batching
 from tests.corpora import exported
 from tests.storage.export.test_templates import imported, post
@@ -31,3 +31,11 @@ def test_the_work_is_done_elsewhere_and_in_order():
 def test_the_export_does_the_work_of_a_child_that_has_died(monkeypatch):
     monkeypatch.setattr(spreading, "COMMAND", ("false",))
     assert list(spreading.spread(len, [bytes(200_000), b"a"], 1)) == [200_000, 1]
+
+
+def test_children_predict_the_same_words_behind_links(tmp_path, monkeypatch):
+    imported(tmp_path, [post(number) for number in range(9)])
+    monkeypatch.setattr(links, "BATCH_LINKS", 1)
+    spread = exported(tmp_path, "links")
+    monkeypatch.setattr(spreading, "FEWEST_PAGES", 100)
+    assert len(spread) > 1 and spread == exported(tmp_path, "links")
