@@ -4,6 +4,7 @@ import pytest
 
 from blogtrawl.crawler.actions import browsing
 from blogtrawl.crawler.actions.exporting import keeping
+from blogtrawl.storage.commands import RemoveSite, enqueue
 from blogtrawl.storage.folder import Folder
 from tests.corpora import change, post, store
 
@@ -29,3 +30,12 @@ def test_a_running_crawls_pages_may_wait_but_a_label_does_not(folder, monkeypatc
     assert browsing.view_blog(folder, "ann.org").total == 2
     change(folder.path, "UPDATE pages SET user_label = 'non-blog' WHERE url LIKE '%/a'")
     assert browsing.view_blog(folder, "ann.org").total == 3
+
+
+def test_a_queued_removal_does_not_wait_either(folder, monkeypatch):
+    monkeypatch.setattr(Folder, "writer_pid", lambda _: 1)
+    with folder.writer_lock():
+        assert browsing.count_exported(folder, "ann.org").posts == 2
+        with folder.control() as control:
+            enqueue(control, RemoveSite("ann.org"))
+        assert browsing.count_exported(folder, "ann.org") is None
