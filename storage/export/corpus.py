@@ -11,7 +11,7 @@ from blogtrawl.storage.export.blogs import read_blogs
 from blogtrawl.storage.export.choosing.aliases import keep_aliases_of_posts, resolve_aliases
 from blogtrawl.storage.export.choosing.listings import IsRefused, promote_listed, refuse_listed
 from blogtrawl.storage.export.choosing.namesakes import Fold, part_namesakes
-from blogtrawl.storage.export.choosing.selection import choose
+from blogtrawl.storage.export.choosing.selection import choose, withhold_withdrawn
 from blogtrawl.storage.export.choosing.withholding import RuleMaker, rule_over
 from blogtrawl.storage.export.citations import Citations, Citing, Watch
 from blogtrawl.storage.export.comments.gathering import choose_comments, count_missing, gather_comments, of_their_posts
@@ -144,8 +144,10 @@ class Corpus:
         resolve_aliases(self._database, fold)
         if filters.include_listed:
             promote_listed(self._database, filters)
-        if is_refused and unit not in ("pages", "links"):
-            refuse_listed(self._database, is_refused)
+        if unit not in ("pages", "links"):
+            if is_refused:
+                refuse_listed(self._database, is_refused)
+            withhold_withdrawn(self._database)
         if self._secrets and not filters.include_private:
             withhold_private_pages(self._database, self._secrets)
         if heirs is not None:

@@ -93,6 +93,12 @@ _BLOG_COUNTS = """
 """
 
 
+def withhold_withdrawn(database: sqlite3.Connection) -> None:
+    """The listed entries that have since been locked or deleted."""
+    database.execute(_LOCKED)
+    database.execute(_WITHDRAWN)
+
+
 def choose(
     database: sqlite3.Connection, unit: Unit, filters: Filters, with_sources: bool, in_splits: bool
 ) -> tuple[int, dict[str, int]]:
@@ -104,14 +110,12 @@ def choose(
         take_off_pages(database, with_sources)
         own_text = conditions.against_text(filters, "pages")
         database.execute(_PAGES.format(own_text=own_text), conditions.parameters(filters))
-        if filters.dedupe:
-            drop_copies(database, of_pages=True)
     else:
         _choose_entries(database, unit, filters)
     database.execute(_OF_OTHER_SITES)
+    _narrow(database, unit, filters)
     if in_splits:
         keep_splits_apart(database, of_pages=unit == "pages")
-    drop_by_tags(database, filters)
     sample(database, filters)
     if unit == "entries":
         database.execute("CREATE VIEW sighted AS SELECT * FROM chosen")
@@ -125,7 +129,7 @@ def _sight_entries(database: sqlite3.Connection, filters: Filters) -> None:
     before = set(database.execute(tables))
     database.execute(_CHOSEN)
     _choose_entries(database, "entries", filters)
-    drop_by_tags(database, filters)
+    _narrow(database, "entries", filters)
     database.execute("ALTER TABLE chosen RENAME TO sighted")
     for (table,) in set(database.execute(tables)) - before - {("sighted",)}:
         database.execute(f"DROP TABLE {table}")
@@ -140,12 +144,15 @@ def _choose_entries(database: sqlite3.Connection, unit: Unit, filters: Filters) 
         own_counts="1" if unit == "blogs" or filters.include_teasers else "is_whole",
         listed_counts="1" if unit == "blogs" or filters.include_teasers else "complete",
     )
-    database.execute(_LOCKED)
-    database.execute(_WITHDRAWN)
     database.execute(_FULLEST)
     database.execute(_KEEP_FULLEST.format(sightings=sightings), conditions.parameters(filters) | _STANDINGS)
     database.execute(_ENTRIES)
     drop_repeats(database)
     drop_withheld_repeats(database)
+
+
+def _narrow(database: sqlite3.Connection, unit: Unit, filters: Filters) -> None:
+    """Copies go last, so that one stays if any filter has left its original out."""
+    drop_by_tags(database, filters)
     if filters.dedupe:
-        drop_copies(database, of_pages=False)
+        drop_copies(database, of_pages=unit in ("pages", "links"))

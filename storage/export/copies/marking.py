@@ -110,12 +110,12 @@ def _sketches(pages: list[tuple[int, str, bytes]]) -> list[tuple[object, ...]]:
 
 
 def _marks(family: int, shown_ids: dict[Claimant, int]) -> Iterator[tuple[int, int, int, str, int | None, str | None]]:
-    """A copy inherits from any that is likelier than itself to be the original."""
+    """A copy inherits from any that is likelier than itself to be the original. The original's site never does."""
     ranked = likeliest_first(list(shown_ids))
     original = ranked[0]
     refusing: str | None = None
     for place, member in enumerate(ranked):
-        inherits = refusing if refusing != member.site else None
+        inherits = None if member.site in (refusing, original.site) else refusing
         marked = shown_ids[original] if member.site != original.site else None
         yield member.id, family, place, member.site, marked, inherits
         if not refusing and member.withheld in tuple(OptOut):

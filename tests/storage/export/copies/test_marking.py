@@ -12,10 +12,13 @@ from blogtrawl.crawler.actions.exporting.writing import export
 from blogtrawl.crawler.actions.importing import import_documents
 from blogtrawl.crawler.actions.why import explain_url
 from blogtrawl.crawler.base.settings import Settings
+from blogtrawl.models.reading.templates.template import Template
+from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.export.copies import grouping
 from blogtrawl.storage.export.splits import split_of
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.packing import pack_content, unpack_content
 from blogtrawl.storage.records import Block, Comment, Document, Inline
 from tests.clusters import LoopCluster, site_for
@@ -141,6 +144,12 @@ def test_dedupe_keeps_the_best_of_those_that_pass_the_filters(tmp_path):
 
 
 @pytest.mark.parametrize("unit", ["entries", "pages"])
+def test_dedupe_keeps_a_copy_whose_original_lacks_the_tag(tmp_path, unit):
+    store(tmp_path, first(), later(tags=["tea"]))
+    assert urls(exported(tmp_path, unit, dedupe=True, tag="tea")[0]) == {BOB}
+
+
+@pytest.mark.parametrize("unit", ["entries", "pages"])
 def test_splits_share_no_copy(tmp_path, unit):
     sites = [f"s{number}.org" for number in range(12)]
     store(tmp_path / "crawl", first(), *(later(url=f"https://{site}/tea") for site in sites))
@@ -192,6 +201,21 @@ def test_why_coverage_and_the_dashboard_know_of_an_inherited_opt_out(refused):
 def test_an_original_does_not_inherit_from_its_copy(tmp_path):
     change(store(tmp_path, first(), later()), "UPDATE pages SET opt_out = 'robots_ai_agents' WHERE url = ?", BOB)
     assert urls(exported(tmp_path, "entries")[0]) == {ANN}
+
+
+def test_the_originals_site_does_not_inherit_for_its_own_repost(tmp_path):
+    again = later(url=f"{ANN}-again", published="2022-01-01")
+    change(store(tmp_path, first(), later(), again), "UPDATE pages SET opt_out = 'noai' WHERE url = ?", BOB)
+    assert urls(exported(tmp_path, "entries")[0]) == {ANN, f"{ANN}-again"}
+
+
+def test_a_copy_inherits_from_a_listed_entry_that_its_author_has_deleted(tmp_path):
+    feed = page("https://ann.org/feed", "feed", listed=[entry(ANN, TEA, published="2019-01-01")])
+    store(tmp_path, later(), feed, page("https://ann.org/", "index"))
+    site, entry_id = name_id("ann.org"), url_id(fold(ANN))
+    change(tmp_path, "INSERT INTO archives VALUES (?, 'done', NULL, 1, 1, '{}')", site)
+    change(tmp_path, "INSERT INTO listed_posts VALUES (?, ?, 'api', 'deleted', 1, NULL, 0, NULL)", entry_id, site)
+    assert exported(tmp_path, "entries") == ([], {"opted_out": 2})
 
 
 async def test_an_opt_out_reaches_a_copy_in_another_shard(tmp_path, web):
