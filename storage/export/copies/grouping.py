@@ -22,12 +22,14 @@ _BUCKETS = """
     INSERT INTO firsts
     SELECT digest, min(number), iif(min(site_id) = max(site_id), site_id, digest) FROM texts GROUP BY digest;
 
-    CREATE TABLE buckets AS
-    SELECT band, json_group_array(json_array(length, number, site_id)) AS members FROM (
-        SELECT value AS band, length, number, firsts.site_id
-        FROM texts CROSS JOIN firsts USING (digest, number) CROSS JOIN sketches ON sketches.rowid = sketch
-        CROSS JOIN json_each(bands)
-    ) GROUP BY band HAVING min(site_id) != max(site_id) ORDER BY count(*), min(number), band;
+    CREATE VIEW all_bands AS SELECT value AS band, length, number, firsts.site_id
+    FROM texts CROSS JOIN firsts USING (digest, number) CROSS JOIN sketches ON sketches.rowid = sketch
+    CROSS JOIN json_each(bands);
+
+    -- Few bands recur, and bare bands sort twice as fast.
+    CREATE TABLE buckets AS SELECT band, json_group_array(json_array(length, number, site_id)) AS members FROM all_bands
+    WHERE band IN (SELECT band FROM all_bands GROUP BY band HAVING count(*) > 1)
+    GROUP BY band HAVING min(site_id) != max(site_id) ORDER BY count(*), min(number), band;
 
     CREATE TABLE banded (band INT, site_id INT, number INT, PRIMARY KEY (band, site_id, number)) WITHOUT ROWID;
     INSERT OR IGNORE INTO banded
