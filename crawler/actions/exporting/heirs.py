@@ -48,6 +48,6 @@ def _others_opt_out(folder: Folder, site: str) -> bool:
 
 
 def _sites_sharing(folder: Folder, bands: "Bands") -> set[int]:
-    from blogtrawl.storage.export.copies.nearby import OptedOutTexts
+    from blogtrawl.storage.export.copies.nearby import opted_out_texts
 
-    return kept(folder, "opted out", partial(OptedOutTexts, folder)).sites_sharing(bands)
+    return kept(folder, "opted out", partial(opted_out_texts, folder)).sites_sharing(bands)

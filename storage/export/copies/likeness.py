@@ -17,12 +17,14 @@ from rensa import RMinHash
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import Content, Entry
 
-FEWEST_WORDS = 30  # of a copy
-TELLING_WORDS = 50  # a shorter text may be anyone's, so it needs the same title too
+FEWEST_WORDS = 4  # of an exact copy under the same title
+FEWEST_SHARED, FEWEST_SHARED_NAMESAKE = 20, 8  # words. Namesakes have the same title.
+TELLING_WORDS = 50  # a shorter text may be anyone's
+SHORT_WORDS = 100  # an intro changes most bands of such a text, so it gets looser ones too
+SEAM = 5  # shingles, that one cut or addition spoils
 SHARE_OF_SHORTER = 0.8
-SHARE_OF_LONGER = 0.7
-SHARE_OF_LONGER_NAMESAKE = 0.5  # under the same title
-INTRO_WORDS = 30  # of the longer text, which do not count against it
+SHARE_OF_LONGER, SHARE_OF_LONGER_NAMESAKE = 0.7, 0.5
+INTRO_WORDS, INTRO_WORDS_NAMESAKE = 30, 50  # of the longer text, which do not count against it
 CONTAINED = 0.95
 # Texts that share half of all their shingles have a band in common 94 times in 100, and at two thirds nearly always.
 MINIMA, ROWS = 64, 3
@@ -47,16 +49,20 @@ class Wording(NamedTuple):
 def signature(entry: Content | Entry) -> tuple[int, list[int]] | None:
     """A digest that only sure copies share, and the bands. None for a text that is too short to be a copy."""
     letters, shingles = _shingled(entry.text)
-    if len(shingles) < FEWEST_WORDS:
+    title = _title(entry)
+    if len(shingles) < (FEWEST_WORDS if title else FEWEST_SHARED):
         return None
-    bands = _bands(shingles, ROWS)
-    return name_id(f"{crc32(letters)} {bands[0]} {_title(entry)}"), bands
+    minima = _minima(shingles)
+    bands = _loose_bands(minima, title) if len(shingles) < SHORT_WORDS else []
+    bands += _bands(minima, ROWS)
+    return name_id(f"{crc32(letters)} {bands[-1]} {title}"), bands
 
 
-def loose_bands(text: str) -> list[int]:
+def loose_bands(entry: Content | Entry) -> list[int]:
     """Copies have one of these in common even while their blogs' templates are still on them."""
-    shingles = _shingled(text)[1]
-    return _bands(shingles, ROWS - 1) if len(shingles) >= FEWEST_WORDS else []
+    shingles = _shingled(entry.text)[1]
+    title = _title(entry) if len(shingles) < 3 * SHORT_WORDS else ""  # the template may be most of it
+    return _loose_bands(_minima(shingles), title) if len(shingles) >= FEWEST_WORDS else []
 
 
 def wording(entry: Content | Entry) -> Wording:
@@ -74,7 +80,7 @@ def are_copies(one: Wording, other: Wording, similar: Callable[[bool], list[Word
     shared, fewer, more = _overlap(one.shingles, other.shingles)
     if not _is_enough(one.title, other.title, shared, fewer, more):
         return False
-    is_doubtful = shared < CONTAINED * fewer and not _are_namesakes(one.title, other.title)
+    is_doubtful = (shared < CONTAINED * fewer or fewer < TELLING_WORDS) and not _are_namesakes(one.title, other.title)
     posts = {(each.title, each.day): each.shingles for each in similar(is_doubtful)}
     others = [shingles for name, shingles in posts.items() if name not in (one[:2], other[:2])]
     if len(others) < 2:
@@ -90,10 +96,10 @@ def _overlap(one: Shingles, other: Shingles) -> tuple[int, int, int]:
 
 
 def _is_enough(title: str, other_title: str, shared: int, fewer: int, more: int) -> bool:
-    if fewer < TELLING_WORDS and title != other_title:
-        return False
-    share_of_longer = SHARE_OF_LONGER_NAMESAKE if _are_namesakes(title, other_title) else SHARE_OF_LONGER
-    return shared >= max(SHARE_OF_SHORTER * fewer, share_of_longer * (more - INTRO_WORDS))
+    if _are_namesakes(title, other_title) and (fewer >= TELLING_WORDS or title == other_title):
+        of_shorter, of_longer = fewer - 2 * SEAM, SHARE_OF_LONGER_NAMESAKE * (more - INTRO_WORDS_NAMESAKE)
+        return shared >= max(FEWEST_SHARED_NAMESAKE, SHARE_OF_SHORTER * of_shorter, of_longer)
+    return shared >= max(FEWEST_SHARED, SHARE_OF_SHORTER * (fewer - SEAM), SHARE_OF_LONGER * (more - INTRO_WORDS))
 
 
 def _are_namesakes(one: str, other: str) -> bool:
@@ -102,9 +108,19 @@ def _are_namesakes(one: str, other: str) -> bool:
     return bool(shorter) and longer.startswith(shorter)
 
 
-def _bands(shingles: Shingles, rows: int) -> list[int]:
+def _minima(shingles: Shingles) -> list[int]:
     (minima,) = RMinHash.digest_matrix_from_flat_token_hashes(shingles, [0, len(shingles)], MINIMA, 0).to_rows()
+    return minima
+
+
+def _bands(minima: list[int], rows: int) -> list[int]:
     return list(map(hash, zip(*[iter(minima)] * rows, strict=False)))
+
+
+def _loose_bands(minima: list[int], title: str) -> list[int]:
+    """Their number is fixed."""
+    bands = _bands(minima, ROWS - 1)
+    return [*bands, name_id(title) if title else bands[0]]
 
 
 def _shingled(text: str) -> tuple[bytes, Shingles]:

@@ -1,11 +1,10 @@
-"""Which sites hold an opted-out text that one blog may have copied, found without an export of the whole crawl.
+"""Which sites may share a text with a given blog, found without an export of the whole crawl.
 
 It reads the stored texts, before any template, and names more sites than an export will bear out.
 """
 
-import sqlite3
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing
 
 import numpy as np
@@ -34,16 +33,23 @@ _OF_ENTRY = """
 """
 
 
-class OptedOutTexts:
-    """Their bands, which take about half a kilobyte for each text."""
+class Texts:
+    """The bands of some pages' texts, which take about half a kilobyte for each text."""
 
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, pages: Iterable[tuple[int, bool, bytes]]) -> None:
+        """Each page comes with its site's id, and with whether it has a text of its own."""
         bands, sites = array("q"), array("q")
-        with closing(folder.read()) as stored:
-            for site_id, of_text in _bands(stored.execute(_TEXTS.format(_OPTED_OUT))):
-                bands.extend(of_text)
-                sites.append(site_id)
+        for site_id, has_own_text, packed in pages:
+            content = unpack_content(packed)
+            for entry in [content] * has_own_text + [entry for entry in content.listed if entry.complete]:
+                if of_text := loose_bands(entry):
+                    bands.extend(of_text)
+                    sites.append(site_id)
         self._bands, self._sites = np.asarray(bands), np.asarray(sites)
+
+    @staticmethod
+    def sorted_bands(several: Iterable["Texts"]) -> Bands:
+        return np.sort(np.concatenate([np.empty(0, np.int64), *(texts._bands for texts in several)]))
 
     def sites_sharing(self, bands: Bands) -> set[int]:
         """`bands` are sorted."""
@@ -53,18 +59,13 @@ class OptedOutTexts:
         return set(self._sites[is_shared.reshape(len(self._sites), -1).any(axis=1)].tolist())
 
 
+def opted_out_texts(folder: Folder) -> Texts:
+    with closing(folder.read()) as stored:
+        return Texts(stored.execute(_TEXTS.format(_OPTED_OUT)))
+
+
 def bands_of(folder: Folder, site: str, entry_id: int | None) -> Bands:
     """Of the blog's texts, or of the pages that show one of its entries."""
-    query, bands = _TEXTS.format(_OF_BLOG if entry_id is None else _OF_ENTRY), array("q")
+    query = _TEXTS.format(_OF_BLOG if entry_id is None else _OF_ENTRY)
     with closing(folder.read()) as stored:
-        for _, of_text in _bands(stored.execute(query, {"site_id": name_id(site), "id": entry_id})):
-            bands.extend(of_text)
-    return np.sort(bands)
-
-
-def _bands(pages: Iterable[sqlite3.Row]) -> Iterator[tuple[int, list[int]]]:
-    for site_id, has_own_text, packed in pages:
-        content = unpack_content(packed)
-        for text in [content.text] * has_own_text + [entry.text for entry in content.listed if entry.complete]:
-            if bands := loose_bands(text):
-                yield site_id, bands
+        return Texts.sorted_bands([Texts(stored.execute(query, {"site_id": name_id(site), "id": entry_id}))])

@@ -63,10 +63,15 @@ def later(text=TEA, url=BOB, **details):
         (TEA, f"{words(1, 60)} {TEA[:600]}", "Tea", False),
         (TEA, f"{words(1, 100)} {TEA} {words(2, 60)}", "Re: Tea", False),
         (words(1, 40), words(1, 40), "Tea", True),
-        (words(1, 40), words(1, 40), "Another", False),
-        (words(1, 20), words(1, 20), "Tea", False),
+        (words(1, 30), f"{words(2, 25)} {words(1, 30)}", "Another", True),
+        (words(1, 16), f"{words(2, 45)} {words(1, 16)}", "Tea", True),
+        (words(1, 5), words(1, 5), "Tea", True),
+        (words(1, 15), words(1, 15), "Another", False),
+        (words(1, 30), f"{words(2, 70)} {words(1, 30)}", "Another", False),
+        (f"{words(1, 9)} {words(2, 6)}", f"{words(1, 9)} {words(3, 6)}", "Tea", False),
+        (words(1, 2), words(1, 2), "Tea", False),
     ],
-    ids=range(10),
+    ids=range(15),
 )
 def test_a_copy_is_told_from_a_quotation_and_from_a_short_post(tmp_path, original, text, title, is_copy):
     store(tmp_path, later(text, title=title), first(original))
@@ -76,6 +81,15 @@ def test_a_copy_is_told_from_a_quotation_and_from_a_short_post(tmp_path, origina
 @pytest.mark.parametrize("sites", [2, 8])
 def test_posts_that_share_only_a_formula_are_no_copies(tmp_path, sites):
     posts = [later(f"{words(n, 20)} {TEA}", f"https://s{n % sites}.org/{n}", title=words(n, 3)) for n in range(8)]
+    assert marks(store(tmp_path, *posts)) == {}
+
+
+def test_short_posts_that_share_a_formula_and_a_title_are_no_copies(tmp_path):
+    days = [f"2020-01-0{n + 1}" for n in range(8)]
+    posts = [
+        later(f"{words(0, 25)} {words(day, 6)}", f"https://s{n % 2}.org/{n}", published=day)
+        for n, day in enumerate(days)
+    ]
     assert marks(store(tmp_path, *posts)) == {}
 
 
