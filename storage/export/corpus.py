@@ -155,6 +155,8 @@ class Corpus:
             self._database.execute("INSERT INTO untaught SELECT key, content FROM bodies")
         are_texts = self.unit in ("pages", "entries")
         seeks_copies = heirs is None and marking.may_matter(self._database, are_texts or filters.dedupe or in_splits)
+        if filters.site:
+            marking.pass_over_other_sites(self._database, seeks_copies, spread)
         with_blocks = bool(writer.marked_up or filters.mask or not are_texts)
         apply_templates(self._database, Teaching(learn_template, with_blocks, sketch if seeks_copies else None), spread)
         join_texts(self._database, FOLDER_SHIFT, as_entries=unit not in ("pages", "links"))

@@ -58,6 +58,7 @@ _TABLES = """
         site, original INT,
         inherits                 -- the site whose opt-out it does
     );
+    CREATE TABLE unread (site_id INTEGER PRIMARY KEY);  -- their texts do not bear on the export
     CREATE TABLE seeded (site_id INTEGER PRIMARY KEY);
     CREATE TABLE redirects (url, target);
     CREATE TABLE locked (url);

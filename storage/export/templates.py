@@ -25,7 +25,7 @@ FEED_TEACHERS = 20  # more, which a feed has
 _POSTS = """
     SELECT site_id, key, url, joined_to NOT NULL FROM pages
     WHERE (kind = 'post' OR joined_to IN (SELECT id FROM pages WHERE joined_to = id AND kind = 'post'))
-        AND key IN (SELECT key FROM bodies)
+        AND site_id NOT IN unread AND key IN (SELECT key FROM bodies)
     ORDER BY site_id, id & 0xFFFFFFFFFFFF, fetched_at DESC
 """
 # Without the plus, SQLite would look for each of the site's pages among all bodies.
@@ -157,7 +157,7 @@ def _read(
         changes.sketches.extend(teaching.sketch(pupil.key, position, content) for position in positions)
     if not (teaching.with_blocks or pupil.is_part):
         bare = [replace(entry, blocks=[]) for entry in content.listed]
-        content = replace(content, blocks=[], clues=[], listed=bare)  # the template may still need a teacher's
+        content = replace(content, blocks=[], clues=[], comments=[], listed=bare)  # a teacher's stay as they are
     if content is not alone or pupil.positions:
         changes.bodies.append((pack_hastily(content), pupil.key))
 

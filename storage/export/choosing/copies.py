@@ -18,7 +18,9 @@ _DROP = """
 """
 # An index page holds the texts that it lists in full. An aggregator's have their originals' ids, and so no family.
 _DROP_LISTS = f"""
-    WITH kept AS MATERIALIZED (SELECT key, folded_id, site FROM chosen CROSS JOIN pages USING (key) WHERE dropped IS NULL),
+    WITH kept AS MATERIALIZED (
+        SELECT key, folded_id, site FROM chosen CROSS JOIN pages USING (key) WHERE dropped IS NULL
+    ),
     held AS (
         SELECT key, folded_id AS id, site, FALSE AS is_listed FROM kept
         UNION ALL SELECT key, {ENTRY_ID}, site, TRUE FROM kept CROSS JOIN listed USING (key)

@@ -109,7 +109,8 @@ def _are_namesakes(one: str, other: str) -> bool:
 
 
 def _minima(shingles: Shingles) -> list[int]:
-    (minima,) = RMinHash.digest_matrix_from_flat_token_hashes(shingles, [0, len(shingles)], MINIMA, 0).to_rows()
+    matrix = RMinHash.digest_matrix_from_flat_token_hashes(shingles, [0, len(shingles)], MINIMA, 0)
+    minima: list[int] = matrix.to_rows()[0]
     return minima
 
 

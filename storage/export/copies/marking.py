@@ -1,6 +1,6 @@
 """Marking the copies in a snapshot, and withholding those that inherit an opt-out.
 
-All of a snapshot's texts are compared, whatever the filters let through, so a mark does not depend on the filters.
+Texts are compared whatever the filters let through, so a mark does not depend on the filters.
 """
 
 import json
@@ -17,10 +17,16 @@ from blogtrawl.storage.packing import unpack_content
 from blogtrawl.storage.records import OptOut
 
 _SIGNALS = str(tuple(map(str, OptOut)))
-_ANY_OPT_OUT = f"""
-    SELECT 1 FROM pages WHERE withheld IN {_SIGNALS} UNION ALL SELECT 1 FROM listed WHERE withheld IN {_SIGNALS}
+_REFUSING_SITES = f"""
+    SELECT site_id FROM pages WHERE withheld IN {_SIGNALS}
+    UNION ALL SELECT site_id FROM listed CROSS JOIN pages USING (key) WHERE listed.withheld IN {_SIGNALS}
 """
-_ENTRY_ID = "coalesce((SELECT target FROM aliases WHERE aliases.id = listed.id), listed.id)"
+_NOT_ASKED_FOR = f"""
+    INSERT OR IGNORE INTO unread
+    SELECT site_id FROM pages WHERE filtered = 'site' AND site_id NOT IN ({_REFUSING_SITES})
+"""
+_STORED = "SELECT site_id, kind IS NOT 'index', content FROM pages CROSS JOIN bodies USING (key) WHERE {}"
+ENTRY_ID = "coalesce((SELECT target FROM aliases WHERE aliases.id = listed.id), listed.id)"
 
 # One sighting of each page or entry, in the order of their ids. Among entries, a page that is no post counts only for
 # its wish, as a newspaper's article does that a blog has copied.
@@ -32,9 +38,10 @@ _SIGHTED = f"""
         WHERE NOT is_feed AND key NOT IN spare_views AND length > 0 AND withheld IS NOT 'private'
           AND ({{of_pages}} OR kind = 'post' OR kind IS NULL AND wish IN {_SIGNALS})
         UNION ALL
-        SELECT {_ENTRY_ID}, key, position, site_id, listed.length, url, fetched_at
+        SELECT {ENTRY_ID}, key, position, site_id, listed.length, url, fetched_at
         FROM listed CROSS JOIN pages USING (key) WHERE complete AND pages.withheld IS NOT 'private'
-    ) WHERE key IN (SELECT key FROM bodies) ORDER BY id, position > 0, length DESC, url, fetched_at DESC;
+    ) WHERE site_id NOT IN unread AND key IN (SELECT key FROM bodies)
+    ORDER BY id, position > 0, length DESC, url, fetched_at DESC;
 
     DELETE FROM sketches WHERE position = 0 AND key IN (SELECT key FROM pages WHERE joined_to NOT NULL);
     CREATE INDEX sketches_by_place ON sketches (key, position);
@@ -66,14 +73,30 @@ _INHERIT = f"""
     UPDATE pages SET withheld = '{OptOut.ORIGINAL}' WHERE withheld IS NULL AND NOT is_feed AND (
         folded_id IN {_HEIRS} OR joined_to IN (SELECT joined_to FROM pages WHERE folded_id IN {_HEIRS})
     );
-    UPDATE listed SET withheld = '{OptOut.ORIGINAL}' WHERE withheld IS NULL AND {_ENTRY_ID} IN {_HEIRS};
+    UPDATE listed SET withheld = '{OptOut.ORIGINAL}' WHERE withheld IS NULL AND {ENTRY_ID} IN {_HEIRS};
 """
 
 
 def may_matter(database: sqlite3.Connection, is_wanted: bool) -> bool:
     """Whether to look for copies. Where no record shows a mark, they matter only for the wishes that they inherit."""
     (are_several,) = database.execute("SELECT min(site_id) != max(site_id) FROM pages").fetchone()
-    return bool(are_several and (is_wanted or database.execute(_ANY_OPT_OUT).fetchone()))
+    return bool(are_several and (is_wanted or database.execute(_REFUSING_SITES).fetchone()))
+
+
+def pass_over_other_sites(database: sqlite3.Connection, seeks_copies: bool, spread: Spread) -> None:
+    """Fill `unread` with the sites that `--site` leaves out, unless they have opt-outs or may share a text with it."""
+    database.execute(_NOT_ASKED_FOR)
+    if not seeks_copies:
+        return
+    from blogtrawl.storage.export.copies.nearby import Texts
+
+    def texts_of(condition: str) -> Iterator[Texts]:
+        (count,) = database.execute(f"SELECT count(*) FROM pages WHERE {condition}").fetchone()
+        return spread(Texts, batches(database.execute(_STORED.format(condition)), lambda row: len(row[2])), count)
+
+    bands = Texts.sorted_bands(texts_of("filtered IS NOT 'site'"))
+    sharing = {site_id for texts in texts_of("site_id IN unread") for site_id in texts.sites_sharing(bands)}
+    database.executemany("DELETE FROM unread WHERE site_id = ?", zip(sharing))
 
 
 def mark_copies(database: sqlite3.Connection, of_pages: bool, spread: Spread) -> None:

@@ -174,6 +174,30 @@ def test_splits_share_no_copy(tmp_path, unit):
     assert pyarrow.parquet.read_metadata(shard).num_rows == 13 - elsewhere
 
 
+def test_an_index_page_that_shows_another_splits_text_is_left_out(tmp_path):
+    planet, copier, *_ = (f"https://s{n}.org" for n in range(40) if split_of(f"s{n}.org") != split_of("ann.org"))
+    lists = [
+        page("https://ann.org/", "index", listed=[entry(ANN, TEA)]),
+        page(f"{planet}/", "index", listed=[entry(ANN, TEA)]),
+        page(f"{planet}/teasers", "index", listed=[entry(ANN, TEA[:50], complete=False)]),
+        page(f"{copier}/", "index", listed=[entry(f"{copier}/tea", TEA, published="2021-01-01")]),
+    ]
+    export(store(tmp_path / "crawl", first(), *lists), tmp_path / "set", unit="pages")
+    kept = pyarrow.parquet.read_table(tmp_path / "set/data")["url"].to_pylist()
+    assert set(kept) == {ANN, "https://ann.org/", f"{planet}/teasers"}
+
+
+@pytest.mark.parametrize("unit", ["entries", "pages"])
+def test_an_export_of_one_site_finds_its_originals_and_reads_no_unrelated_site(tmp_path, monkeypatch, unit):
+    own, unrelated = post("https://bob.org/own", title="Own"), later(words(2, 200), CAT, title="Coffee")
+    store(tmp_path, first(), later(f"{words(1, 30)} {TEA}"), own, unrelated)
+    expected = [record for record in exported(tmp_path, unit)[0] if record["site"] == "bob.org"]
+    read = set()
+    monkeypatch.setattr(Template, "read_post", lambda _, content, item: read.add(content.title) or content)
+    assert exported(tmp_path, unit, site="bob.org") == (expected, {"site": 2})
+    assert (sum(bool(record["duplicate_of"]) for record in expected), read) == (1, {"Tea", "Own"})
+
+
 @pytest.fixture(scope="module")
 def refused(tmp_path_factory):
     """Ann has opted out. Bob has copied her on a page with a comment, and Cat in a feed."""
