@@ -13,6 +13,8 @@ MOST_COMPARED = 5
 OPENING_WORDS = 100
 LEAST_SHARED = 0.7
 
+ENTRY_ID = "coalesce((SELECT target FROM aliases WHERE aliases.id = listed.id), listed.id)"  # of a row of `listed`
+
 # A blog that sends its dead posts to the front page has not made them one entry.
 _KEEP_POSTS = """
     DELETE FROM aliases WHERE target NOT IN (

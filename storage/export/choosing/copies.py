@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from blogtrawl.storage.export.copies.marking import ENTRY_ID
+from blogtrawl.storage.export.choosing.aliases import ENTRY_ID
 from blogtrawl.storage.export.splits import split_of
 
 # Of each family, the likeliest original among those that are still chosen stays.

@@ -10,6 +10,7 @@ from typing import Protocol
 
 from msgspec.structs import astuple
 
+from blogtrawl.storage.export.choosing.aliases import ENTRY_ID
 from blogtrawl.storage.export.templates import content_of, replace_content
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id
@@ -35,13 +36,13 @@ _LISTED = """
     SELECT key, site, json_group_array(position) FROM listed CROSS JOIN pages USING (key)
     WHERE pages.withheld IS NULL AND (complete OR :with_teasers AND filtered IS NULL) GROUP BY key
 """
-_OF_WITHHELD_PAGES = """
+_OF_WITHHELD_PAGES = f"""
     UPDATE listed SET withheld = own.withheld
     FROM (
         SELECT folded_id, min(withheld) AS withheld FROM pages
         WHERE withheld NOT NULL AND key NOT IN spare_views GROUP BY folded_id
     ) AS own
-    WHERE own.folded_id = coalesce((SELECT target FROM aliases WHERE aliases.id = listed.id), listed.id)
+    WHERE own.folded_id = {ENTRY_ID}
 """
 _WITHHELD_POSITIONS = "SELECT position FROM listed WHERE key = ? AND withheld NOT NULL"
 _WITHHELD_POSTS = """

@@ -10,6 +10,7 @@ from itertools import chain, groupby
 from operator import itemgetter
 
 from blogtrawl.storage.export.batching import Spread, batches
+from blogtrawl.storage.export.choosing.aliases import ENTRY_ID
 from blogtrawl.storage.export.copies.originals import Claimant, likeliest_first
 from blogtrawl.storage.export.copies.sketches import sketch
 from blogtrawl.storage.export.templates import ADD_SKETCH
@@ -26,7 +27,6 @@ _NOT_ASKED_FOR = f"""
     SELECT site_id FROM pages WHERE filtered = 'site' AND site_id NOT IN ({_REFUSING_SITES})
 """
 _STORED = "SELECT site_id, kind IS NOT 'index', content FROM pages CROSS JOIN bodies USING (key) WHERE {}"
-ENTRY_ID = "coalesce((SELECT target FROM aliases WHERE aliases.id = listed.id), listed.id)"
 
 # One sighting of each page or entry, in the order of their ids. Among entries, a page that is no post counts only for
 # its wish, as a newspaper's article does that a blog has copied.
