@@ -10,6 +10,7 @@ from array import array
 from functools import lru_cache
 
 from blogtrawl.storage.export.copies.likeness import Wording, are_copies, wording
+from blogtrawl.storage.export.copies.originals import declared_sources
 from blogtrawl.storage.export.templates import content_of
 
 NEIGHBOURS = 8  # that a text is compared with in one bucket
@@ -43,6 +44,8 @@ _SIMILAR = f"""
     WHERE texts.number = ? AND banded.number != texts.number LIMIT {MOST_SIMILAR}
 """
 _OF_SAME_SITE, _OF_ANY_SITE = _SIMILAR.format("banded.site_id = texts.site_id"), _SIMILAR.format("TRUE")
+_POINTERS = "SELECT pointers FROM texts CROSS JOIN sketches ON sketches.rowid = sketch WHERE number = ?"
+_HAS_ADDRESS = "SELECT 1 FROM texts WHERE number = ? AND id = folded_id(?)"
 _FAMILIES = """
     CREATE TABLE families AS SELECT digest, coalesce(family_of(number), number) AS family FROM firsts
     WHERE site_id = digest OR family_of(number) NOT NULL
@@ -95,11 +98,16 @@ class _Families:
             numbers = {row[0] for each in (one, other) for row in self._database.execute(query, (each,))}
             return [self._wording(number) for number in sorted(numbers - {one, other})]
 
-        if are_copies(self._wording(one), self._wording(other), similar):
+        is_declared = self._names_as_source(one, other) or self._names_as_source(other, one)
+        if are_copies(self._wording(one), self._wording(other), is_declared, similar):
             return True
         self._failures[one] += 1
         self._failures[other] += 1
         return False
+
+    def _names_as_source(self, copy: int, source: int) -> bool:
+        (pointers,) = self._database.execute(_POINTERS, (copy,)).fetchone()
+        return any(self._database.execute(_HAS_ADDRESS, (source, url)).fetchone() for url in declared_sources(pointers))
 
     def _read(self, number: int) -> Wording:
         key, position = self._database.execute("SELECT key, position FROM texts WHERE number = ?", (number,)).fetchone()

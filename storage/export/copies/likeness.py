@@ -71,13 +71,15 @@ def wording(entry: Content | Entry) -> Wording:
     return Wording(_title(entry), (entry.published or "")[:10], np.delete(shingles, repeats))
 
 
-def are_copies(one: Wording, other: Wording, similar: Callable[[bool], list[Wording]]) -> bool:
-    """What recurs in other posts is a formula or boilerplate, and is no evidence.
+def are_copies(one: Wording, other: Wording, is_declared: bool, similar: Callable[[bool], list[Wording]]) -> bool:
+    """What recurs in other posts is a formula, and is no evidence unless one of the two names the other as its source.
 
     `similar` gives a few such posts, of any site or only of these two. Those of other sites may be copies themselves,
     so they count only if the two differ in their titles and each has words that the other lacks.
     """
     shared, fewer, more = _overlap(one.shingles, other.shingles)
+    if is_declared and shared >= max(1, _needed_by_namesakes(fewer, more)):
+        return True
     if not _is_enough(one.title, other.title, shared, fewer, more):
         return False
     is_doubtful = (shared < CONTAINED * fewer or fewer < TELLING_WORDS) and not _are_namesakes(one.title, other.title)
@@ -97,9 +99,12 @@ def _overlap(one: Shingles, other: Shingles) -> tuple[int, int, int]:
 
 def _is_enough(title: str, other_title: str, shared: int, fewer: int, more: int) -> bool:
     if _are_namesakes(title, other_title) and (fewer >= TELLING_WORDS or title == other_title):
-        of_shorter, of_longer = fewer - 2 * SEAM, SHARE_OF_LONGER_NAMESAKE * (more - INTRO_WORDS_NAMESAKE)
-        return shared >= max(FEWEST_SHARED_NAMESAKE, SHARE_OF_SHORTER * of_shorter, of_longer)
+        return shared >= max(FEWEST_SHARED_NAMESAKE, _needed_by_namesakes(fewer, more))
     return shared >= max(FEWEST_SHARED, SHARE_OF_SHORTER * (fewer - SEAM), SHARE_OF_LONGER * (more - INTRO_WORDS))
+
+
+def _needed_by_namesakes(fewer: int, more: int) -> float:
+    return max(SHARE_OF_SHORTER * (fewer - 2 * SEAM), SHARE_OF_LONGER_NAMESAKE * (more - INTRO_WORDS_NAMESAKE))
 
 
 def _are_namesakes(one: str, other: str) -> bool:

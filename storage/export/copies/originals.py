@@ -64,6 +64,13 @@ def likeliest_first(members: Sequence[Claimant]) -> list[Claimant]:
     return [member for member, _ in sorted(zip(members, times, strict=True), key=lambda pair: demerits(*pair))]
 
 
+def declared_sources(packed: bytes) -> list[str]:
+    """The addresses that a text's pointers name as canonical, or credit."""
+    pointers = msgspec.msgpack.decode(packed, type=Pointers)
+    credited = [each.target for block in filter(_is_credit, pointers.blocks) for each in block.inlines]
+    return list(filter(None, [pointers.canonical, *credited]))
+
+
 def _times(dates: list[str | None]) -> list[float]:
     """Hours count only if every date has them. One that is unknown ties with the earliest."""
     moments = {date: _moment(date) for date in dates if date}

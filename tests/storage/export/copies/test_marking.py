@@ -138,6 +138,15 @@ def test_the_original_is_known_by_credits_dates_links_and_wholeness(tmp_path, an
     assert marks(store(tmp_path, first(**ann), first(url=BOB, **bob))) == {ANN: BOB}
 
 
+@pytest.mark.parametrize(
+    ("credit", "source", "is_copy"),
+    [("Originally published at", BOB, True), ("Originally published at", f"{BOB}-2", False), ("See also", BOB, False)],
+)
+def test_a_few_words_are_a_copy_of_the_very_post_that_they_credit(tmp_path, credit, source, is_copy):
+    store(tmp_path, first(words(1, 9), title="Another", **linking(credit)), first(words(1, 9), source))
+    assert marks(tmp_path) == ({ANN: source} if is_copy else {})
+
+
 def test_a_canonical_link_beats_an_earlier_date(tmp_path):
     def document(url, day, head=""):
         head += '<meta name="generator" content="WordPress"><title>Tea</title>'
