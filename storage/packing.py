@@ -65,6 +65,7 @@ class Dictionary:
         raw = zstd.decompress(packed)
         self.size = len(raw)
         self._zstd = zstd.ZstdDict(_PADDING + raw, is_raw=True)
+        self._is_used = False
 
     @classmethod
     def of_page(cls, body: bytes) -> "Dictionary":
@@ -74,7 +75,10 @@ class Dictionary:
         return cls(_compress(sample))
 
     def pack(self, source: Source) -> bytes:
-        return zstd.compress(_encode(source), LEVEL, zstd_dict=self._zstd.as_digested_dict)
+        # Digesting costs as much as several pages, and most sites of an import have only one.
+        form = self._zstd.as_digested_dict if self._is_used else self._zstd.as_prefix
+        self._is_used = True
+        return zstd.compress(_encode(source), LEVEL, zstd_dict=form)
 
     def unpack(self, packed: bytes) -> Source:
         return _decode_source(zstd.decompress(packed, self._zstd))

@@ -110,7 +110,7 @@ def is_front_page(url: str, is_index: bool) -> bool:
 
 def is_home(url: str) -> bool:
     root, *folders = _fronts_above(url)
-    return fold(url) == root or ("/" in scope_of(url) and fold(url) in folders)
+    return fold(url) == root or (fold(url) in folders and "/" in scope_of(url))
 
 
 def fronts_of(pages: Sequence[PageMarks]) -> Fronts:

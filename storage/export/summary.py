@@ -63,8 +63,9 @@ class Summary(Struct):
             lines.append("If an earlier release made the crawl, `blogtrawl reread DIR` finds the comments in it.")
         if self.missing_comments:
             lines.append(
-                f"The posts claim {self.missing_comments:,} more than the crawl holds. If it ran with --entries-only, "
-                "`blogtrawl resume DIR --no-entries-only` fetches their pages."
+                f"The posts claim {self.missing_comments:,} more than the crawl holds. Comments that a script brings "
+                "cannot be had. If the crawl ran with --entries-only, `blogtrawl resume DIR --no-entries-only` fetches "
+                "the others."
             )
         return lines
 
