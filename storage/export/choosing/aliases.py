@@ -64,17 +64,17 @@ def drop_repeats(database: sqlite3.Connection) -> None:
     def content_of(key: int) -> Content:
         return unpack_content(database.execute("SELECT content FROM bodies WHERE key = ?", (key,)).fetchone()[0])
 
-    database.create_function("title_of", 1, lambda packed: _plain(unpack_content(packed).title))
+    database.create_function("title_of", 1, lambda packed: plain_title(unpack_content(packed).title))
     database.executescript(_NEARBY_POSTS)
     same_title = f"SELECT key FROM nearby WHERE site_id = ? AND title = ? LIMIT {MOST_COMPARED}"
     for key, position, site_id in database.execute(_LISTED_ONLY):
         entry = content_of(key).listed[position - 1]
-        posts = database.execute(same_title, (site_id, _plain(entry.title))).fetchall()
+        posts = database.execute(same_title, (site_id, plain_title(entry.title))).fetchall()
         if any(_opens_alike(entry.text, content_of(post).text) for (post,) in posts):
             database.execute("DELETE FROM chosen WHERE key = ? AND position = ?", (key, position))
 
 
-def _plain(title: str | None) -> str:
+def plain_title(title: str | None) -> str:
     return "".join(filter(str.isalnum, (title or "").casefold()))
 
 

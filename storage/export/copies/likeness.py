@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rensa import RMinHash
 
+from blogtrawl.storage.export.choosing.aliases import plain_title
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import Content, Entry
 
@@ -49,11 +50,11 @@ class Wording(NamedTuple):
 def signature(entry: Content | Entry) -> tuple[int, list[int]] | None:
     """A digest that only sure copies share, and the bands. None for a text that is too short to be a copy."""
     letters, shingles = _shingled(entry.text)
-    title = _title(entry)
+    title = plain_title(entry.title)
     if len(shingles) < (FEWEST_WORDS if title else FEWEST_SHARED):
         return None
     minima = _minima(shingles)
-    bands = _loose_bands(minima, title) if len(shingles) < SHORT_WORDS else []
+    bands = _loose_bands(minima, {title}) if len(shingles) < SHORT_WORDS else []
     bands += _bands(minima, ROWS)
     return name_id(f"{crc32(letters)} {bands[-1]} {title}"), bands
 
@@ -61,14 +62,18 @@ def signature(entry: Content | Entry) -> tuple[int, list[int]] | None:
 def loose_bands(entry: Content | Entry) -> list[int]:
     """Copies have one of these in common even while their blogs' templates are still on them."""
     shingles = _shingled(entry.text)[1]
-    title = _title(entry) if len(shingles) < 3 * SHORT_WORDS else ""  # the template may be most of it
-    return _loose_bands(_minima(shingles), title) if len(shingles) >= FEWEST_WORDS else []
+    if len(shingles) < FEWEST_WORDS:
+        return []
+    is_short = len(shingles) < 3 * SHORT_WORDS  # the template may take most of it off, and choose another title
+    clues = entry.clues if isinstance(entry, Content) else []
+    titles = [entry.title, *(title for clue in clues if clue.kind == "title" for title in clue.values)]
+    return _loose_bands(_minima(shingles), set(map(plain_title, titles if is_short else ())))
 
 
 def wording(entry: Content | Entry) -> Wording:
     shingles = np.sort(_shingled(entry.text)[1])
     repeats = np.flatnonzero(shingles[1:] == shingles[:-1])
-    return Wording(_title(entry), (entry.published or "")[:10], np.delete(shingles, repeats))
+    return Wording(plain_title(entry.title), (entry.published or "")[:10], np.delete(shingles, repeats))
 
 
 def are_copies(one: Wording, other: Wording, is_declared: bool, similar: Callable[[bool], list[Wording]]) -> bool:
@@ -123,10 +128,8 @@ def _bands(minima: list[int], rows: int) -> list[int]:
     return list(map(hash, zip(*[iter(minima)] * rows, strict=False)))
 
 
-def _loose_bands(minima: list[int], title: str) -> list[int]:
-    """Their number is fixed."""
-    bands = _bands(minima, ROWS - 1)
-    return [*bands, name_id(title) if title else bands[0]]
+def _loose_bands(minima: list[int], titles: set[str]) -> list[int]:
+    return [*_bands(minima, ROWS - 1), *(name_id(title) for title in titles if title)]
 
 
 def _shingled(text: str) -> tuple[bytes, Shingles]:
@@ -143,7 +146,3 @@ def _shingled(text: str) -> tuple[bytes, Shingles]:
         starts = np.concatenate((starts, ((codes >= first) & (codes <= _LAST_CJK)).nonzero()[0]))
     windows = np.ndarray(len(letters) + 1, f"V{_SHINGLE}", letters + bytes(_SHINGLE), strides=(1,))
     return letters, windows[starts].view("<u8").reshape(-1, len(_MIXERS)) @ _MIXERS
-
-
-def _title(entry: Content | Entry) -> str:
-    return "".join(filter(str.isalnum, (entry.title or "").casefold()))

@@ -42,9 +42,8 @@ class Texts:
         for site_id, has_own_text, packed in pages:
             content = unpack_content(packed)
             for entry in [content] * has_own_text + [entry for entry in content.listed if entry.complete]:
-                if of_text := loose_bands(entry):
-                    bands.extend(of_text)
-                    sites.append(site_id)
+                bands.extend(of_text := loose_bands(entry))
+                sites.extend([site_id] * len(of_text))
         self._bands, self._sites = np.asarray(bands), np.asarray(sites)
 
     @staticmethod
@@ -56,7 +55,7 @@ class Texts:
         if not (len(bands) and len(self._sites)):
             return set()
         is_shared = bands.take(bands.searchsorted(self._bands), mode="clip") == self._bands
-        return set(self._sites[is_shared.reshape(len(self._sites), -1).any(axis=1)].tolist())
+        return set(self._sites[is_shared].tolist())
 
 
 def opted_out_texts(folder: Folder) -> Texts:

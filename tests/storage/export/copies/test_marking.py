@@ -16,11 +16,12 @@ from blogtrawl.models.reading.templates.template import Template
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.sites import site_of
 from blogtrawl.storage.export.copies import grouping
+from blogtrawl.storage.export.copies.likeness import loose_bands
 from blogtrawl.storage.export.splits import split_of
 from blogtrawl.storage.folder import Folder
 from blogtrawl.storage.ids import name_id, url_id
 from blogtrawl.storage.packing import pack_content, unpack_content
-from blogtrawl.storage.records import Block, Comment, Document, Inline
+from blogtrawl.storage.records import Block, Clue, Comment, Content, Document, Inline
 from tests.clusters import LoopCluster, site_for
 from tests.corpora import change, entry, exported, page, post, store, urls
 from tests.web import post as served_post
@@ -205,6 +206,11 @@ def test_an_export_of_one_site_finds_its_originals_and_reads_no_unrelated_site(t
     monkeypatch.setattr(Template, "read_post", lambda _, content, item: read.add(content.title) or content)
     assert exported(tmp_path, unit, site="bob.org") == (expected, {"site": 2})
     assert (sum(bool(record["duplicate_of"]) for record in expected), read) == (1, {"Tea", "Own"})
+
+
+def test_a_short_post_is_near_its_copy_while_its_template_still_hides_its_text_and_title():
+    stored = Content("Ann's blog", f"{words(1, 5)} {words(2, 80)}", clues=[Clue("title", 1, ["Tea"], "faint")])
+    assert set(loose_bands(stored)) & set(loose_bands(Content("Tea", words(1, 5))))
 
 
 @pytest.fixture(scope="module")
