@@ -12,6 +12,7 @@ from blogtrawl.storage.export.choosing.aliases import keep_aliases_of_posts, res
 from blogtrawl.storage.export.choosing.listings import IsRefused, promote_listed, refuse_listed
 from blogtrawl.storage.export.choosing.namesakes import Fold, part_namesakes
 from blogtrawl.storage.export.choosing.selection import choose, withhold_withdrawn
+from blogtrawl.storage.export.choosing.twins import fold_twins
 from blogtrawl.storage.export.choosing.withholding import RuleMaker, rule_over
 from blogtrawl.storage.export.citations import Citations, Citing, Watch
 from blogtrawl.storage.export.comments.gathering import choose_comments, count_missing, gather_comments, of_their_posts
@@ -162,6 +163,8 @@ class Corpus:
         join_texts(self._database, FOLDER_SHIFT, as_entries=unit not in ("pages", "links"))
         part_namesakes(self._database, fold)
         keep_aliases_of_posts(self._database)
+        if unit not in ("pages", "links"):
+            fold_twins(self._database)
         if seeks_copies:
             marking.mark_copies(self._database, unit in ("pages", "links"), spread)
         elif heirs:

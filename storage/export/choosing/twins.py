@@ -1,0 +1,45 @@
+"""Posts that a site serves under unrelated addresses, such as /tea/ and /en/tea/.
+
+The crawl folds most of them. A short post, or one under two themes, shows as the same only once its template is off.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+
+from blogtrawl.storage.export.templates import content_of
+
+_ALIKE = """
+    WITH posts AS MATERIALIZED (
+        SELECT site_id, substr(published, 1, 10) AS day, length, folded_id, key, url FROM pages
+        WHERE kind = 'post' AND published NOT NULL AND length > 0 AND is_whole AND withheld IS NULL
+          AND site_id NOT IN unread AND key NOT IN spare_views AND key IN (SELECT key FROM bodies)
+    )
+    SELECT site_id, day, length, folded_id, key FROM posts
+    WHERE (site_id, day, length) IN (SELECT site_id, day, length FROM posts GROUP BY 1, 2, 3 HAVING count(*) > 1)
+    ORDER BY site_id, day, length, length(url), url, key
+"""
+_FOLD = """
+    INSERT INTO spare_views SELECT key FROM pages WHERE withheld IS NULL AND folded_id IN (SELECT id FROM twins);
+    UPDATE aliases SET target = twins.target FROM twins WHERE aliases.target = twins.id;
+    INSERT OR REPLACE INTO aliases SELECT id, target FROM twins;
+"""
+
+
+def fold_twins(database: sqlite3.Connection) -> None:
+    """Of a site's posts with one title, day and text, the one with the shortest address stands for all."""
+    database.execute("CREATE TABLE twins (id INTEGER PRIMARY KEY, target INT)")
+    for _, rows in groupby(database.execute(_ALIKE), itemgetter(0, 1, 2)):
+        keys = {folded_id: key for *_, folded_id, key in rows}
+        database.executemany("INSERT OR IGNORE INTO twins VALUES (?, ?)", list(_twins_among(database, keys)))
+    database.execute("DELETE FROM twins WHERE target IN (SELECT id FROM twins)")  # of folders that differ on a post
+    database.executescript(_FOLD)
+
+
+def _twins_among(database: sqlite3.Connection, keys: dict[int, int]) -> Iterator[tuple[int, int]]:
+    firsts: dict[tuple[str, str], int] = {}
+    for folded_id, key in keys.items():
+        post = content_of(database, key)
+        if post.title and (first := firsts.setdefault((post.title, post.text), folded_id)) != folded_id:
+            yield folded_id, first

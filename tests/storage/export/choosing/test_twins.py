@@ -1,0 +1,38 @@
+import pytest
+
+from blogtrawl.storage.records import Block, Comment
+from tests.corpora import entry, exported, page, post, store
+
+
+def at(path, title="Tea", text="A short post on tea.", published="2020-03-04", site="a.org", **details):
+    return post(f"https://{site}/{path}", title=title, text=text, published=published, **details)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_post_under_two_addresses_is_one_entry_with_all_its_comments(tmp_path, step):
+    pages = [
+        at("tea/", html="<p>one theme", comments=[Comment([Block("First")], "Ann")]),
+        at("en/tea/", html="<p>another", comments=[Comment([Block("Second")], "Bob")]),
+        page("https://a.org/feed", "feed", listed=[entry("https://a.org/en/tea/", "Other words")]),
+    ]
+    store(tmp_path, *pages[::step])
+
+    [kept], left_out = exported(tmp_path, "entries")
+    assert (kept["url"], kept["comments"], left_out) == ("https://a.org/tea/", 2, {})
+    [blog], _ = exported(tmp_path, "blogs")
+    assert blog["coverage"]["known"] == 1
+    assert len(exported(tmp_path, "pages")[0]) == 2
+
+
+@pytest.mark.parametrize(
+    "other",
+    [{"title": "Pot"}, {"text": "A short post on rum."}, {"published": "2020-03-05"}, {"site": "b.org"}],
+)
+def test_posts_that_differ_in_title_text_day_or_site_both_stay(tmp_path, other):
+    store(tmp_path, at("tea/", html="<p>one"), at("en/tea/", html="<p>another", **other))
+    assert len(exported(tmp_path, "entries")[0]) == 2
+
+
+def test_undated_pictures_with_one_caption_all_stay(tmp_path):
+    store(tmp_path, *(at(str(number), published=None, html=f"<img src={number}>") for number in range(3)))
+    assert len(exported(tmp_path, "entries")[0]) == 3
