@@ -5,7 +5,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from blogtrawl.crawler.actions.exporting.spreading import spread
+from blogtrawl.crawler.actions.spreading import spread
 from blogtrawl.crawler.base.progress import ProgressView, reporting
 from blogtrawl.crawler.workers.pages.stored import Rereader
 from blogtrawl.models.learning.agreement import Page

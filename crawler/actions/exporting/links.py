@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from blogtrawl.crawler.actions.exporting.spreading import spread
+from blogtrawl.crawler.actions.spreading import spread
 from blogtrawl.models.links.sightings import LinkSource, Sighting
 from blogtrawl.storage.export.batching import BATCH_SIZE
 from blogtrawl.storage.export.records import LinkRecord, PageRecord

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from msgspec.structs import asdict, replace
 
 from blogtrawl.crawler.actions.exporting.request import check_sites
-from blogtrawl.crawler.actions.exporting.spreading import spread
 from blogtrawl.crawler.actions.exporting.texts import WRITERS
+from blogtrawl.crawler.actions.spreading import spread
 from blogtrawl.crawler.folder.opening import open_folder, see_settled
 from blogtrawl.crawler.stores.wide_labels import refusals
 from blogtrawl.models.reading.templates.template import Template

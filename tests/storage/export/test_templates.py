@@ -1,7 +1,7 @@
 import sqlite3
 
-from blogtrawl.crawler.actions.exporting.spreading import spread
 from blogtrawl.crawler.actions.importing import import_documents
+from blogtrawl.crawler.actions.spreading import spread
 from blogtrawl.crawler.base.settings import Settings
 from blogtrawl.models.reading.templates.template import Template
 from blogtrawl.storage.export import parts, snapshot, templates

@@ -1,7 +1,7 @@
-"""Spreading an export's work over processes.
+"""Spreading the work of an export or an evaluation over processes.
 
 They are plain children that run this file. Those of `multiprocessing` would run the user's script again, or inherit a
-notebook's threads. A child ends when its input closes, however the export ends.
+notebook's threads. A child ends when its input closes, however its parent ends.
 """
 
 import gc
@@ -22,9 +22,9 @@ from blogtrawl.crawler.base.threads import ONE_THREAD
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-FEWEST_PAGES = 4000  # fewer are done before the processes have paid for their start
-MOST_PROCESSES = 6  # as many as the export's own process can feed
-COMMAND = (sys.executable, "-P", "-m", "blogtrawl.crawler.actions.exporting.spreading")
+FEWEST_PAGES = 4000  # fewer are exported before the processes have paid for their start
+MOST_PROCESSES = 6  # as many as the parent can feed
+COMMAND = (sys.executable, "-P", "-m", "blogtrawl.crawler.actions.spreading")
 
 
 def spread(function: Callable[[Job], Result], jobs: Iterable[Job], pages: int) -> Iterator[Result]:
@@ -61,7 +61,7 @@ def _in_children(function: Callable[[Job], Result], jobs: Iterable[Job], count: 
 
 
 def _start(stack: ExitStack) -> subprocess.Popen[bytes]:
-    """In a session of its own, since Ctrl-C is for the export."""
+    """In a session of its own, since Ctrl-C is for the parent."""
     environment = os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     pipe = subprocess.PIPE
     child = subprocess.Popen(

@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from blogtrawl.crawler.actions.exporting import links, spreading
+from blogtrawl.crawler.actions import spreading
+from blogtrawl.crawler.actions.exporting import links
 from blogtrawl.storage.export import batching
 from tests.corpora import exported
 from tests.storage.export.test_templates import imported, post
