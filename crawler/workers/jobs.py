@@ -35,10 +35,11 @@ def has_work(folder: Folder) -> bool:
     return any(job.is_due(folder) for job in _jobs_of(folder))
 
 
-def work_until_done(folder: Folder, progress: Progress) -> None:
+def work_until_done(folder: Folder, progress: Progress, after_step: Callable[[], None] = lambda: None) -> None:
     """Give the jobs one step each in turn, so that none starves another. The caller holds the worker's lock."""
     while has_work(folder):
         for job in _jobs_of(folder):
             if job.is_due(folder):
                 job.step(folder, progress)
+                after_step()
         see_queue_applied(folder)  # with no crawl running, nobody else would

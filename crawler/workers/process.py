@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from blogtrawl.crawler.workers.jobs import Progress, work_until_done
@@ -13,9 +14,9 @@ from blogtrawl.crawler.workers.lock import WorkerBusy, worker_lock
 from blogtrawl.crawler.workers.pages.choice import choose_method
 from blogtrawl.storage.folder import Folder
 
-# Added to the crawl's own. The scheduler then weighs the worker at about a quarter of each of the crawl's three or more
-# busy threads: some 7% of two full cores, and all of an idle one. At 19 it would get under 1%, and never end a round.
-NICENESS = 6
+# Added to the crawl's own. At first the worker gets an eighth of two full cores, so that a first model comes soon, and
+# later a twentieth. It always gets all of an idle core. At 19 it would get under 1%, and never end a round.
+NICENESS, LATER_NICENESS = 6, 10
 IDLE_SECONDS = 1.0
 
 
@@ -33,7 +34,7 @@ def work_alone(folder: Folder, progress: Progress, method: str | None, once: boo
             choose_method(folder, method)
         progress(f"Learning from {folder.path} as its batches fill.")
         while True:
-            work_until_done(folder, progress)
+            work_until_done(folder, progress, _give_way)
             if once:
                 return
             time.sleep(IDLE_SECONDS)
@@ -42,7 +43,13 @@ def work_alone(folder: Folder, progress: Progress, method: str | None, once: boo
 def _work_for_crawl(folder: Folder) -> None:
     threading.Thread(target=_end_with_crawl, daemon=True).start()
     with suppress(WorkerBusy), worker_lock(folder):
-        work_until_done(folder, lambda _: None)
+        work_until_done(folder, lambda _: None, _give_way)
+
+
+@cache
+def _give_way() -> None:
+    """Once."""
+    os.nice(LATER_NICENESS - NICENESS)
 
 
 def _end_with_crawl() -> None:

@@ -121,3 +121,10 @@ def test_a_running_crawl_adopts_a_promoted_model(web, crawl):
     crawl.run(site.url, until=watch, detector="model", workers=True, timeout=85)
     assert crawl.query("SELECT model FROM pages WHERE url = ?", site.at("last")) == [("round-1",)]
     assert children() == []
+
+
+def test_the_worker_gives_way_further_after_its_first_step(two_batches, supervise):
+    supervise(two_batches).tick(2010, False)
+    worker = psutil.Process(wait_for(lambda: worker_pid(two_batches)))
+    wait_for(lambda: worker.nice() == min(19, psutil.Process().nice() + 10), 120)
+    assert read(two_batches)[0].number == 1
