@@ -9,16 +9,22 @@ from itertools import groupby
 from operator import itemgetter
 
 from blogtrawl.storage.export.templates import content_of
+from blogtrawl.storage.records import OptOut
+from blogtrawl.storage.rows import TELLING_LENGTH
 
-_ALIKE = """
+# Sites keep crawlers off a second address, or delete it, which says nothing of the post.
+_REFUSALS = tuple(str(each) for each in OptOut if each not in (OptOut.ROBOTS_DISALLOW, OptOut.DELETED))
+_ALIKE = f"""
     WITH posts AS MATERIALIZED (
-        SELECT site_id, substr(published, 1, 10) AS day, length, folded_id, key, url FROM pages
-        WHERE kind = 'post' AND published NOT NULL AND length > 0 AND is_whole AND withheld IS NULL
+        SELECT site_id, substr(published, 1, 10) AS day, length, folded_id, key, url, withheld, label_source
+        FROM pages
+        WHERE kind = 'post' AND published NOT NULL AND length > 0 AND is_whole
+          AND (withheld IS NULL OR withheld IN {_REFUSALS})
           AND site_id NOT IN unread AND key NOT IN spare_views AND key IN (SELECT key FROM bodies)
     )
     SELECT site_id, day, length, folded_id, key FROM posts
     WHERE (site_id, day, length) IN (SELECT site_id, day, length FROM posts GROUP BY 1, 2, 3 HAVING count(*) > 1)
-    ORDER BY site_id, day, length, length(url), url, key
+    ORDER BY site_id, day, length, withheld IS NULL, label_source != 'user', length(url), url, key
 """
 _FOLD = """
     INSERT INTO spare_views SELECT key FROM pages WHERE withheld IS NULL AND folded_id IN (SELECT id FROM twins);
@@ -28,7 +34,7 @@ _FOLD = """
 
 
 def fold_twins(database: sqlite3.Connection) -> None:
-    """Of a site's posts with one title, day and text, the one with the shortest address stands for all."""
+    """Of a site's equal posts of one day, one stands for all: the opted-out, the labelled, or the shortest address."""
     database.execute("CREATE TABLE twins (id INTEGER PRIMARY KEY, target INT)")
     for _, rows in groupby(database.execute(_ALIKE), itemgetter(0, 1, 2)):
         keys = {folded_id: key for *_, folded_id, key in rows}
@@ -38,8 +44,9 @@ def fold_twins(database: sqlite3.Connection) -> None:
 
 
 def _twins_among(database: sqlite3.Connection, keys: dict[int, int]) -> Iterator[tuple[int, int]]:
-    firsts: dict[tuple[str, str], int] = {}
+    firsts: dict[tuple[str | None, ...], int] = {}
     for folded_id, key in keys.items():
         post = content_of(database, key)
-        if post.title and (first := firsts.setdefault((post.title, post.text), folded_id)) != folded_id:
+        time = post.published if len(post.text) < TELLING_LENGTH else None  # a day's pictures may share a caption
+        if post.title and (first := firsts.setdefault((post.title, post.text, time), folded_id)) != folded_id:
             yield folded_id, first

@@ -1,7 +1,7 @@
 import pytest
 
 from blogtrawl.storage.records import Block, Comment
-from tests.corpora import entry, exported, page, post, store
+from tests.corpora import change, entry, exported, page, post, store, urls
 
 
 def at(path, title="Tea", text="A short post on tea.", published="2020-03-04", site="a.org", **details):
@@ -36,3 +36,28 @@ def test_posts_that_differ_in_title_text_day_or_site_both_stay(tmp_path, other):
 def test_undated_pictures_with_one_caption_all_stay(tmp_path):
     store(tmp_path, *(at(str(number), published=None, html=f"<img src={number}>") for number in range(3)))
     assert len(exported(tmp_path, "entries")[0]) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [("Seen today.", 2), ("A long post on tea. " * 20, 1)], ids=["short", "long"]
+)
+def test_the_time_of_day_parts_only_short_posts(tmp_path, text, count):
+    store(tmp_path, *(at(hour, text=text, published=f"2020-03-04T{hour}:00:00", html=hour) for hour in ("10", "15")))
+    assert len(exported(tmp_path, "entries")[0]) == count
+
+
+@pytest.mark.parametrize("marked", ["tea/", "en/tea/"])
+def test_an_opt_out_under_one_address_covers_the_post(tmp_path, marked):
+    store(tmp_path, *(at(path, html=f"<p>{path}", noai=path == marked) for path in ("tea/", "en/tea/")))
+    assert exported(tmp_path, "entries") == ([], {"opted_out": 1})
+
+
+def test_a_noindex_under_one_address_leaves_the_other(tmp_path):
+    store(tmp_path, at("tea/", html="<p>one", noindex=True), at("en/tea/", html="<p>another"))
+    assert urls(exported(tmp_path, "entries")[0]) == {"https://a.org/en/tea/"}
+
+
+def test_the_address_that_the_user_labelled_stays(tmp_path):
+    store(tmp_path, at("tea/", html="<p>one"), at("en/tea/", html="<p>another"))
+    change(tmp_path, "UPDATE pages SET user_label = 'blog' WHERE url = 'https://a.org/en/tea/'")
+    assert urls(exported(tmp_path, "entries", label_source=["user"])[0]) == {"https://a.org/en/tea/"}
