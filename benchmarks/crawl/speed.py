@@ -18,9 +18,11 @@ def main():
     parser.add_argument("--peers-python", default=sys.executable)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--every", type=int, default=1, help="take only every Nth site")
+    parser.add_argument("--skip", type=int, default=0, help="after so many")
     arguments = parser.parse_args()
     box = Webbox(arguments.shared)
-    sites, peers = (box.root / "seeds-whole.txt").read_text().splitlines()[:: arguments.every], box.tools / "peers"
+    sites = (box.root / "seeds-whole.txt").read_text().splitlines()[arguments.skip :: arguments.every]
+    peers = box.tools / "peers"
     rates = {}
     for _ in range(arguments.runs):
         with tempfile.TemporaryDirectory() as scratch:
