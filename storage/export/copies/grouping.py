@@ -98,7 +98,9 @@ class _Families:
             numbers = {row[0] for each in (one, other) for row in self._database.execute(query, (each,))}
             return [self._wording(number) for number in sorted(numbers - {one, other})]
 
-        is_declared = self._names_as_source(one, other) or self._names_as_source(other, one)
+        def is_declared() -> bool:
+            return self._names_as_source(one, other) or self._names_as_source(other, one)
+
         if are_copies(self._wording(one), self._wording(other), is_declared, similar):
             return True
         self._failures[one] += 1

@@ -76,17 +76,24 @@ def wording(entry: Content | Entry) -> Wording:
     return Wording(plain_title(entry.title), (entry.published or "")[:10], np.delete(shingles, repeats))
 
 
-def are_copies(one: Wording, other: Wording, is_declared: bool, similar: Callable[[bool], list[Wording]]) -> bool:
-    """What recurs in other posts is a formula, and is no evidence unless one of the two names the other as its source.
+def are_copies(
+    one: Wording, other: Wording, is_declared: Callable[[], bool], similar: Callable[[bool], list[Wording]]
+) -> bool:
+    """`is_declared` tells whether one names the other as its source. That is slow to learn, so it is asked last."""
+    shared, fewer, more = overlap = _overlap(one.shingles, other.shingles)
+    if _is_enough(one.title, other.title, *overlap) and _is_no_formula(one, other, shared, fewer, similar):
+        return True
+    return shared >= max(1, _needed_by_namesakes(fewer, more)) and is_declared()
+
+
+def _is_no_formula(
+    one: Wording, other: Wording, shared: int, fewer: int, similar: Callable[[bool], list[Wording]]
+) -> bool:
+    """What recurs in other posts is no evidence.
 
     `similar` gives a few such posts, of any site or only of these two. Those of other sites may be copies themselves,
     so they count only if the two differ in their titles and each has words that the other lacks.
     """
-    shared, fewer, more = _overlap(one.shingles, other.shingles)
-    if is_declared and shared >= max(1, _needed_by_namesakes(fewer, more)):
-        return True
-    if not _is_enough(one.title, other.title, shared, fewer, more):
-        return False
     is_doubtful = (shared < CONTAINED * fewer or fewer < TELLING_WORDS) and not _are_namesakes(one.title, other.title)
     posts = {(each.title, each.day): each.shingles for each in similar(is_doubtful)}
     others = [shingles for name, shingles in posts.items() if name not in (one[:2], other[:2])]
