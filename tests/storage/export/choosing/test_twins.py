@@ -46,6 +46,20 @@ def test_the_time_of_day_parts_only_short_posts(tmp_path, text, count):
     assert len(exported(tmp_path, "entries")[0]) == count
 
 
+@pytest.mark.parametrize("other", ["2020-03-04", "2020-03-04T11:00:00+01:00"])
+def test_a_time_that_is_missing_or_in_another_zone_parts_no_posts(tmp_path, other):
+    timed = at("tea/", published="2020-03-04T10:00:00+00:00", html="<p>one", noai=True)
+    store(tmp_path, timed, at("en/tea/", published=other, html="<p>another"))
+    assert exported(tmp_path, "entries") == ([], {"opted_out": 1})
+
+
+@pytest.mark.parametrize("marked", ["tea/amp/", "en/tea/amp/"])
+def test_an_opt_out_on_a_view_of_either_address_covers_the_post(tmp_path, marked):
+    view = at(marked, text="A short post on tea. Share", noai=True)
+    store(tmp_path, at("tea/", html="<p>one"), at("en/tea/", html="<p>another"), view)
+    assert exported(tmp_path, "entries") == ([], {"opted_out": 1})
+
+
 @pytest.mark.parametrize("marked", ["tea/", "en/tea/"])
 def test_an_opt_out_under_one_address_covers_the_post(tmp_path, marked):
     store(tmp_path, *(at(path, html=f"<p>{path}", noai=path == marked) for path in ("tea/", "en/tea/")))
