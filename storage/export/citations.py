@@ -28,10 +28,12 @@ is_list_page = re.compile(
     re.IGNORECASE,
 ).fullmatch
 
+# `dropped` would not do: for a site that a filter leaves out, it names only that filter.
 _KNOWN = """
     CREATE TABLE known_entries (id INTEGER PRIMARY KEY, site);
-    INSERT OR IGNORE INTO known_entries SELECT sighted.id, site FROM sighted CROSS JOIN pages USING (key)
-    WHERE coalesce(dropped, '') NOT IN ('not_blog', 'private');
+    INSERT OR IGNORE INTO known_entries
+    SELECT sighted.id, site FROM sighted CROSS JOIN pages USING (key) LEFT JOIN listed USING (key, position)
+    WHERE pages.label = 'blog' AND pages.withheld IS NOT 'private' AND listed.withheld IS NOT 'not_blog';
 
     CREATE TABLE known_blogs (site_id INTEGER PRIMARY KEY);
     INSERT OR IGNORE INTO known_blogs SELECT site_id FROM pages WHERE label = 'blog' AND withheld IS NOT 'private';

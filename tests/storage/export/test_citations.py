@@ -4,7 +4,7 @@ import pytest
 
 import blogtrawl
 from blogtrawl.storage.records import Comment, Entry
-from tests.corpora import change, commented, exported, linking, page, post, store
+from tests.corpora import change, commented, entry, exported, linking, page, post, store
 
 ROLL = f"<main>{'<p>The main text of the page.</p>' * 20}</main>"
 ROLL += '<aside><h3>Blogroll</h3><ul><li><a href="https://dan.net/">Dan</a><li><a href="https://bob.org/">Bob</a></ul>'
@@ -47,6 +47,17 @@ def test_a_target_is_known_from_another_folder_though_a_filter_leaves_it_out(tmp
     one = store(tmp_path / "1", post("https://ann.org/a", blocks=linking("https://bob.org/tea")))
     other = store(tmp_path / "2", post("https://bob.org/tea"))
     assert [row["target_kind"] for row in exported([one, other], "citations", site="ann.org")[0]] == ["entry"]
+
+
+@pytest.mark.parametrize("filters", [{}, {"site": "ann.org"}, {"not_site": "bob.org"}])
+def test_no_filter_makes_a_private_post_or_a_non_blog_page_a_known_entry(tmp_path, filters):
+    secret = "https://bob.org/feed?token=s3cr3tT0k3nValue"
+    cited = ("https://bob.org/paid", "https://bob.org/about")
+    of_bob = post("https://bob.org/tea"), page(cited[1]), page(secret, "feed", listed=[*map(entry, cited)])
+    store(tmp_path, post("https://ann.org/a", blocks=linking(*cited)), *of_bob)
+    change(tmp_path, "INSERT INTO seeds (url, site_id, scope) VALUES (?, 1, '')", secret)
+    rows, _ = exported(tmp_path, "citations", **filters)
+    assert [(row["target_kind"], row["target_entry_id"]) for row in rows] == [("blog", None)] * 2
 
 
 def test_graphml_and_csv_open_in_networkx_as_the_same_graph(crawl, tmp_path):
