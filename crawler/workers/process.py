@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from blogtrawl.crawler.workers.jobs import Progress, work_until_done
 from blogtrawl.crawler.workers.lock import WorkerBusy, worker_lock
 from blogtrawl.crawler.workers.pages.choice import choose_method
 from blogtrawl.storage.folder import Folder
+from blogtrawl.storage.rounds import count_rounds
 
 # Added to the crawl's own. At first the worker gets an eighth of two full cores, so that a first model comes soon, and
 # later a twentieth. It always gets all of an idle core. At 19 it would get under 1%, and never end a round.
@@ -34,7 +35,7 @@ def work_alone(folder: Folder, progress: Progress, method: str | None, once: boo
             choose_method(folder, method)
         progress(f"Learning from {folder.path} as its batches fill.")
         while True:
-            work_until_done(folder, progress, _give_way)
+            _work(folder, progress)
             if once:
                 return
             time.sleep(IDLE_SECONDS)
@@ -43,7 +44,14 @@ def work_alone(folder: Folder, progress: Progress, method: str | None, once: boo
 def _work_for_crawl(folder: Folder) -> None:
     threading.Thread(target=_end_with_crawl, daemon=True).start()
     with suppress(WorkerBusy), worker_lock(folder):
-        work_until_done(folder, lambda _: None, _give_way)
+        _work(folder, lambda _: None)
+
+
+def _work(folder: Folder, progress: Progress) -> None:
+    with closing(folder.read_control()) as control:
+        if count_rounds(control):  # a worker ends when it is idle, so this may not be the first
+            _give_way()
+    work_until_done(folder, progress, _give_way)
 
 
 @cache

@@ -6,9 +6,10 @@ import psutil
 import pytest
 
 from blogtrawl.crawler.folder.control import submit_labels
-from blogtrawl.crawler.workers import supervisor
+from blogtrawl.crawler.workers import process, supervisor
 from blogtrawl.crawler.workers.jobs import work_until_done
 from blogtrawl.crawler.workers.lock import worker_lock, worker_pid
+from blogtrawl.crawler.workers.pages import schedule as page_rounds
 from blogtrawl.crawler.workers.supervisor import Supervisor
 from blogtrawl.storage.records import UserLabel
 from tests.learning import give_small_model, query, read
@@ -128,3 +129,12 @@ def test_the_worker_gives_way_further_after_its_first_step(two_batches, supervis
     worker = psutil.Process(wait_for(lambda: worker_pid(two_batches)))
     wait_for(lambda: worker.nice() == min(19, psutil.Process().nice() + 10), 120)
     assert read(two_batches)[0].number == 1
+
+
+def test_a_later_worker_gives_way_before_its_first_step(two_batches, monkeypatch):
+    page_rounds.step(two_batches, lambda _: None)
+    events = []
+    monkeypatch.setattr(process, "_give_way", lambda: events.append("gives way"))
+    monkeypatch.setattr(process, "work_until_done", lambda *_: events.append("works"))
+    process._work(two_batches, lambda _: None)
+    assert events == ["gives way", "works"]
