@@ -17,6 +17,7 @@ _LEAST_AGREEMENT = 0.8  # a feed's item and a page agree on so much of each othe
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _NOT_LETTERS_IN_ASCII = bytes(code for code in range(128) if not chr(code).isalpha())
 _TELLING = 60  # letters
+_HEAD_BLOCKS = 3  # a date or a category may stand above the title
 _LONGEST_ITEM = 200_000  # characters; each block is sought in all of it
 
 Wording = tuple[tuple[int, str], ...]  # each text of a body, after its path
@@ -26,22 +27,23 @@ class Bodies:
     def __init__(self, posts: Sequence[tuple[Content, Entry | None]]) -> None:
         ballots = [Ballot(post.blocks, _in_feed(post.blocks, item)) for post, item in posts]
         self._places = Places(ballots)
-        bodies = {}
+        bodies, by_day = {}, {}
         for (post, _), (blocks, in_feed) in zip(posts, ballots, strict=True):
             body = [blocks[index] for index in self._places.body_of(blocks)]
             confirmed = frozenset(block.text for block, is_in in zip(blocks, in_feed or (), strict=False) if is_in)
             # Copies of one post under several addresses are one post, and no sign of a template.
-            bodies[post.title, max([block.text for block in body], key=len, default="")] = PostBody(
-                body, post.title, confirmed
-            )
-        self._strays = _strays([body.blocks for body in bodies.values()])
+            key = post.title, max([block.text for block in body], key=len, default="")
+            bodies[key] = PostBody(body, post.title, confirmed)
+            by_day[key, (post.published or "")[:10]] = body
+        self._strays = _strays(list(by_day.values()))
         self._boilerplate = Boilerplate([body for body in bodies.values() if body.blocks])
 
-    def marked(self, post: Content) -> list[Block]:
+    def marked(self, post: Content, is_retitled: bool) -> list[Block]:
         """The post's blocks, with the body marked anew. The very same list if the page was right."""
         blocks = post.blocks
-        placed = PostBody([blocks[index] for index in self._places.body_of(blocks)], post.title)
-        is_stray = bool(self._strays) and _wording(placed.blocks) in self._strays
+        found = [blocks[index] for index in self._places.body_of(blocks)]
+        is_stray = bool(self._strays) and _wording(found) in self._strays
+        placed = PostBody(_below_title(found, post.title) if is_retitled else found, post.title)
         body = set() if is_stray else set(map(id, self._boilerplate.taken_off(placed)))
         turned = body ^ {id(block) for block in blocks if block.is_body}
         if not turned:
@@ -52,9 +54,15 @@ class Bodies:
         return self._boilerplate.taken_off_elsewhere(entry.blocks)
 
 
+def _below_title(body: list[Block], title: str | None) -> list[Block]:
+    """A page that took another line for its title has read the true one as text."""
+    opening = [block.text for block in body[:_HEAD_BLOCKS]]
+    return body[opening.index(title) + 1 :] if title in opening else body
+
+
 def _strays(bodies: list[list[Block]]) -> set[Wording]:
-    """A post that is only a picture may take a side bar for its body. Several posts then have that very body, in a
-    place where no post has a text of its own.
+    """A post that is only a picture may take a side bar for its body, and a stock page may be served at posts'
+    addresses. Several posts then have that very body, in a place where no post has a text of its own.
     """
     counts = Counter(map(_wording, bodies))
     shared = [wording for wording, count in counts.items() if wording and count >= FEWEST_POSTS]

@@ -20,8 +20,9 @@ class Template:
 
     def read_post(self, content: Content, item: Entry | None = None) -> Content:
         """The page as a post, whatever it lists."""
+        own_title = content.title
         content = self._fields.read_post(content, item)
-        blocks = self._bodies.marked(content)
+        blocks = self._bodies.marked(content, is_retitled=content.title != own_title)
         if blocks is not content.blocks or (blocks and content.listed):
             return replace(content, blocks=blocks, text=plain_text(blocks))
         return content

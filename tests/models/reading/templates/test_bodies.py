@@ -172,3 +172,20 @@ def test_a_side_bar_that_short_posts_take_in_is_cut_though_no_other_post_shows_i
     found = dict(zip(numbers, texts(pages), strict=True))
     assert found[1].split("\n\n") == [sentence((1, part), 40) for part in range(3)]
     assert found[0].endswith(sentence((0, 2), 40))
+
+
+def test_a_stock_page_at_the_addresses_of_several_days_is_no_post():
+    notice = '<div class="n"><h1>Log in</h1><div class="m"><p>Please log into your account to go on.</p></div></div>'
+    stock = [read(notice, url=f"https://example.org/2019/07/1{n}/tea/").content for n in range(3)]
+    posts = [page(n, prose(n)) for n in range(5)]
+
+    assert texts(stock + posts) == [""] * 3 + [each.text for each in posts]
+
+
+def test_a_title_that_only_the_blog_shows_to_be_one_leaves_the_text():
+    html = '<h1>Wood Notes</h1><div><h3 class="title">{}</h3>{}</div>'
+    titles = [sentence(n, 3)[:-1] for n in range(6)]
+    pages = [read(html.format(titles[n], prose(n)), "<title>Wood Notes</title>").content for n in range(6)]
+    assert pages[0].text.startswith(titles[0])
+
+    assert texts(pages) == [html_to_text(prose(n)) for n in range(6)]
