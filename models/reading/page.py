@@ -6,7 +6,7 @@ from blogtrawl.models.reading.blocks.building import text_of
 from blogtrawl.models.reading.blocks.plain import plain_text
 from blogtrawl.models.reading.comments.thread import read_comments
 from blogtrawl.models.reading.content.body import find_body, leave_out_teasers, take_entries_as_text
-from blogtrawl.models.reading.content.layout import place_lines
+from blogtrawl.models.reading.content.layout import hide_recent_comments, place_lines
 from blogtrawl.models.reading.content.metadata import canonical_of, feed_links, platform_used, refresh_of
 from blogtrawl.models.reading.content.outline import outline_of
 from blogtrawl.models.reading.content.titles import read_titles
@@ -71,6 +71,7 @@ def _read(document: Document, root: LexborNode, is_filled: bool = False) -> Step
     read_titles(reading)
     yield
     reading.places = place_lines(reading)
+    hide_recent_comments(reading)
     find_body(reading)
     if is_filled:
         keep_only_embedded(reading)

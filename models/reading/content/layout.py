@@ -1,17 +1,20 @@
 """Which part of the page each line stands in: the main column, or the navigation, sides, footer and comments."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from itertools import accumulate
 
+from blogtrawl.models.reading.comments.words import in_text
 from blogtrawl.models.reading.phrases import ABOUT_THE_POST
 from blogtrawl.models.reading.records import Box, Reading
-from blogtrawl.models.reading.roles import BODY, CHROME, COLLAPSED, COMMENTS, FOOTER, HIDDEN, NAVIGATION, SIDE
+from blogtrawl.models.reading.roles import BODY, CHROME, COLLAPSED, COMMENTS, FOOTER, HEADING, HIDDEN, NAVIGATION, SIDE
 from blogtrawl.models.text.dates import written_dates
 from blogtrawl.storage.records import Place
 
 _SET_ASIDE = CHROME | HIDDEN | COLLAPSED
 _SMALL_PAGE = 3000  # characters of prose
 _LONGEST_SIGNATURE = 120
+_RECENT_COMMENTS = r"(?:<recent> ?<comments>|<comments> <recent>)\W*"
 
 
 def place_lines(reading: Reading) -> list[Place]:
@@ -31,6 +34,26 @@ def place_lines(reading: Reading) -> list[Place]:
         kept = [box for box in marked if box.roles & COMMENTS or not _holds_any(box, starts)]
         places = _paint(kept, len(reading.lines))
     return places
+
+
+def hide(reading: Reading, indexes: Iterable[int]) -> None:
+    """Treat these lines as if the page did not show them."""
+    for index in indexes:
+        line = reading.lines[index]
+        line.box = Box("div", "", HIDDEN, line.box, index, end=index + 1)
+        reading.places[index] = "side"
+
+
+def hide_recent_comments(reading: Reading) -> None:
+    """Where no markup tells of a side bar, they are the lines with links under such a heading."""
+    lines, places, heading = reading.lines, reading.places, in_text(_RECENT_COMMENTS)
+    for box in reading.headings:
+        if places[box.start] == "main" and box.start != reading.title_line and heading.fullmatch(lines[box.start].text):
+            end = box.end
+            while end < len(lines) and lines[end].link_chars and not lines[end].box.roles & HEADING:
+                end += 1
+            if end > box.end:
+                hide(reading, range(box.start, end))
 
 
 def _mark_loose_comments(reading: Reading) -> None:

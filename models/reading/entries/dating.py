@@ -5,6 +5,7 @@ from functools import cached_property
 
 from blogtrawl.models.reading.entries.runs import Head, Run, is_titled
 from blogtrawl.models.reading.records import Reading, Stamp
+from blogtrawl.models.reading.roles import DATE
 from blogtrawl.models.reading.shown_dates import page_order
 from blogtrawl.models.text.dates import Order, find_day, written_dates
 from blogtrawl.models.text.stamps import parse_stamp, url_date, url_month
@@ -41,7 +42,7 @@ class Dater:
         return found | self.stamps.keys()
 
     def dates_of(self, run: Run, urls: list[str | None], is_flat: bool) -> list[str | None]:
-        if is_flat and run[0].start and self.is_header(run[0].start - 1):
+        if is_flat and self._header_above(run[0].start) is not None:
             self._hand_headers_on(run)
         dates = []
         header, year = None, self.page_year
@@ -96,15 +97,25 @@ class Dater:
         return (text[found[0].end :].lstrip(" -–—:|·»,)]") or text) if found and found[0].start < 2 else text
 
     def is_header(self, index: int) -> bool:
-        """Whether the line is a date and little else."""
-        text = self.lines[index].text
-        return len(text) <= _MAX_HEADER_LINE and bool(written_dates(text, self.lang))
+        """Whether the line is a date and little else, or opens one that runs over several, as on a calendar's leaf."""
+        if len(text := self.lines[index].text) > _MAX_HEADER_LINE:
+            return False
+        return bool(written_dates(text, self.lang)) or any(
+            self.is_only_date(stamp.text) for stamp in self.stamps.get(index, ()) if len(stamp.text) > len(text)
+        )
 
     def _hand_headers_on(self, run: Run) -> None:
         """Where dates stand above titles, the one that ends an entry's lines belongs to the next."""
         for head in run:
-            if head.end > head.after and self.is_header(head.end - 1):
-                head.end -= 1
+            if (start := self._header_above(head.end)) is not None and start >= head.after:
+                head.end = start
+
+    def _header_above(self, index: int) -> int | None:
+        """The first line of a date that ends right above this line."""
+        if not index:
+            return None
+        leaves = (box.start for box in self.lines[index - 1].box.outwards(2) if box.roles & DATE and box.end == index)
+        return next(filter(self.is_header, (index - 1, *leaves)), None)
 
     def _on_line(self, index: int, title: str) -> str | None:
         stamps = self.stamps.get(index, ())

@@ -9,7 +9,7 @@ from blogtrawl.models.reading.blocks.building import blocks_of, text_of
 from blogtrawl.models.reading.content.furniture import Furniture
 from blogtrawl.models.reading.content.titles import MAX_TITLE_CHARS, without_date
 from blogtrawl.models.reading.entries.dating import Dater
-from blogtrawl.models.reading.entries.runs import Head, is_titled, sign_off_in
+from blogtrawl.models.reading.entries.runs import Head, is_titled, sign_off_of
 from blogtrawl.models.reading.fields.authors import listed_authors
 from blogtrawl.models.reading.fields.names import joined_names
 from blogtrawl.models.reading.fields.tags import listed_tags
@@ -85,7 +85,7 @@ class EntryReader:
         return None
 
     def _vote(self, anchor: Anchor) -> int:
-        if sign_off_in(anchor.text) in ("time", "permalink"):
+        if sign_off_of(anchor) in ("time", "permalink"):
             return 10
         if "bookmark" in anchor.rel or anchor.roles & (MORE | DATE) or is_invitation(anchor.text):
             return 8
@@ -132,7 +132,7 @@ class EntryReader:
 
     def _is_signed(self, line: int) -> bool:
         is_short = len(self.reading.lines[line].text) < 3 * _LABEL
-        return is_short and any(sign_off_in(anchor.text) for anchor in self.anchors_in(line, line + 1))
+        return is_short and any(map(sign_off_of, self.anchors_in(line, line + 1)))
 
     def _title(self, head: Head, url: str | None) -> str | None:
         lines = self.reading.lines
@@ -159,7 +159,9 @@ class EntryReader:
 
     def _invitation(self, head: Head, url: str | None) -> Anchor | None:
         """A link at the entry's end that leads on to the rest."""
-        for anchor in self.anchors_in(head.after, head.end)[-2 * _MAX_LINKS_TRIED :]:
+        anchors = self.anchors_in(head.after, head.end)
+        cuts = [each for each in anchors if "#more" in each.href and self.reading.resolve(each.href) == url]
+        for anchor in cuts or anchors[-2 * _MAX_LINKS_TRIED :]:  # any number of tags may follow a cut
             is_alone = anchor.box.end - anchor.box.start == 1 and not anchor.box.roles & BODY
             if anchor.roles & MORE or (is_alone and anchor.box.roles & MORE) or "#more" in anchor.href:
                 return anchor

@@ -141,7 +141,9 @@ class _Lister:
             return not head.box.roles & (AUTHOR | DATE)
         if head.anchor:
             return is_archive(self.reading.url)
-        return head.line != self.reading.title_line and (self.is_front_page or is_archive(self.reading.url))
+        if head.line == self.reading.title_line or _is_motto(head, self.reading):
+            return False
+        return self.is_front_page or is_archive(self.reading.url)
 
     def may_be_undated(self, run: Run, share: float) -> bool:
         """Cards with linked headings, or the links on a tag's page, need no dates if they fill the page."""
@@ -189,7 +191,8 @@ class _Lister:
 
     def unlinked_weight(self, run: Run, own: float, days: int) -> float:
         """The sections of a post have no permalinks, and a heading over a list of links has no text."""
-        weight = 1.5 if is_titled(run[0]) and not run[0].box.roles & DATE else 1
+        is_date = run[0].box.roles & DATE or self.dater.is_only_date(self.reading.lines[run[0].line].text)
+        weight = 1.5 if is_titled(run[0]) and not is_date else 1
         if own >= 0.8:
             return weight
         has_text = sum(holds_text(head, self.reading) for head in run) >= 0.5 * len(run)
@@ -225,6 +228,14 @@ class _Lister:
                 taken.append(choice)
                 _mark(used, choice.run)
         return taken
+
+
+def _is_motto(head: Head, reading: Reading) -> bool:
+    """Whether it shares a box with the site's name and nothing else."""
+    box = head.box.parent
+    if box is None or (box.start, box.end) != (head.line - 1, head.after):
+        return False
+    return reading.lines[box.start].box.tag == "h1"
 
 
 def _opens_article(head: Head) -> bool:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from blogtrawl.models.reading.comments.words import in_text
 from blogtrawl.models.reading.phrases import is_invitation
 from blogtrawl.models.reading.records import Anchor, Box, Reading
 from blogtrawl.models.reading.roles import AUTHOR, DATE, HEADING, MORE, POST, TITLE
@@ -25,6 +26,7 @@ _SIGN_OFF = re.compile(
     r"|(?P<count>\(\d+\) \w+|\w+ \(\d+\)|(?:\d+|no) [ck]omm?ent\w+)",
     re.IGNORECASE,
 )
+_TO_ONE_COMMENT = re.compile(r"#(?:comment-?|c)\d+$")
 _NOT_ENTRIES = ("tag", "category", "author", "next", "prev")
 
 
@@ -81,7 +83,7 @@ def link_runs(reading: Reading, anchors: dict[int, list[Anchor]]) -> Iterator[Ru
                 continue
             box = anchor.box
             style = box.names.partition(" ")[0].rstrip(digits) if box.tag == "div" else ""
-            sign_off = sign_off_in(anchor.text)
+            sign_off = sign_off_of(anchor)
             run = runs.setdefault((_shape(box), style, sign_off or position, anchor.roles & TITLE), [])
             if not run or run[-1].after <= index:
                 run.append(Head(box, index, anchor.end, anchor))
@@ -111,9 +113,15 @@ def anchors_by_line(reading: Reading) -> dict[int, list[Anchor]]:
     return found
 
 
-@lru_cache(maxsize=2048)
-def sign_off_in(text: str) -> str | None:
+def sign_off_of(anchor: Anchor) -> str | None:
     """What kind of link this is, if it is one that a blog repeats under every entry."""
+    if anchor.href.endswith(("#comments", "#respond")) and in_text("<comments>").search(anchor.text):
+        return "count"
+    return _sign_off_in(anchor.text)
+
+
+@lru_cache(maxsize=2048)
+def _sign_off_in(text: str) -> str | None:
     match = _SIGN_OFF.fullmatch(text) if len(text) <= _LONGEST_SIGN_OFF else None
     return match.lastgroup if match else None
 
@@ -124,6 +132,8 @@ def _longest(anchors: list[Anchor]) -> Anchor | None:
 
 def _may_be_title(anchor: Anchor) -> bool:
     if anchor.roles & (DATE | AUTHOR | MORE) or anchor.rel.startswith(_NOT_ENTRIES):
+        return False
+    if _TO_ONE_COMMENT.search(anchor.href):  # as in a list of recent comments
         return False
     return len(anchor.text) > _LONGEST_SIGN_OFF or not is_invitation(anchor.text)
 

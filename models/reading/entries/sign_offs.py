@@ -4,14 +4,14 @@ Early weblogs have no markup for titles or posts, and this line under each entry
 """
 
 from blogtrawl.models.reading.entries.dating import Dater
-from blogtrawl.models.reading.entries.runs import Head, Run, sign_off_in
+from blogtrawl.models.reading.entries.runs import Head, Run, sign_off_of
 from blogtrawl.models.reading.roles import HEADING
 
 _LONGEST_TITLE = 100
 
 
 def is_signed(run: Run) -> bool:
-    return len(run) > 1 and all(head.anchor and sign_off_in(head.anchor.text) for head in run[:2])
+    return len(run) > 1 and all(head.anchor and sign_off_of(head.anchor) for head in run[:2])
 
 
 def signed_entries(run: Run, is_flat: bool, dater: Dater) -> Run:

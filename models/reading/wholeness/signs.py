@@ -4,8 +4,8 @@ import tomllib
 from pathlib import Path
 
 from blogtrawl.models.reading.content.body import find_body
-from blogtrawl.models.reading.records import Box, Reading
-from blogtrawl.models.reading.roles import HIDDEN
+from blogtrawl.models.reading.content.layout import hide
+from blogtrawl.models.reading.records import Reading
 
 SIGNS = tomllib.loads(Path(__file__).with_name("signs.toml").read_text(encoding="utf-8"))
 
@@ -26,10 +26,7 @@ def around_the_end(reading: Reading) -> range:
 
 def take_off(reading: Reading, indexes: list[int] | range) -> None:
     """Find the body again as if the page did not show these lines."""
-    for index in indexes:
-        line = reading.lines[index]
-        line.box = Box("div", "", HIDDEN, line.box, index, end=index + 1)
-        reading.places[index] = "side"
+    hide(reading, indexes)
     find_body(reading)
     taken = set(indexes)
     reading.main_lines = [index for index in reading.main_lines if index not in taken]

@@ -38,6 +38,15 @@ LAYOUTS = {
     "table": ('<tr><td>2019/7/{day}<td><a href="{href}">{title}</a>', "<table>{}</table>"),
     "cards": ('<a href="{href}"><div><h3>{title}</h3><p>2019年7月{day}日</p></div></a>', "<div>{}</div>"),
     "overlay links": ('<article><h2>{title}</h2><footer>{day} июля 2019</footer><a href="{href}"></a></article>', "{}"),
+    "calendar leaf": (
+        '<div class="date">{day}. Jul<br>2019</div><div><h2><a href="{href}">{title}</a></h2>{text}'
+        '<p><a href="{href}#respond">Keine Kommentare</a></div>',
+        "<div>{}</div>",
+    ),
+    "date heading above a plain title": (
+        '<h2>July {day}, 2019</h2><h3>{title}</h3>{text}<p>Posted at <a href="{href}">9:41 PM</a>',
+        "<div>{}</div>",
+    ),
     "signed off": (
         '<p>July {day}, 2019<p><b>{title}</b>{text}<p>posted at <a href="{href}">9:41 PM</a>',
         "<table><td>{}</table>",
@@ -105,3 +114,33 @@ def test_a_posts_sections_are_not_entries():
     body = "<h1>A walk</h1><p>July 4, 2019</p>" + f'<h2><a href="https://shop.test/">Boots</a></h2>{PROSE}' * 4
     content = read(body).content
     assert (content.listed, content.published) == ([], "2019-07-04")
+
+
+def test_a_blogs_motto_is_not_the_title_of_its_only_entry():
+    banner = "<header><h1>Notes</h1><h2>All that happens in the valley</h2></header>"
+    entry = f'<div><h2>July 24, 2019</h2><h3>{TITLES[0]}</h3>{PROSE * 3}<p>At <a href="/p/24x">9:41 PM</a></div>'
+    assert summary(read(f"<div>{banner}{entry}</div>", url="https://example.org/").content.listed) == WANTED[:1]
+
+
+def test_a_link_to_an_entrys_comments_is_not_its_title_in_any_language():
+    template = '<div><p>July {day}, 2019<p><b>{title}</b>{text}<p><a href="{href}#comments">Nessun commento</a></div>'
+    assert [entry.title for entry in listed(template)] == TITLES
+
+
+def test_a_cut_makes_a_teaser_however_many_tags_follow_it():
+    tags = "".join(f'<a rel="tag" href="/tag/{number}/">tag{number}</a> ' for number in range(15))
+    template = '<div><h2><a href="{href}">{title}</a></h2><p>{day} July 2019{text}<p><a href="{href}#more-1">lagi</a>'
+    assert [entry.complete for entry in listed(f"{template}<p>{tags}</div>")] == [False] * 3
+
+
+@pytest.mark.parametrize(("heading", "fragment"), [("Recent Comments", ""), ("Lo que decís", "#comment-12")])
+def test_recent_comments_in_an_unmarked_side_bar_are_neither_entries_nor_text(heading, fragment):
+    entry = f'<div><p>24 July 2019<h2><a href="/p/24x">{TITLES[0]}</a></h2>{PROSE}</div>'
+    said = "".join(
+        f'<li>Teri on <a href="/2018/05/1{day}/soup/{fragment}">{TITLES[1]}</a>: I would love to try this at home...'
+        for day in range(5)
+    )
+    body = f"<div>{entry}</div><div><h4>{heading}</h4><ul>{said}</ul></div>"
+    content = read(body, url="https://example.org/2019/07/").content
+    assert summary(content.listed) == WANTED[:1]
+    assert "Teri" not in content.text
