@@ -46,7 +46,8 @@ _LINKED = "CREATE TABLE linked (site, url, published, entry_id, target_url, anch
 # Entries that are left out count too, so that no filter changes what is taken for a template's.
 _ENTRIES = """
     SELECT key, position, sighted.id, url, site, dropped IS NULL FROM sighted CROSS JOIN pages USING (key)
-    WHERE pages.label = 'blog' AND pages.site_id NOT IN unread AND +key IN (SELECT key FROM bodies)
+    WHERE pages.label = 'blog' AND +key IN (SELECT key FROM bodies)
+      AND +pages.site_id IN (SELECT site_id FROM sighted WHERE dropped IS NULL)
     ORDER BY key, position
 """
 _OF_AUTHORS = f"""

@@ -12,7 +12,7 @@ from blogtrawl.storage.export.choosing.aliases import keep_aliases_of_posts, res
 from blogtrawl.storage.export.choosing.listings import IsRefused, promote_listed, refuse_listed
 from blogtrawl.storage.export.choosing.namesakes import Fold, part_namesakes
 from blogtrawl.storage.export.choosing.selection import choose, withhold_withdrawn
-from blogtrawl.storage.export.choosing.twins import fold_twins
+from blogtrawl.storage.export.choosing.twins import fold_twins, withhold_twins
 from blogtrawl.storage.export.choosing.withholding import RuleMaker, rule_over
 from blogtrawl.storage.export.citations import Citations, Citing, Watch
 from blogtrawl.storage.export.comments.gathering import choose_comments, count_missing, gather_comments, of_their_posts
@@ -156,14 +156,16 @@ class Corpus:
             self._database.execute("INSERT INTO untaught SELECT key, content FROM bodies")
         are_texts = self.unit in ("pages", "entries")
         seeks_copies = heirs is None and marking.may_matter(self._database, are_texts or filters.dedupe or in_splits)
-        if filters.site:
+        if filters.site and self.unit != "citations":  # only its template tells which of a cited blog's posts are twins
             marking.pass_over_other_sites(self._database, seeks_copies, spread)
         with_blocks = bool(writer.marked_up or filters.mask or not are_texts)
         apply_templates(self._database, Teaching(learn_template, with_blocks, sketch if seeks_copies else None), spread)
         join_texts(self._database, FOLDER_SHIFT, as_entries=unit not in ("pages", "links"))
         part_namesakes(self._database, fold)
         keep_aliases_of_posts(self._database)
-        if unit not in ("pages", "links"):
+        if unit in ("pages", "links"):
+            withhold_twins(self._database)
+        else:
             fold_twins(self._database)
         if seeks_copies:
             marking.mark_copies(self._database, unit in ("pages", "links"), spread)

@@ -28,16 +28,33 @@ _NEARBY_POSTS = """
     FROM chosen WHERE position > 0 AND dropped IS NULL;
 
     CREATE TABLE nearby AS
-    SELECT key, site_id, title_of(content) AS title FROM pages CROSS JOIN bodies USING (key)
+    SELECT key, site_id, title_of(content) AS title, substr(published, 1, 10) AS day
+    FROM pages CROSS JOIN bodies USING (key)
     WHERE site_id IN (SELECT site_id FROM listed_days) AND kind = 'post'
       AND (published IS NULL OR (site_id, substr(published, 1, 10)) IN (
           SELECT site_id, date(day, value || ' days') FROM listed_days CROSS JOIN json_each('[-1, 0, 1]')
       ));
-    CREATE INDEX nearby_by_title ON nearby (site_id, title);
+    CREATE INDEX nearby_by_title ON nearby (site_id, title, day);
+    CREATE TABLE repeats (key INT, position INT, day, undated_post INT);
 """
 _LISTED_ONLY = """
-    SELECT key, position, site_id FROM chosen
+    SELECT key, position, site_id, substr(published, 1, 10) FROM chosen
     WHERE position > 0 AND dropped IS NULL AND site_id IN (SELECT site_id FROM nearby) ORDER BY key, position
+"""
+_SAME_TITLE = f"""
+    SELECT key, NULL FROM nearby WHERE site_id = :site AND title = :title
+       AND day BETWEEN coalesce(date(:day, '-1 day'), '0') AND coalesce(date(:day, '+1 day'), '9')
+    UNION ALL
+    SELECT key, key FROM nearby WHERE site_id = :site AND title = :title AND day IS NULL
+    LIMIT {MOST_COMPARED}
+"""
+# An undated post that is like the entries of several days is one of a series, and nothing says which.
+_DROP_REPEATS = """
+    DELETE FROM chosen WHERE (key, position) IN (
+        SELECT key, position FROM repeats WHERE undated_post IS NULL OR undated_post IN (
+            SELECT undated_post FROM repeats GROUP BY undated_post HAVING count(DISTINCT day) <= 1
+        )
+    )
 """
 
 
@@ -66,12 +83,14 @@ def drop_repeats(database: sqlite3.Connection) -> None:
 
     database.create_function("title_of", 1, lambda packed: plain_title(unpack_content(packed).title))
     database.executescript(_NEARBY_POSTS)
-    same_title = f"SELECT key FROM nearby WHERE site_id = ? AND title = ? LIMIT {MOST_COMPARED}"
-    for key, position, site_id in database.execute(_LISTED_ONLY):
+    for key, position, site_id, day in database.execute(_LISTED_ONLY):
         entry = content_of(key).listed[position - 1]
-        posts = database.execute(same_title, (site_id, plain_title(entry.title))).fetchall()
-        if any(_opens_alike(entry.text, content_of(post).text) for (post,) in posts):
-            database.execute("DELETE FROM chosen WHERE key = ? AND position = ?", (key, position))
+        wanted = {"site": site_id, "title": plain_title(entry.title), "day": day}
+        for post, undated_post in database.execute(_SAME_TITLE, wanted).fetchall():
+            if _opens_alike(entry.text, content_of(post).text):
+                database.execute("INSERT INTO repeats VALUES (?, ?, ?, ?)", (key, position, day, undated_post))
+                break
+    database.execute(_DROP_REPEATS)
 
 
 def plain_title(title: str | None) -> str:

@@ -3,6 +3,7 @@
 The crawl folds most of them. A short post, or one under two themes, shows as the same only once its template is off.
 """
 
+import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,12 +13,13 @@ from operator import itemgetter
 from blogtrawl.storage.export.templates import content_of
 from blogtrawl.storage.records import OptOut
 from blogtrawl.storage.rows import TELLING_LENGTH
+from blogtrawl.storage.writing.duplicates import MOST_COMPARED, word_runs
 
 # Sites keep crawlers off a second address, or delete it, which says nothing of the post.
 _REFUSALS = tuple(str(each) for each in OptOut if each not in (OptOut.ROBOTS_DISALLOW, OptOut.DELETED))
 _ALIKE = f"""
     WITH posts AS MATERIALIZED (
-        SELECT site_id, substr(published, 1, 10) AS day, length, folded_id, key, url, label_source,
+        SELECT site_id, substr(published, 1, 10) AS day, {{shared}} AS shared, folded_id, key, url, label_source,
                iif(length(published) > 10, datetime(published), NULL) AS time,
                folded_id IN (SELECT folded_id FROM pages WHERE withheld IN {_REFUSALS}) AS refuses  -- or a view does
         FROM pages
@@ -25,28 +27,72 @@ _ALIKE = f"""
           AND (withheld IS NULL OR withheld IN {_REFUSALS})
           AND site_id NOT IN unread AND key NOT IN spare_views AND key IN (SELECT key FROM bodies)
     )
-    SELECT site_id, day, length, folded_id, key, time FROM posts
-    WHERE (site_id, day, length) IN (SELECT site_id, day, length FROM posts GROUP BY 1, 2, 3 HAVING count(*) > 1)
-    ORDER BY site_id, day, length, NOT refuses, label_source != 'user', length(url), url, key
+    SELECT site_id, day, shared, folded_id, key, time FROM posts
+    WHERE (site_id, day, shared) IN (SELECT site_id, day, shared FROM posts GROUP BY 1, 2, 3 HAVING count(*) > 1)
+    ORDER BY site_id, day, shared, NOT refuses, label_source != 'user', length(url), url, key
 """
 _FOLD = """
     INSERT INTO spare_views SELECT key FROM pages WHERE withheld IS NULL AND folded_id IN (SELECT id FROM twins);
     UPDATE aliases SET target = twins.target FROM twins WHERE aliases.target = twins.id;
     INSERT OR REPLACE INTO aliases SELECT id, target FROM twins;
 """
+_WITHHOLD = f"""
+    UPDATE pages SET withheld = first.withheld FROM twins JOIN pages AS first ON first.folded_id = twins.target
+    WHERE pages.folded_id = twins.id AND pages.withheld IS NULL AND first.withheld IN {_REFUSALS}
+"""
+_ENDING = re.compile(r"(?:/index)?\.\w+$|/$")
+_LEAST_SHARED = 0.9  # of the longer text
+
+_Posts = dict[int, tuple[int, str | None]]  # each one's key and time, by its id
 
 
 def fold_twins(database: sqlite3.Connection) -> None:
-    """Of a site's equal posts of one day, one stands for all: the opted-out, the labelled, or the shortest address."""
-    database.execute("CREATE TABLE twins (id INTEGER PRIMARY KEY, target INT)")
-    for _, rows in groupby(database.execute(_ALIKE), itemgetter(0, 1, 2)):
-        posts = {folded_id: (key, time) for *_, folded_id, key, time in rows}
-        database.executemany("INSERT OR IGNORE INTO twins VALUES (?, ?)", list(_twins_among(database, posts)))
-    database.execute("DELETE FROM twins WHERE target IN (SELECT id FROM twins)")  # of folders that differ on a post
+    """Of a site's twins, one stands for all: the opted-out, the labelled, or the shortest address."""
+    _find_twins(database)
     database.executescript(_FOLD)
 
 
-def _twins_among(database: sqlite3.Connection, posts: dict[int, tuple[int, str | None]]) -> Iterator[tuple[int, int]]:
+def withhold_twins(database: sqlite3.Connection) -> None:
+    """Among pages, twins stay apart and only share an opt-out."""
+    if database.execute(f"SELECT 1 FROM pages WHERE kind = 'post' AND withheld IN {_REFUSALS}").fetchone():
+        _find_twins(database)
+        database.execute(_WITHHOLD)
+
+
+def _find_twins(database: sqlite3.Connection) -> None:
+    """Only posts of one day that share their length or their slug are read."""
+    database.create_function("slug_of", 1, _slug_of)
+    database.execute("CREATE TABLE twins (id INTEGER PRIMARY KEY, target INT)")
+    for shared, twins_among in (("length", _equals_among), ("slug_of(url)", _revisions_among)):
+        for _, rows in groupby(database.execute(_ALIKE.format(shared=shared)), itemgetter(0, 1, 2)):
+            posts = {folded_id: (key, time) for *_, folded_id, key, time in rows}
+            database.executemany("INSERT OR IGNORE INTO twins VALUES (?, ?)", list(twins_among(database, posts)))
+    database.execute("UPDATE twins SET target = next.target FROM twins AS next WHERE next.id = twins.target")
+    database.execute("DELETE FROM twins WHERE target IN (SELECT id FROM twins)")  # of folders that differ on a post
+
+
+def _slug_of(url: str) -> str | None:
+    """None where a query may be what names the post."""
+    return None if "?" in url else _ENDING.sub("", url).rpartition("/")[2]
+
+
+def _revisions_among(database: sqlite3.Connection, posts: _Posts) -> Iterator[tuple[int, int]]:
+    """A blog that has moved its posts may still serve their old state."""
+    firsts: list[tuple[int, str, set[tuple[str, ...]]]] = []
+    for folded_id, (key, _) in posts.items():
+        post = content_of(database, key)
+        if not post.title or len(post.text) < TELLING_LENGTH:
+            continue
+        runs = word_runs(post.text)
+        for first, title, its_runs in firsts[:MOST_COMPARED]:
+            if title == post.title and len(runs & its_runs) >= _LEAST_SHARED * max(len(runs), len(its_runs)):
+                yield folded_id, first
+                break
+        else:
+            firsts.append((folded_id, post.title, runs))
+
+
+def _equals_among(database: sqlite3.Connection, posts: _Posts) -> Iterator[tuple[int, int]]:
     """A day's pictures may share a caption, so times part short posts. But one theme may show only the day."""
     equals: dict[tuple[str, str], dict[int, str | None]] = defaultdict(dict)
     for folded_id, (key, time) in posts.items():

@@ -60,6 +60,14 @@ def test_no_filter_makes_a_private_post_or_a_non_blog_page_a_known_entry(tmp_pat
     assert [(row["target_kind"], row["target_entry_id"]) for row in rows] == [("blog", None)] * 2
 
 
+def test_an_export_of_one_site_cites_a_twin_by_the_id_of_its_entry(tmp_path):
+    same = {"text": "A short post on tea.", "published": "2020-03-04"}
+    twins = [post(f"https://bob.org/{path}", html=path, **same) for path in ("tea/", "en/tea/")]
+    store(tmp_path, post("https://ann.org/a", blocks=linking("https://bob.org/en/tea/")), *twins)
+    [cited], _ = exported(tmp_path, "entries", site="bob.org")
+    assert [row["target_entry_id"] for row in exported(tmp_path, "citations", site="ann.org")[0]] == [cited["id"]]
+
+
 def test_graphml_and_csv_open_in_networkx_as_the_same_graph(crawl, tmp_path):
     blogtrawl.export(crawl, tmp_path / "net.graphml")
     blogtrawl.export(crawl, tmp_path / "net.csv", unit="citations")

@@ -142,6 +142,17 @@ def test_a_feed_with_stale_links_does_not_repeat_the_posts(tmp_path, noai):
     assert urls(exported(tmp_path, "entries")[0]) == {namesake.url} | (set() if noai else {POST})
 
 
+@pytest.mark.parametrize("published", [None, "2020-03-01"])
+def test_a_post_does_not_stand_for_a_series_with_its_title_and_formula(tmp_path, published):
+    text = "This week the club ran along the river and back through the park. We were {} runners."
+    runs = [
+        entry(f"https://ann.org/run-{day}", text.format(day), published=f"2020-03-{day:02}", title="Weekly run")
+        for day in (1, 8, 15)
+    ]
+    store(tmp_path, post(POST, title="Weekly run", text=text.format(1), published=published), feed(*runs))
+    assert urls(exported(tmp_path, "entries")[0]) >= {POST, runs[1].url, runs[2].url}
+
+
 def test_a_post_that_shows_no_date_is_known_in_a_feed_by_its_title_and_opening(tmp_path):
     text = "We baked a loaf of rye, and it did not rise."
     item = entry("https://ann.org/bread/", text, published="2020-01-02", title="Ann's bread")

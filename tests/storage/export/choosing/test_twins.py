@@ -75,3 +75,16 @@ def test_the_address_that_the_user_labelled_stays(tmp_path):
     store(tmp_path, at("tea/", html="<p>one"), at("en/tea/", html="<p>another"))
     change(tmp_path, "UPDATE pages SET user_label = 'blog' WHERE url = 'https://a.org/en/tea/'")
     assert urls(exported(tmp_path, "entries", label_source=["user"])[0]) == {"https://a.org/en/tea/"}
+
+
+@pytest.mark.parametrize("unit", ["pages", "links"])
+def test_an_opt_out_under_one_address_covers_the_other_page(tmp_path, unit):
+    store(tmp_path, at("tea/", html="<p>one"), at("en/tea/", html="<p>another", noai=True))
+    assert exported(tmp_path, unit) == ([], {"opted_out": 2})
+
+
+@pytest.mark.parametrize(("path", "added", "count"), [("tea.html", 3, 1), ("tea.html", 60, 2), ("tea-2/", 3, 2)])
+def test_a_moved_post_that_was_lightly_edited_is_one_entry(tmp_path, path, added, count):
+    old, new = (" ".join(f"word{number}" for number in range(length)) for length in (100, 100 + added))
+    store(tmp_path, at("post/tea/", text=old), at(f"blog/{path}", text=new))
+    assert len(exported(tmp_path, "entries")[0]) == count
