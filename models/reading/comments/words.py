@@ -16,7 +16,11 @@ _TEXT, _NAMES = (
 @cache
 def in_text(template: str) -> re.Pattern[str]:
     """A pattern in which `<says>` stands for that row of the table."""
-    return re.compile(re.sub(r"(?<!\?P)<(\w+)>", lambda row: _TEXT[row[1]], template), re.IGNORECASE)
+    return re.compile(_filled(template), re.IGNORECASE)
+
+
+def _filled(template: str) -> str:
+    return re.sub(r"(?<!\?P)<(\w+)>", lambda row: _filled(_TEXT[row[1]]), template)
 
 
 @cache

@@ -14,7 +14,7 @@ from blogtrawl.storage.records import Place
 _SET_ASIDE = CHROME | HIDDEN | COLLAPSED
 _SMALL_PAGE = 3000  # characters of prose
 _LONGEST_SIGNATURE = 120
-_RECENT_COMMENTS = r"(?:<recent> ?<comments>|<comments> <recent>)\W*"
+_RECENT_COMMENTS = r"(?:<recent> ?<plain_comments>|<plain_comments> <recent>)\W*"
 
 
 def place_lines(reading: Reading) -> list[Place]:
@@ -48,12 +48,16 @@ def hide_recent_comments(reading: Reading) -> None:
     """Where no markup tells of a side bar, they are the lines with links under such a heading."""
     lines, places, heading = reading.lines, reading.places, in_text(_RECENT_COMMENTS)
     for box in reading.headings:
-        if places[box.start] == "main" and box.start != reading.title_line and heading.fullmatch(lines[box.start].text):
-            end = box.end
-            while end < len(lines) and lines[end].link_chars and not lines[end].box.roles & HEADING:
-                end += 1
-            if end > box.end:
-                hide(reading, range(box.start, end))
+        line = lines[box.start]
+        if places[box.start] != "main" or not heading.fullmatch(line.text):
+            continue
+        if box.start == reading.title_line or line.link_chars or any(outer.roles & BODY for outer in box.outwards(3)):
+            continue  # a post's title, or one of its sections
+        end = box.end
+        while end < len(lines) and lines[end].link_chars and not lines[end].box.roles & HEADING:
+            end += 1
+        if end > box.end:
+            hide(reading, range(box.start, end))
 
 
 def _mark_loose_comments(reading: Reading) -> None:

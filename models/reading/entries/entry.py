@@ -1,5 +1,6 @@
 """Reading one entry of an index page: its address, title, text, and whether that is all of the text."""
 
+import re
 from bisect import bisect_left
 from functools import cached_property
 from urllib.parse import quote
@@ -9,7 +10,7 @@ from blogtrawl.models.reading.blocks.building import blocks_of, text_of
 from blogtrawl.models.reading.content.furniture import Furniture
 from blogtrawl.models.reading.content.titles import MAX_TITLE_CHARS, without_date
 from blogtrawl.models.reading.entries.dating import Dater
-from blogtrawl.models.reading.entries.runs import Head, is_titled, sign_off_of
+from blogtrawl.models.reading.entries.runs import Head, is_titled, sign_off_in, sign_off_of
 from blogtrawl.models.reading.fields.authors import listed_authors
 from blogtrawl.models.reading.fields.names import joined_names
 from blogtrawl.models.reading.fields.tags import listed_tags
@@ -20,6 +21,7 @@ from blogtrawl.models.urls.normalise import looks_like_file
 from blogtrawl.storage.records import Entry
 
 _CUT_OFF = ("...", "…", "[...]", "[…]", "(...)", "(…)", "»", "→", "more]")
+_TO_THE_REST = re.compile(r"#more(?:-?\d+)?$")
 _ENOUGH_VOTES = 3
 _LONGEST_TEASER = 700
 _LABEL = 40  # characters
@@ -131,8 +133,13 @@ class EntryReader:
         return [at for at in kept if not self.dater.is_byline(lines[at].text)], box
 
     def _is_signed(self, line: int) -> bool:
-        is_short = len(self.reading.lines[line].text) < 3 * _LABEL
-        return is_short and any(map(sign_off_of, self.anchors_in(line, line + 1)))
+        """After a word, a link to the comments may be part of the author's last sentence."""
+        text = self.reading.lines[line].text
+        return len(text) < 3 * _LABEL and any(
+            sign_off_in(anchor.text) if text.rpartition(anchor.text)[0].rstrip()[-1:].isalpha() else sign_off_of(anchor)
+            for anchor in self.anchors_in(line, line + 1)
+            if anchor.text
+        )
 
     def _title(self, head: Head, url: str | None) -> str | None:
         lines = self.reading.lines
@@ -160,10 +167,10 @@ class EntryReader:
     def _invitation(self, head: Head, url: str | None) -> Anchor | None:
         """A link at the entry's end that leads on to the rest."""
         anchors = self.anchors_in(head.after, head.end)
-        cuts = [each for each in anchors if "#more" in each.href and self.reading.resolve(each.href) == url]
+        cuts = [each for each in anchors if _TO_THE_REST.search(each.href) and self.reading.resolve(each.href) == url]
         for anchor in cuts or anchors[-2 * _MAX_LINKS_TRIED :]:  # any number of tags may follow a cut
             is_alone = anchor.box.end - anchor.box.start == 1 and not anchor.box.roles & BODY
-            if anchor.roles & MORE or (is_alone and anchor.box.roles & MORE) or "#more" in anchor.href:
+            if anchor.roles & MORE or (is_alone and anchor.box.roles & MORE) or _TO_THE_REST.search(anchor.href):
                 return anchor
             if anchor.text.endswith(_CUT_OFF) or is_invitation(anchor.text):
                 target = self.reading.resolve(anchor.href)

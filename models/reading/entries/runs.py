@@ -117,11 +117,11 @@ def sign_off_of(anchor: Anchor) -> str | None:
     """What kind of link this is, if it is one that a blog repeats under every entry."""
     if anchor.href.endswith(("#comments", "#respond")) and in_text("<comments>").search(anchor.text):
         return "count"
-    return _sign_off_in(anchor.text)
+    return sign_off_in(anchor.text)
 
 
 @lru_cache(maxsize=2048)
-def _sign_off_in(text: str) -> str | None:
+def sign_off_in(text: str) -> str | None:
     match = _SIGN_OFF.fullmatch(text) if len(text) <= _LONGEST_SIGN_OFF else None
     return match.lastgroup if match else None
 

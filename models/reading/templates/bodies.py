@@ -55,9 +55,13 @@ class Bodies:
 
 
 def _below_title(body: list[Block], title: str | None) -> list[Block]:
-    """A page that took another line for its title has read the true one as text."""
-    opening = [block.text for block in body[:_HEAD_BLOCKS]]
-    return body[opening.index(title) + 1 :] if title in opening else body
+    """A page that took another line for its title has read the true one as text. Sentences are the author's."""
+    for at, block in enumerate(body[: min(_HEAD_BLOCKS, len(body) - 1)]):
+        if block.kind != "heading" and block.text.endswith(SENTENCE_ENDS):
+            break
+        if block.text == title:
+            return body[at + 1 :]
+    return body
 
 
 def _strays(bodies: list[list[Block]]) -> set[Wording]:

@@ -144,3 +144,27 @@ def test_recent_comments_in_an_unmarked_side_bar_are_neither_entries_nor_text(he
     content = read(body, url="https://example.org/2019/07/").content
     assert summary(content.listed) == WANTED[:1]
     assert "Teri" not in content.text
+
+
+def test_recent_thoughts_are_a_blogs_posts():
+    entries = listed('<li>2019-07-{day} <a href="{href}">{title}</a>', "<h2>Recent thoughts</h2><ul>{}</ul>")
+    assert summary(entries) == WANTED
+
+
+@pytest.mark.parametrize("heading", ["Last thoughts", "Recent comments"])
+def test_a_section_of_a_post_is_no_list_of_recent_comments(heading):
+    section = f'<h2>{heading}</h2><p>I would buy <a href="https://shop.test/">these boots</a> again, for all that.</p>'
+    assert read(post(text=PROSE * 2 + section)).content.text.endswith("again, for all that.")
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ('Tell me in <a href="{href}#comments">the comments</a>', "Tell me in the comments"),
+        ('Go to <a href="{href}#more-examples">the examples</a> for the rest.', "Go to the examples for the rest."),
+    ],
+)
+def test_a_link_to_a_part_of_its_own_page_leaves_an_entry_whole(markup, text):
+    head = '<article><h2><a href="{href}">{title}</a></h2><time datetime="2019-07-{day}"></time>'
+    entries = listed(head + '<div class="entry-content">{text}<p>' + markup + "</div></article>")
+    assert [(entry.text.endswith(text), entry.complete) for entry in entries] == [(True, True)] * 3

@@ -189,3 +189,15 @@ def test_a_title_that_only_the_blog_shows_to_be_one_leaves_the_text():
     assert pages[0].text.startswith(titles[0])
 
     assert texts(pages) == [html_to_text(prose(n)) for n in range(6)]
+
+
+@pytest.mark.parametrize("opening", ["<p>{title}</p>", "<p>I wrote this for my mother.</p><p>{title}</p>{prose}"])
+def test_a_title_from_the_feed_takes_no_text_from_a_note_or_an_introduction(opening):
+    titles = [sentence(n, 9)[:-1] for n in range(6)]
+    bodies = [opening.format(title=titles[0], prose=prose(0)), *map(prose, range(1, 6))]
+    html = '<header><h1><a href="/">Wood Notes</a></h1></header><article><div class="entry-content">{}</div></article>'
+    pages = [read(html.format(body), "<title>Wood Notes</title>").content for body in bodies]
+    items = [Entry(None, title, None, each.text, True) for title, each in zip(titles, pages, strict=True)]
+
+    found = Template(list(zip(pages, items, strict=True))).read_post(pages[0], items[0])
+    assert (found.title, found.text) == (titles[0], html_to_text(bodies[0]))
