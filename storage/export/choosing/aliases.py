@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable
 from functools import lru_cache
 
+from blogtrawl.storage.export.choosing.conditions import REFUSALS
 from blogtrawl.storage.ids import url_id
 from blogtrawl.storage.packing import unpack_content
 from blogtrawl.storage.records import Content
@@ -23,18 +24,20 @@ _KEEP_POSTS = """
 """
 
 # Posts that show no date, or appeared within a day of a listed entry: a feed and a page may name different time zones.
-_NEARBY_POSTS = """
+# An opted-out post counts whatever its date.
+_NEARBY_POSTS = f"""
     CREATE TABLE listed_days AS SELECT DISTINCT site_id, substr(published, 1, 10) AS day
     FROM chosen WHERE position > 0 AND dropped IS NULL;
 
     CREATE TABLE nearby AS
-    SELECT key, site_id, title_of(content) AS title, substr(published, 1, 10) AS day
+    SELECT key, site_id, title_of(content) AS title, substr(published, 1, 10) AS day, withheld IN {REFUSALS} AS refuses
     FROM pages CROSS JOIN bodies USING (key)
     WHERE site_id IN (SELECT site_id FROM listed_days) AND kind = 'post'
-      AND (published IS NULL OR (site_id, substr(published, 1, 10)) IN (
+      AND (refuses OR published IS NULL OR (site_id, substr(published, 1, 10)) IN (
           SELECT site_id, date(day, value || ' days') FROM listed_days CROSS JOIN json_each('[-1, 0, 1]')
       ));
     CREATE INDEX nearby_by_title ON nearby (site_id, title, day);
+    CREATE INDEX refusing_by_title ON nearby (site_id, title, refuses);
     CREATE TABLE repeats (key INT, position INT, day, undated_post INT);
 """
 _LISTED_ONLY = """
@@ -45,14 +48,17 @@ _SAME_TITLE = f"""
     SELECT key, NULL FROM nearby WHERE site_id = :site AND title = :title
        AND day BETWEEN coalesce(date(:day, '-1 day'), '0') AND coalesce(date(:day, '+1 day'), '9')
     UNION ALL
+    SELECT key, NULL FROM nearby WHERE site_id = :site AND title = :title AND refuses = 1
+    UNION ALL
     SELECT key, key FROM nearby WHERE site_id = :site AND title = :title AND day IS NULL
     LIMIT {MOST_COMPARED}
 """
-# An undated post that is like the entries of several days is one of a series, and nothing says which.
+# An undated post that is like the entries of days apart is one of a series, and nothing says which.
 _DROP_REPEATS = """
     DELETE FROM chosen WHERE (key, position) IN (
         SELECT key, position FROM repeats WHERE undated_post IS NULL OR undated_post IN (
-            SELECT undated_post FROM repeats GROUP BY undated_post HAVING count(DISTINCT day) <= 1
+            SELECT undated_post FROM repeats GROUP BY undated_post
+            HAVING coalesce(julianday(max(day)) - julianday(min(day)), 0) <= 1
         )
     )
 """

@@ -245,3 +245,13 @@ def test_a_feed_item_that_leads_to_a_list_of_posts_is_no_entry(tmp_path, listed,
 def test_what_other_sites_withhold_is_counted_under_the_site_filter(tmp_path, unit):
     store(tmp_path, post(POST), post("https://bob.org/a", noai=True), post("https://eve.org/a", noindex=True))
     assert exported(tmp_path, unit, site="ann.org")[1] == {"site": 2}
+
+
+@pytest.mark.parametrize(
+    ("published", "other_day", "noai"), [(None, 3, False), (None, 3, True), (None, 20, True), ("2019-06-01", 20, True)]
+)
+def test_stale_links_of_two_days_neither_repeat_a_post_nor_undo_its_opt_out(tmp_path, published, other_day, noai):
+    rye = {"text": "We baked a loaf of rye, and it did not rise.", "title": "Rye"}
+    stale = [entry(f"https://ann.org/old/{day}", published=f"2020-01-{day:02}", **rye) for day in (2, other_day)]
+    store(tmp_path, post(POST, published=published, noai=noai, **rye), feed(*stale))
+    assert urls(exported(tmp_path, "entries")[0]) == (set() if noai else {POST})

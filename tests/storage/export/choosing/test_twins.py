@@ -88,3 +88,17 @@ def test_a_moved_post_that_was_lightly_edited_is_one_entry(tmp_path, path, added
     old, new = (" ".join(f"word{number}" for number in range(length)) for length in (100, 100 + added))
     store(tmp_path, at("post/tea/", text=old), at(f"blog/{path}", text=new))
     assert len(exported(tmp_path, "entries")[0]) == count
+
+
+def test_a_long_post_is_not_its_earlier_state_for_having_the_same_two_ends(tmp_path):
+    start, middle, end = (" ".join(f"{part}{number}" for number in range(2000)) for part in ("one", "two", "six"))
+    store(tmp_path, at("p/tea/", text=f"{start} {end}"), at("blog/tea/", text=f"{start} {middle} {end}"))
+    assert len(exported(tmp_path, "entries")[0]) == 2
+
+
+@pytest.mark.parametrize("unit", ["entries", "pages"])
+def test_an_opt_out_reaches_a_twins_twin(tmp_path, unit):
+    text = " ".join(f"word{number}" for number in range(100))
+    edited, same = at("blog/tea/", text=f"{text} more", html="1"), at("post/tea/", text=text, html="2", fingerprint=5)
+    store(tmp_path, edited, same, at("archives/12/", text=text, html="3", noai=True))
+    assert exported(tmp_path, unit)[0] == []
