@@ -1,5 +1,6 @@
 import random
 import time
+import timeit
 
 import pytest
 
@@ -135,9 +136,7 @@ def test_pictures_and_rules_keep_their_place_in_a_post():
 )
 def test_time_grows_with_the_length_of_a_post(piece):
     def seconds(count):
-        start = time.process_time()
-        read(post(text=piece * count))
-        return time.process_time() - start
+        return min(timeit.repeat(lambda: read(post(text=piece * count)), timer=time.process_time, number=1, repeat=2))
 
     assert seconds(12_000) < 30 * max(seconds(1_200), 0.01)
 
