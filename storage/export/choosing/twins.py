@@ -63,7 +63,7 @@ def withhold_twins(database: sqlite3.Connection) -> None:
 def _find_twins(database: sqlite3.Connection) -> None:
     """Only posts of one day that share their length or their slug are read."""
     database.create_function("slug_of", 1, _slug_of)
-    families = _Families()
+    twin_sets = _TwinSets()
     for shared, twins_among in (("length", _equals_among), ("slug_of(url)", _revisions_among)):
         for _, rows in groupby(database.execute(_ALIKE.format(shared=shared)), itemgetter(0, 1, 2)):
             posts: _Posts = {}
@@ -72,12 +72,12 @@ def _find_twins(database: sqlite3.Connection) -> None:
                 posts[folded_id] = key, time
                 ranks.setdefault(folded_id, rank)
             for pair in twins_among(database, posts):
-                families.unite({each: ranks[each] for each in pair})
+                twin_sets.unite({each: ranks[each] for each in pair})
     database.execute("CREATE TABLE twins (id INTEGER PRIMARY KEY, target INT)")
-    database.executemany("INSERT INTO twins VALUES (?, ?)", families.with_heads())
+    database.executemany("INSERT INTO twins VALUES (?, ?)", twin_sets.with_heads())
 
 
-class _Families:
+class _TwinSets:
     """A twin's twin is the same post too, and the first in rank is the head of them all."""
 
     def __init__(self) -> None:
