@@ -133,13 +133,8 @@ class EntryReader:
         return [at for at in kept if not self.dater.is_byline(lines[at].text)], box
 
     def _is_signed(self, line: int) -> bool:
-        """After a word, a link to the comments may be part of the author's last sentence."""
         text = self.reading.lines[line].text
-        return len(text) < 3 * _LABEL and any(
-            sign_off_in(anchor.text) if text.rpartition(anchor.text)[0].rstrip()[-1:].isalpha() else sign_off_of(anchor)
-            for anchor in self.anchors_in(line, line + 1)
-            if anchor.text
-        )
+        return len(text) < 3 * _LABEL and any(_signs_off(anchor, text) for anchor in self.anchors_in(line, line + 1))
 
     def _title(self, head: Head, url: str | None) -> str | None:
         lines = self.reading.lines
@@ -197,3 +192,11 @@ def _line_of(mark: Anchor | Stamp) -> int:
 
 def _host(url: str) -> str:
     return url.partition("//")[2].partition("/")[0].removeprefix("www.")
+
+
+def _signs_off(anchor: Anchor, line: str) -> bool:
+    """After a word, a link to the comments may be part of the author's last sentence."""
+    if not anchor.text:
+        return False
+    follows_a_word = line.rpartition(anchor.text)[0].rstrip()[-1:].isalpha()
+    return bool(sign_off_in(anchor.text) if follows_a_word else sign_off_of(anchor))
