@@ -252,6 +252,11 @@ class OptOut(StrEnum):
     ARCHIVE_EXCLUSION = "archive_exclusion"
 
 
+# The opt-outs that hold under all of a page's addresses. Sites keep crawlers off print views and the like, or delete
+# them, which says nothing of the page itself. Plain strings, so that the tuple prints as SQL.
+REFUSALS = tuple(str(each) for each in OptOut if each not in (OptOut.ROBOTS_DISALLOW, OptOut.DELETED))
+
+
 class SiteFile(Struct, array_like=True, gc=False):
     """A host's robots.txt or tdmrep.json. The body is empty where the host has said that it has none.
 

@@ -16,7 +16,7 @@ from blogtrawl.models.formats.tdmrep import TDMREP_PATH, TdmRep
 from blogtrawl.models.screening.site_files import RobotsWishes, bare_host, is_site_file, parse_robots, parse_tdmrep
 from blogtrawl.models.urls.normalise import fold
 from blogtrawl.models.urls.sites import origin_of, platform_of, scope_of, site_of
-from blogtrawl.storage.records import OptOut, PageMarks, Ruling, SiteFile, Wishes
+from blogtrawl.storage.records import REFUSALS, OptOut, PageMarks, Ruling, SiteFile, Wishes
 
 # A site that has moved to https or to www is no longer asked under its old spelling. What was seen there yields to
 # what is seen this much later under the new one. Within one visit, each spelling speaks for itself.
@@ -51,11 +51,10 @@ class OptOutRule:
         """For pages of one site. With each must come its other spellings and copies, and what `fronts_of` needs."""
         marks, fronts = _latest_marks(pages), fronts_of(pages)
         rulings = [self._on_page(page, marks[page.url], fronts) for page in pages]
-        # Sites keep crawlers off their print views and the like, or delete them, which says nothing of the page itself.
         of_copies = {
             page.duplicate_of: ruling.opt_out
             for page, ruling in sorted(zip(pages, rulings, strict=True), key=lambda pair: pair[0].url)
-            if ruling.opt_out not in (None, OptOut.ROBOTS_DISALLOW, OptOut.DELETED)
+            if ruling.opt_out in REFUSALS
         }
         for ruling in rulings:
             ruling.opt_out = ruling.opt_out or of_copies.get(ruling.id)

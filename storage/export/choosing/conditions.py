@@ -5,11 +5,8 @@ import json
 from msgspec.structs import asdict
 
 from blogtrawl.storage.export.filters import Filters
-from blogtrawl.storage.records import OptOut
 
 SPAM_THRESHOLD = 0.5
-# Sites keep crawlers off a second address, or delete it, which says nothing of the post.
-REFUSALS = tuple(str(each) for each in OptOut if each not in (OptOut.ROBOTS_DISALLOW, OptOut.DELETED))
 
 _CONFIDENCE = "iif(label_source = 'user', 1, iif(label = 'blog', score, 1 - score))"
 

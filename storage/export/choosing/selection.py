@@ -3,8 +3,8 @@
 import sqlite3
 
 from blogtrawl.storage.export.choosing import conditions
-from blogtrawl.storage.export.choosing.aliases import drop_repeats
 from blogtrawl.storage.export.choosing.copies import drop_copies, keep_splits_apart
+from blogtrawl.storage.export.choosing.repeats import drop_repeats
 from blogtrawl.storage.export.choosing.sampling import drop_by_tags, sample
 from blogtrawl.storage.export.choosing.withholding import drop_withheld_repeats, take_off_pages
 from blogtrawl.storage.export.filters import Filters

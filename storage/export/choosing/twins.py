@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from blogtrawl.storage.export.choosing.conditions import REFUSALS
 from blogtrawl.storage.export.templates import content_of
+from blogtrawl.storage.records import REFUSALS
 from blogtrawl.storage.rows import TELLING_LENGTH
 from blogtrawl.storage.writing.duplicates import MOST_COMPARED, word_runs
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rensa import RMinHash
 
-from blogtrawl.storage.export.choosing.aliases import plain_title
+from blogtrawl.storage.export.choosing.repeats import plain_title
 from blogtrawl.storage.ids import name_id
 from blogtrawl.storage.records import Content, Entry
 
